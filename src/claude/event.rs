@@ -1,0 +1,201 @@
+//! What Claude Code does on an event.
+
+use super::event_table::EVENTS;
+use super::handler::Kind;
+use super::schema::Type;
+use super::{Version, tool};
+use crate::text;
+
+#[derive(Debug)]
+pub struct Event {
+    pub name: &'static str,
+    pub since: Version,
+    /// What a matcher is compared with. `None`: the matcher is ignored.
+    pub matched: Option<Matched>,
+    pub exit_2: Exit2,
+    pub handlers: &'static [Kind],
+    /// For command, http and mcp_tool handlers that set none.
+    pub timeout_seconds: f64,
+    /// Whether plain stdout at exit 0 becomes context.
+    pub stdout_reaches_model: bool,
+    /// A malformed entry under a guard event voids its whole file.
+    pub is_guard: bool,
+    /// Whether a top-level `"decision": "block"` has an effect.
+    pub reads_decision: bool,
+    /// Input fields besides [`COMMON_INPUT`], each with a sample value in JSON.
+    pub input: &'static [(&'static str, &'static str)],
+    /// Input fields that only some firings have.
+    pub rare_input: &'static [&'static str],
+    /// Fields of `hookSpecificOutput` besides `hookEventName`.
+    pub output: &'static [(&'static str, Type)],
+}
+
+#[derive(Debug)]
+pub struct Matched {
+    pub field: &'static str,
+    pub values: Values,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Values {
+    Tools,
+    Only(&'static [&'static str]),
+    /// The known values of a set that may have more.
+    Usually(&'static [&'static str]),
+    FileNames,
+    Any,
+}
+
+/// What exit status 2 does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit2 {
+    /// With the effect in words, such as "blocks the tool call".
+    Blocks(&'static str),
+    TellsModel,
+    TellsUser,
+    Ignored,
+}
+
+/// Input fields that any event may have.
+pub const COMMON_INPUT: &[&str] = &[
+    "hook_event_name",
+    "session_id",
+    "transcript_path",
+    "cwd",
+    "prompt_id",
+    "permission_mode",
+    "agent_id",
+    "agent_type",
+    "effort",
+    "model",
+    "context_window",
+];
+
+/// Top-level fields of a hook's JSON output on any event.
+pub const COMMON_OUTPUT: &[(&str, Type)] = &[
+    ("continue", Type::Boolean),
+    ("suppressOutput", Type::Boolean),
+    ("stopReason", Type::String),
+    ("decision", Type::OneOf(&["approve", "block"])),
+    ("systemMessage", Type::String),
+    ("terminalSequence", Type::String),
+    ("reason", Type::String),
+    ("hookSpecificOutput", Type::Object),
+];
+
+/// Names from other agents and from guesswork, in lower case, with the event that they stand for.
+const FOREIGN_NAMES: &[(&str, &[&str])] = &[
+    (
+        "PreToolUse",
+        &[
+            "pretool",
+            "pretoolcall",
+            "beforetool",
+            "beforetooluse",
+            "beforetoolcall",
+            "prebash",
+            "preedit",
+            "prewrite",
+            "beforeedit",
+            "beforecommand",
+            "precommand",
+            "beforeshellexecution",
+            "precommit",
+            "prepush",
+            "beforecommit",
+        ],
+    ),
+    (
+        "PostToolUse",
+        &[
+            "posttool",
+            "posttoolcall",
+            "aftertool",
+            "aftertooluse",
+            "aftertoolcall",
+            "postbash",
+            "postedit",
+            "postwrite",
+            "afteredit",
+            "afterwrite",
+            "afterfileedit",
+            "aftercommand",
+            "postcommand",
+            "postcommit",
+            "aftercommit",
+        ],
+    ),
+    ("PostToolUseFailure", &["toolerror", "ontoolerror", "posttoolerror", "posttoolfailure"]),
+    ("UserPromptSubmit", &["promptsubmit", "userprompt", "preprompt", "beforesubmitprompt", "beforeagent", "onprompt"]),
+    ("SessionStart", &["start", "startup", "onstart", "sessionbegin", "presession", "onsessionstart"]),
+    ("SessionEnd", &["sessionstop", "sessionexit", "postsession", "onsessionend", "onexit", "exit"]),
+    ("Stop", &["onstop", "agentstop", "afteragent", "postresponse", "oncomplete", "stophook"]),
+    ("Notification", &["notify", "onnotification"]),
+    ("PreCompact", &["compact", "precompress"]),
+];
+
+impl Event {
+    pub fn all() -> &'static [Event] {
+        EVENTS
+    }
+
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        EVENTS.iter().map(|event| event.name)
+    }
+
+    pub fn named(name: &str) -> Option<&'static Event> {
+        EVENTS.iter().find(|event| event.name == name)
+    }
+
+    /// The event that an unknown name was probably meant to be.
+    pub fn resembling(name: &str) -> Option<&'static Event> {
+        let foreign = || {
+            let mut known = FOREIGN_NAMES.iter();
+            known.find(|(_, names)| text::same_but_for_case(name, names.iter().copied()).is_some()).map(|row| row.0)
+        };
+        Self::named(foreign().or_else(|| text::closest(name, Self::names()))?)
+    }
+
+    /// The place in a session's life.
+    pub fn order(&self) -> usize {
+        EVENTS.iter().position(|event| event == self).unwrap_or(EVENTS.len())
+    }
+
+    pub fn can_block(&self) -> bool {
+        matches!(self.exit_2, Exit2::Blocks(_))
+    }
+
+    /// Whether the event is about one tool call, and so can satisfy an `if`.
+    pub fn has_tool(&self) -> bool {
+        self.matched.as_ref().is_some_and(|matched| matched.field == "tool_name")
+    }
+
+    pub fn has_input(&self, field: &str) -> bool {
+        COMMON_INPUT.contains(&field) || self.rare_input.contains(&field) || self.input.iter().any(|row| row.0 == field)
+    }
+
+    /// The values that a matcher can usefully name, as far as they are known.
+    pub fn matcher_values(&self) -> &'static [&'static str] {
+        match self.matched.as_ref().map(|matched| &matched.values) {
+            Some(Values::Tools) => tool::NAMES,
+            Some(Values::Only(values) | Values::Usually(values)) => values,
+            _ => &[],
+        }
+    }
+
+    /// What exit 2 does here, to follow the words "exit 2".
+    pub fn exit_2_effect(&self) -> &'static str {
+        match self.exit_2 {
+            Exit2::Blocks(effect) => effect,
+            Exit2::TellsModel => "shows stderr to Claude, after the tool has run",
+            Exit2::TellsUser => "only shows stderr to the user",
+            Exit2::Ignored => "has no effect",
+        }
+    }
+}
+
+impl PartialEq for Event {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}

@@ -1,0 +1,148 @@
+//! Claude Code's built-in tools.
+
+use crate::text;
+
+pub const NAMES: &[&str] = &[
+    "Agent",
+    "Artifact",
+    "AskUserQuestion",
+    "Bash",
+    "CronCreate",
+    "CronDelete",
+    "CronList",
+    "Edit",
+    "EndConversation",
+    "EnterPlanMode",
+    "EnterWorktree",
+    "ExitPlanMode",
+    "ExitWorktree",
+    "Glob",
+    "Grep",
+    "LSP",
+    "ListAgents",
+    "ListMcpResourcesTool",
+    "Monitor",
+    "NotebookEdit",
+    "OfferChromeSetup",
+    "PowerShell",
+    "Projects",
+    "ProposeGoal",
+    "ProposeSkills",
+    "PushNotification",
+    "Read",
+    "ReadMcpResourceDirTool",
+    "ReadMcpResourceTool",
+    "ReadNotifications",
+    "RefreshMcpTools",
+    "RemoteTrigger",
+    "ReportFindings",
+    "ScheduleWakeup",
+    "SendMessage",
+    "SendUserFile",
+    "ShareOnboardingGuide",
+    "ShowOnboardingRolePicker",
+    "Skill",
+    "StructuredOutput",
+    "TaskCreate",
+    "TaskGet",
+    "TaskList",
+    "TaskOutput",
+    "TaskStop",
+    "TaskUpdate",
+    "TodoWrite",
+    "ToolSearch",
+    "WaitForMcpServers",
+    "WebFetch",
+    "WebSearch",
+    "Workflow",
+    "Write",
+];
+
+/// Former names that still match, each with the tool's name today.
+pub const ALIASES: &[(&str, &str)] = &[("Task", "Agent"), ("KillShell", "TaskStop")];
+
+/// Tools of earlier versions. Naming one beside a current tool is harmless.
+pub const RETIRED: &[&str] = &["MultiEdit", "NotebookRead", "LS", "TodoRead", "BashOutput", "KillBash", "SlashCommand"];
+
+/// Names from other agents and from guesswork, in lower case, with the tool that they stand for.
+const FOREIGN_NAMES: &[(&str, &[&str])] = &[
+    (
+        "Bash",
+        &[
+            "shell",
+            "sh",
+            "zsh",
+            "terminal",
+            "command",
+            "exec",
+            "execute",
+            "run",
+            "runcommand",
+            "runshellcommand",
+            "runterminalcmd",
+            "runinterminal",
+            "executecommand",
+            "executebash",
+            "shellcommand",
+            "bashcommand",
+            "localshell",
+            "git",
+        ],
+    ),
+    ("Write", &["writefile", "filewrite", "create", "createfile", "writetofile", "fswrite"]),
+    (
+        "Edit",
+        &[
+            "editfile",
+            "fileedit",
+            "update",
+            "replace",
+            "strreplace",
+            "strreplaceeditor",
+            "strreplacebasededit",
+            "applypatch",
+            "searchreplace",
+            "patch",
+        ],
+    ),
+    ("Read", &["readfile", "fileread", "view", "viewfile", "fsread", "cat"]),
+    ("Grep", &["search", "grepsearch", "searchfiles", "ripgrep"]),
+    ("WebFetch", &["fetch", "fetchurl", "curl"]),
+    ("Agent", &["subagent", "dispatchagent"]),
+];
+
+/// The name that hooks receive for the tool that a setting calls `name`.
+pub fn current_name(name: &str) -> &str {
+    ALIASES.iter().find(|alias| alias.0 == name).map_or(name, |alias| alias.1)
+}
+
+pub fn is_known(name: &str) -> bool {
+    NAMES.contains(&current_name(name))
+}
+
+/// The tool that an unknown name was probably meant to be.
+pub fn resembling(name: &str) -> Option<&'static str> {
+    let name = name.strip_suffix("Tool").or_else(|| name.strip_suffix("_tool")).unwrap_or(name);
+    let foreign =
+        FOREIGN_NAMES.iter().find(|(_, names)| text::same_but_for_case(name, names.iter().copied()).is_some());
+    foreign.map(|row| row.0).or_else(|| text::closest(name, NAMES.iter().copied()))
+}
+
+/// Every field of the tool's `tool_input`, for the tools whose input is known in full.
+pub fn input_fields(name: &str) -> Option<&'static [&'static str]> {
+    Some(match current_name(name) {
+        "Bash" | "PowerShell" => {
+            &["command", "description", "timeout", "run_in_background", "dangerouslyDisableSandbox"]
+        }
+        "Write" => &["file_path", "content"],
+        "Edit" => &["file_path", "old_string", "new_string", "replace_all"],
+        "MultiEdit" => &["file_path", "edits"],
+        "Read" => &["file_path", "offset", "limit", "pages"],
+        "NotebookEdit" => &["notebook_path", "new_source", "cell_id", "cell_type", "edit_mode"],
+        "Glob" => &["pattern", "path"],
+        "WebFetch" => &["url", "prompt"],
+        "WebSearch" => &["query", "allowed_domains", "blocked_domains"],
+        "Skill" => &["skill", "args"],
+        _ => return None,
+    })
+}

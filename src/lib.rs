@@ -1,0 +1,4 @@
+//! Manage and lint Claude Code hooks. CONTRIBUTING.md describes the layout.
+
+pub mod claude;
+pub mod text;

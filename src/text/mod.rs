@@ -1,0 +1,16 @@
+//! Plain text: reading it, pointing into it, changing it and printing it safely.
+
+mod file;
+mod lines;
+mod printable;
+mod splice;
+mod suggest;
+
+pub use file::{Encoding, MAX_FILE_BYTES, Text, read_bytes};
+pub use lines::{Lines, Position, line_start};
+pub use printable::{count, join_words, printable, shorten};
+pub use splice::{Splice, apply};
+pub use suggest::{closest, same_but_for_case};
+
+/// A range of byte offsets into a text.
+pub type Span = std::ops::Range<usize>;

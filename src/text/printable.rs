@@ -1,0 +1,71 @@
+//! Users' text as it may appear in a terminal or a sentence.
+
+use std::borrow::Cow;
+
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+/// Escapes whatever could move the cursor, change colours or reorder a line.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_control) {
+        return text.into();
+    }
+    let mut escaped = String::with_capacity(text.len() + 8);
+    for character in text.chars() {
+        if is_control(character) {
+            escaped.extend(character.escape_default());
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped.into()
+}
+
+fn is_control(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Cuts `text` to `width` terminal cells, ending in an ellipsis if anything was cut.
+pub fn shorten(text: &str, width: usize) -> Cow<'_, str> {
+    if text.width() <= width {
+        return text.into();
+    }
+    let mut used = 0;
+    let kept = text.chars().take_while(|character| {
+        used += character.width().unwrap_or(0);
+        used < width
+    });
+    kept.chain(['…']).collect::<String>().into()
+}
+
+/// "1 hook", "2 hooks".
+pub fn count(number: usize, noun: &str) -> String {
+    let ending = match number {
+        1 => "",
+        _ if noun.ends_with('x') => "es",
+        _ => "s",
+    };
+    format!("{number} {noun}{ending}")
+}
+
+/// "a, b or c", given "or".
+pub fn join_words<Word: AsRef<str>>(words: impl IntoIterator<Item = Word>, conjunction: &str) -> String {
+    let mut words: Vec<String> = words.into_iter().map(|word| word.as_ref().to_owned()).collect();
+    let last = words.pop().unwrap_or_default();
+    if words.is_empty() { last } else { format!("{} {conjunction} {last}", words.join(", ")) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escapes_controls_and_direction_marks_only() {
+        assert_eq!(printable("é\x1b[2J\n\u{202e}\"\\"), r#"é\u{1b}[2J\n\u{202e}"\"#);
+    }
+
+    #[test]
+    fn shortens_by_cells() {
+        assert_eq!(shorten("日本語の", 6), "日本…");
+        assert_eq!(shorten("abc", 3), "abc");
+    }
+}
