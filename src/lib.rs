@@ -1,4 +1,5 @@
 //! Manage and lint Claude Code hooks. CONTRIBUTING.md describes the layout.
 
 pub mod claude;
+pub mod shell;
 pub mod text;

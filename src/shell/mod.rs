@@ -1,0 +1,12 @@
+//! Shell syntax: a compact tree with byte spans, which hides the parser behind it.
+
+mod ast;
+mod convert;
+mod parse;
+mod quote;
+mod walk;
+mod words;
+
+pub use ast::*;
+pub use parse::parse;
+pub use quote::quote;

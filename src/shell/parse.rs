@@ -1,0 +1,24 @@
+//! Running the parser within limits.
+
+use shuck_parser::parser::Parser;
+use shuck_parser::{Error, ShellDialect, ShellProfile};
+
+use super::ast::{Script, SyntaxError};
+use super::convert::Converter;
+
+/// Real scripts stay under ten. The parser recurses, and unoptimised builds have large frames.
+const MAX_DEPTH: usize = 24;
+
+/// Parses `source` as bash. It never fails: see [`Script::error`].
+pub fn parse(source: &str) -> Script {
+    let fuel = source.len() + 10_000;
+    let parsed =
+        Parser::with_limits_and_profile(source, MAX_DEPTH, fuel, ShellProfile::native(ShellDialect::Bash)).parse();
+    let error = parsed.is_err().then(|| {
+        let Error::Parse { message, .. } = parsed.strict_error();
+        SyntaxError { message, span: 0..source.len(), is_certain: false }
+    });
+    let mut converter = Converter { source, bashisms: Vec::new() };
+    let body = converter.list(&parsed.file.body);
+    Script { body, error, bashisms: converter.bashisms }
+}
