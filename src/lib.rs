@@ -1,5 +1,6 @@
 //! Manage and lint Claude Code hooks. CONTRIBUTING.md describes the layout.
 
 pub mod claude;
+pub mod json;
 pub mod shell;
 pub mod text;

@@ -1,0 +1,14 @@
+//! JSON and YAML frontmatter as one tree in which every value keeps its place in the text.
+
+mod document;
+mod node;
+mod secrets;
+mod string;
+mod syntax;
+mod yaml;
+
+pub use document::{Dialect, Document, MAX_DEPTH, parse_strict};
+pub use node::{Member, Node, Value};
+pub use secrets::{MASK, mask_secrets};
+pub use string::quote;
+pub use syntax::{Mistake, SyntaxError};

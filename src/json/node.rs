@@ -1,0 +1,162 @@
+//! The tree.
+
+use serde::ser::{Serialize, Serializer};
+
+use crate::text::Span;
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub span: Span,
+    pub value: Value,
+}
+
+#[derive(Clone, Debug)]
+pub enum Value {
+    Null,
+    Boolean(bool),
+    Number(f64),
+    String(String),
+    Array(Vec<Node>),
+    /// In the order written, duplicate keys included.
+    Object(Vec<Member>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Member {
+    pub key: String,
+    pub key_span: Span,
+    pub node: Node,
+    /// A later member has the same key, and that one counts.
+    pub is_replaced: bool,
+}
+
+impl Member {
+    pub fn new(key: String, key_span: Span, node: Node) -> Self {
+        Self { key, key_span, node, is_replaced: false }
+    }
+
+    pub fn span(&self) -> Span {
+        self.key_span.start..self.node.span.end
+    }
+}
+
+impl Value {
+    pub(super) fn object(mut members: Vec<Member>) -> Self {
+        let mut by_key: Vec<usize> = (0..members.len()).collect();
+        by_key.sort_by_key(|&index| &members[index].key);
+        for pair in by_key.windows(2) {
+            members[pair[0]].is_replaced = members[pair[0]].key == members[pair[1]].key;
+        }
+        Self::Object(members)
+    }
+}
+
+impl Node {
+    /// Of duplicate keys the last, as in `JSON.parse`.
+    pub fn member(&self, key: &str) -> Option<&Member> {
+        self.all_members().iter().rfind(|member| member.key == key)
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.member(key).map(|member| &member.node)
+    }
+
+    pub fn get_str(&self, key: &str) -> Option<&str> {
+        self.get(key)?.as_str()
+    }
+
+    pub fn get_bool(&self, key: &str) -> Option<bool> {
+        self.get(key)?.as_bool()
+    }
+
+    /// The members that count. Empty unless this is an object.
+    pub fn members(&self) -> impl Iterator<Item = &Member> {
+        self.all_members().iter().filter(|member| !member.is_replaced)
+    }
+
+    pub fn all_members(&self) -> &[Member] {
+        if let Value::Object(members) = &self.value { members } else { &[] }
+    }
+
+    /// Empty unless this is an array.
+    pub fn items(&self) -> &[Node] {
+        if let Value::Array(items) = &self.value { items } else { &[] }
+    }
+
+    /// The items of an array, or else this node alone.
+    pub fn items_or_self(&self) -> &[Node] {
+        if self.is_array() { self.items() } else { std::slice::from_ref(self) }
+    }
+
+    pub fn strings(&self) -> impl Iterator<Item = &str> {
+        self.items().iter().filter_map(Node::as_str)
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        if let Value::String(text) = &self.value { Some(text) } else { None }
+    }
+
+    pub fn as_bool(&self) -> Option<bool> {
+        if let Value::Boolean(value) = self.value { Some(value) } else { None }
+    }
+
+    pub fn as_number(&self) -> Option<f64> {
+        if let Value::Number(value) = self.value { Some(value) } else { None }
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self.value, Value::Null)
+    }
+
+    pub fn is_array(&self) -> bool {
+        matches!(self.value, Value::Array(_))
+    }
+
+    pub fn is_object(&self) -> bool {
+        matches!(self.value, Value::Object(_))
+    }
+
+    /// "a string", "null".
+    pub fn type_name(&self) -> &'static str {
+        match self.value {
+            Value::Null => "null",
+            Value::Boolean(_) => "a boolean",
+            Value::Number(_) => "a number",
+            Value::String(_) => "a string",
+            Value::Array(_) => "an array",
+            Value::Object(_) => "an object",
+        }
+    }
+
+    /// The member or item whose text, key included, holds `offset`.
+    pub fn child_at(&self, offset: usize) -> Option<&Node> {
+        let (members, items) = (self.all_members(), self.items());
+        let member = members.get(members.partition_point(|member| member.node.span.end <= offset));
+        let item = items.get(items.partition_point(|item| item.span.end <= offset));
+        let member = member.filter(|member| member.key_span.start <= offset).map(|member| &member.node);
+        member.or(item.filter(|item| item.span.start <= offset))
+    }
+
+    /// The nodes from this one down to the innermost that holds `offset`.
+    pub fn path_to(&self, offset: usize) -> Vec<&Node> {
+        std::iter::successors(Some(self), |node| node.child_at(offset)).collect()
+    }
+
+    pub fn to_value(&self) -> serde_json::Value {
+        serde_json::to_value(self).unwrap_or_default()
+    }
+}
+
+impl Serialize for Node {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match &self.value {
+            Value::Null => serializer.serialize_unit(),
+            Value::Boolean(value) => serializer.serialize_bool(*value),
+            Value::Number(value) if *value == (*value as i64) as f64 => serializer.serialize_i64(*value as i64),
+            Value::Number(value) => serializer.serialize_f64(*value),
+            Value::String(text) => serializer.serialize_str(text),
+            Value::Array(items) => serializer.collect_seq(items),
+            Value::Object(_) => serializer.collect_map(self.members().map(|member| (&member.key, &member.node))),
+        }
+    }
+}

@@ -1,0 +1,381 @@
+//! Finds every syntax mistake in a JSON text and papers over it, so that the rest can still be read.
+
+use std::fmt;
+
+use super::MAX_DEPTH;
+use super::string::{self, is_quote, quote};
+use crate::text::{Span, Splice, line_start};
+
+/// After this many, the text is not JSON with mistakes but something else.
+const MAX_ERRORS: usize = 1000;
+
+#[derive(Clone, Debug)]
+pub struct SyntaxError {
+    pub mistake: Mistake,
+    pub span: Span,
+    pub repair: Option<Splice>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Mistake {
+    Comment,
+    TrailingComma,
+    MissingComma,
+    SingleQuotes,
+    CurlyQuotes,
+    Unquoted,
+    InnerQuote,
+    OddSpace(char),
+    BadEscape,
+    RawControl,
+    SecondDocument,
+    /// Reading stopped here. Holds what should have come instead.
+    Expected(&'static str),
+    TooDeep,
+    /// Names the encoding.
+    Encoding(&'static str),
+    Yaml(String),
+}
+
+impl fmt::Display for Mistake {
+    /// Worded to follow "line 3 has".
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Comment => write!(formatter, "a comment"),
+            Self::TrailingComma => write!(formatter, "a trailing comma"),
+            Self::MissingComma => write!(formatter, "a missing comma"),
+            Self::SingleQuotes => write!(formatter, "single quotes"),
+            Self::CurlyQuotes => write!(formatter, "curly quotes"),
+            Self::Unquoted => write!(formatter, "a word without quotes"),
+            Self::InnerQuote => write!(formatter, "an unescaped quote inside a string"),
+            Self::OddSpace(space) => write!(formatter, "the invisible character U+{:04X}", u32::from(*space)),
+            Self::BadEscape => write!(formatter, "a backslash that starts no JSON escape"),
+            Self::RawControl => write!(formatter, "a line break, tab or control character inside a string"),
+            Self::SecondDocument => write!(formatter, "a second JSON object after the first"),
+            Self::Expected(wanted) => write!(formatter, "invalid JSON (expected {wanted})"),
+            Self::TooDeep => write!(formatter, "more than {MAX_DEPTH} levels of nesting, which is hookctl's limit"),
+            Self::Encoding(name) => write!(formatter, "text saved as {name}"),
+            Self::Yaml(problem) => write!(formatter, "invalid YAML ({problem})"),
+        }
+    }
+}
+
+pub(super) struct Recovered {
+    /// Has the structure of the text at the same offsets. Its strings are blanks.
+    pub skeleton: String,
+    pub errors: Vec<SyntaxError>,
+    /// Where reading had to stop; the skeleton closes what was open there.
+    pub cut: Option<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Want {
+    Value,
+    Key,
+    Colon,
+    Separator,
+    End,
+}
+
+struct Scanner<'a> {
+    text: &'a str,
+    at: usize,
+    skeleton: Vec<u8>,
+    closers: Vec<u8>,
+    want: Want,
+    /// The end of the last whole value or opening bracket.
+    settled: usize,
+    comma: Option<usize>,
+    errors: Vec<SyntaxError>,
+}
+
+pub(super) fn recover(text: &str) -> Recovered {
+    let mut scanner = Scanner {
+        text,
+        at: 0,
+        skeleton: vec![b' '; text.len()],
+        closers: Vec::new(),
+        want: Want::Value,
+        settled: 0,
+        comma: None,
+        errors: Vec::new(),
+    };
+    let stopped = scanner.scan().err();
+    let Scanner { mut skeleton, mut errors, closers, settled, at, .. } = scanner;
+    let cut = stopped.map(|mistake| {
+        let end_of_text = text.trim_end().len();
+        let span = text[at..].chars().next().map_or(end_of_text..end_of_text, |next| at..at + next.len_utf8());
+        errors.push(SyntaxError { mistake, span, repair: None });
+        skeleton.truncate(settled);
+        skeleton.extend(closers.iter().rev());
+        settled
+    });
+    errors.sort_by_key(|error| error.span.start);
+    Recovered { skeleton: String::from_utf8(skeleton).unwrap_or_default(), errors, cut }
+}
+
+impl Scanner<'_> {
+    fn scan(&mut self) -> Result<(), Mistake> {
+        loop {
+            self.skip_blanks();
+            let next = self.text[self.at..].chars().next().filter(|_| self.errors.len() < MAX_ERRORS);
+            match (self.want, next) {
+                (Want::End, None) => return Ok(()),
+                (Want::End, Some('{')) if self.skeleton[self.settled - 1] == b'}' => self.join_documents(),
+                (Want::Colon, Some(':')) => self.punctuation(Want::Value),
+                (Want::Separator, Some(',')) => {
+                    self.comma = Some(self.at);
+                    self.punctuation(self.next_item());
+                }
+                (_, Some(closer @ ('}' | ']'))) if self.may_close(closer) => self.close(),
+                (Want::Separator, Some(next)) if is_quote(next) || (next == '{' && !self.in_object()) => {
+                    let end = self.settled;
+                    self.note(Mistake::MissingComma, end..end, Splice::insert(end, ","));
+                    self.want = self.next_item();
+                }
+                (Want::Value, Some(opener @ ('{' | '['))) => self.open(opener)?,
+                (Want::Value | Want::Key, Some(next)) if is_quote(next) => self.string(next)?,
+                (Want::Value | Want::Key, Some(_)) => self.word()?,
+                _ => return Err(self.unexpected()),
+            }
+        }
+    }
+
+    fn unexpected(&self) -> Mistake {
+        Mistake::Expected(match self.want {
+            Want::Value => "a value",
+            Want::Key => "a key in double quotes",
+            Want::Colon => "`:`",
+            Want::Separator if self.in_object() => "`,` or `}`",
+            Want::Separator => "`,` or `]`",
+            Want::End => "the end of the file",
+        })
+    }
+
+    fn note(&mut self, mistake: Mistake, span: Span, repair: Splice) {
+        self.errors.push(SyntaxError { mistake, span, repair: Some(repair) });
+    }
+
+    fn in_object(&self) -> bool {
+        self.closers.last() == Some(&b'}')
+    }
+
+    fn next_item(&self) -> Want {
+        if self.in_object() { Want::Key } else { Want::Value }
+    }
+
+    fn may_close(&self, closer: char) -> bool {
+        self.closers.last() == Some(&(closer as u8)) && [Want::Separator, self.next_item()].contains(&self.want)
+    }
+
+    fn punctuation(&mut self, then: Want) {
+        self.skeleton[self.at] = self.text.as_bytes()[self.at];
+        self.at += 1;
+        self.want = then;
+    }
+
+    fn open(&mut self, opener: char) -> Result<(), Mistake> {
+        if self.closers.len() == MAX_DEPTH {
+            return Err(Mistake::TooDeep);
+        }
+        self.closers.push(if opener == '{' { b'}' } else { b']' });
+        self.punctuation(self.next_item());
+        (self.settled, self.comma) = (self.at, None);
+        Ok(())
+    }
+
+    fn close(&mut self) {
+        if let Some(comma) = self.comma {
+            self.note(Mistake::TrailingComma, comma..comma + 1, Splice::delete(comma..comma + 1));
+        }
+        self.closers.pop();
+        self.punctuation(Want::Separator);
+        self.finish_value();
+    }
+
+    /// Moves on after a key or value that ends at `self.at`.
+    fn finish_value(&mut self) {
+        self.comma = None;
+        if self.want == Want::Key {
+            self.want = Want::Colon;
+        } else {
+            self.settled = self.at;
+            self.want = if self.closers.is_empty() { Want::End } else { Want::Separator };
+        }
+    }
+
+    /// Reads `{a} {b}`, a snippet pasted below the settings, as `{a, b}`.
+    fn join_documents(&mut self) {
+        let closer = self.settled - 1;
+        let last_value_end = self.text[..closer].trim_end().len();
+        let joint = if self.text[..last_value_end].ends_with(['{', ',']) { "" } else { "," };
+        let repair = Splice::new(last_value_end..self.at + 1, joint);
+        let is_plain = self.text[closer + 1..self.at].trim().is_empty()
+            && self.errors.last().is_none_or(|error| error.span.end < last_value_end);
+        let span = self.at..self.at + 1;
+        self.errors.push(SyntaxError { mistake: Mistake::SecondDocument, span, repair: is_plain.then_some(repair) });
+        self.skeleton[closer] = b' ';
+        self.closers.push(b'}');
+        (self.at, self.want) = (self.at + 1, Want::Key);
+    }
+
+    fn skip_blanks(&mut self) {
+        while let Some(next) = self.text[self.at..].chars().next().filter(|_| self.errors.len() < MAX_ERRORS) {
+            let (start, rest) = (self.at, &self.text[self.at..]);
+            if rest.starts_with("//") || next == '#' {
+                self.comment(rest.find(['\r', '\n']).unwrap_or(rest.len()));
+            } else if let Some(body) = rest.strip_prefix("/*") {
+                self.comment(body.find("*/").map_or(rest.len(), |end| end + 4));
+            } else if matches!(next, ' ' | '\t' | '\r' | '\n') {
+                self.at += 1;
+            } else if next.is_whitespace() || matches!(next, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}') {
+                self.at += next.len_utf8();
+                let plain = if next.is_whitespace() { " " } else { "" };
+                self.note(Mistake::OddSpace(next), start..self.at, Splice::new(start..self.at, plain));
+            } else {
+                return;
+            }
+        }
+    }
+
+    /// Its repair takes the blanks before it, and its line if nothing else is on it.
+    fn comment(&mut self, length: usize) {
+        let span = self.at..self.at + length;
+        self.at = span.end;
+        let start = self.text[..span.start].trim_end_matches([' ', '\t']).len();
+        let rest = &self.text[span.end..];
+        let line_end = ["\r\n", "\n"].into_iter().find(|ending| rest.starts_with(ending));
+        let extra = line_end.filter(|_| start == line_start(self.text, start)).map_or(0, str::len);
+        self.note(Mistake::Comment, span.clone(), Splice::delete(start..span.end + extra));
+    }
+
+    fn word(&mut self) -> Result<(), Mistake> {
+        let rest = &self.text[self.at..];
+        let is_word = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '+' | '.' | '$');
+        let word = &rest[..rest.find(|c| !is_word(c)).unwrap_or(rest.len())];
+        let span = self.at..self.at + word.len();
+        if self.want == Want::Value && serde_json::from_str::<&serde_json::value::RawValue>(word).is_ok() {
+            self.skeleton[span.clone()].copy_from_slice(word.as_bytes());
+        } else if self.want == Want::Value && matches!(word, "True" | "False" | "None") {
+            let meant = word.replace("None", "null").to_lowercase();
+            self.skeleton[span.clone()].copy_from_slice(meant.as_bytes());
+            self.note(Mistake::Expected("`true`, `false` or `null`"), span.clone(), Splice::new(span.clone(), meant));
+        } else if word.len() > 1 && word.starts_with(|c: char| c.is_ascii_alphabetic()) && !self.closers.is_empty() {
+            self.blank_string(span.clone());
+            self.note(Mistake::Unquoted, span.clone(), Splice::new(span.clone(), quote(word)));
+        } else {
+            return Err(self.unexpected());
+        }
+        self.at = span.end;
+        self.finish_value();
+        Ok(())
+    }
+
+    fn blank_string(&mut self, span: Span) {
+        self.skeleton[span.start] = b'"';
+        self.skeleton[span.end - 1] = b'"';
+    }
+
+    fn string(&mut self, opener: char) -> Result<(), Mistake> {
+        let span = self.at..self.string_end(opener).ok_or(Mistake::Expected("this string's closing quote"))?;
+        let literal = &self.text[span.clone()];
+        if let Some((mistake, inner)) = string_mistake(literal) {
+            // Where one backslash is no escape none was meant as one: `C:\Users\new`.
+            let value = match mistake {
+                Mistake::BadEscape => literal[string::inside(literal)].replace("\\\"", "\"").replace("\\\\", "\\"),
+                Mistake::SingleQuotes => string::decode(literal).replace("\\'", "'"),
+                _ => string::decode(literal),
+            };
+            let at = span.start + inner.start..span.start + inner.end;
+            self.note(mistake, at, Splice::new(span.clone(), quote(&value)));
+        }
+        self.blank_string(span.clone());
+        self.at = span.end;
+        self.finish_value();
+        Ok(())
+    }
+
+    /// The first closing quote that the JSON can go on from; failing that, the first of all.
+    fn string_end(&self, opener: char) -> Option<usize> {
+        let body = self.at + opener.len_utf8();
+        let mut characters = self.text[body..].char_indices();
+        let mut first = None;
+        while let Some((offset, character)) = characters.next() {
+            let end = body + offset + character.len_utf8();
+            let closes = match opener {
+                '\'' => character == '\'',
+                '‘' | '’' => character == '’',
+                _ => matches!(character, '"' | '”' | '“'),
+            };
+            if character == '\\' {
+                characters.next();
+            } else if character == '\n' && first.is_some() {
+                break;
+            } else if closes && (character == opener || opener != '"') {
+                if self.want == Want::Key || can_follow_value(&self.text[end..]) {
+                    return Some(end);
+                }
+                first.get_or_insert(end);
+            }
+        }
+        first
+    }
+}
+
+fn can_follow_value(rest: &str) -> bool {
+    let rest = rest.trim_start_matches(|c: char| c.is_whitespace() && c != '\n');
+    let after_key = rest.strip_prefix('"').map(|key| key.trim_start_matches(|c: char| c.is_ascii_alphanumeric()));
+    rest.is_empty()
+        || rest.starts_with([',', '}', ']', '\n'])
+        || rest.starts_with("//")
+        || rest.starts_with("/* ")
+        || after_key.is_some_and(|rest| rest.starts_with("\":"))
+}
+
+/// The first thing that keeps a literal from being a JSON string.
+fn string_mistake(literal: &str) -> Option<(Mistake, Span)> {
+    if !literal.starts_with('"') {
+        let mistake = if literal.starts_with('\'') { Mistake::SingleQuotes } else { Mistake::CurlyQuotes };
+        return Some((mistake, 0..literal.len()));
+    }
+    string::characters(literal).find_map(|(at, _)| {
+        let mistake = match literal.as_bytes()[at] {
+            b'\\' if string::escape(&literal[at..]).is_none() => Mistake::BadEscape,
+            b'"' => Mistake::InnerQuote,
+            0..0x20 => Mistake::RawControl,
+            _ => return None,
+        };
+        Some((mistake, at..at + 1))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn repaired(text: &str) -> (Vec<Mistake>, String) {
+        let errors = recover(text).errors;
+        let repairs: Vec<Splice> = errors.iter().filter_map(|error| error.repair.clone()).collect();
+        (errors.into_iter().map(|error| error.mistake).collect(), crate::text::apply(text, &repairs))
+    }
+
+    #[test]
+    fn names_and_repairs_each_mistake() {
+        for (text, mistake, expected) in [
+            ("{\n  // c\n  \"a\": 1\n}", Mistake::Comment, "{\n  \"a\": 1\n}"),
+            ("{\"a\": [1,]}", Mistake::TrailingComma, "{\"a\": [1]}"),
+            ("{\"a\": \"b\" \"c\": 2}", Mistake::MissingComma, "{\"a\": \"b\", \"c\": 2}"),
+            ("{\"a\": 'b\"'}", Mistake::SingleQuotes, r#"{"a": "b\""}"#),
+            ("{\"a\": “b”}", Mistake::CurlyQuotes, r#"{"a": "b"}"#),
+            ("{ab: 1}", Mistake::Unquoted, r#"{"ab": 1}"#),
+            (r#"{"a": ""$D"/x"}"#, Mistake::InnerQuote, r#"{"a": "\"$D\"/x"}"#),
+            ("{\u{a0}\"a\": 1}", Mistake::OddSpace('\u{a0}'), "{ \"a\": 1}"),
+            (r#"{"a": "C:\Users\new"}"#, Mistake::BadEscape, r#"{"a": "C:\\Users\\new"}"#),
+            ("{\"a\": \"b\tc\"}", Mistake::RawControl, r#"{"a": "b\tc"}"#),
+            ("{\"a\": 1}\n{\"b\": 2}", Mistake::SecondDocument, "{\"a\": 1,\"b\": 2}"),
+            ("{\"a\": [1}", Mistake::Expected("`,` or `]`"), "{\"a\": [1}"),
+        ] {
+            assert_eq!(repaired(text), (vec![mistake], expected.to_owned()), "{text}");
+        }
+    }
+}

@@ -1,0 +1,202 @@
+//! The YAML frontmatter of skills, commands and agents.
+
+use rustc_hash::FxHashMap;
+use saphyr_parser::{Event, Parser, ScalarStyle};
+
+use super::syntax::{Mistake, SyntaxError};
+use super::{MAX_DEPTH, Member, Node, Value, string};
+use crate::text::Span;
+
+/// Bounds what aliases can expand to.
+const MAX_NODES: usize = 200_000;
+
+pub(super) fn parse_frontmatter(text: &str) -> Result<Option<Node>, SyntaxError> {
+    let Some(whole) = frontmatter_span(text) else { return Ok(None) };
+    let Some(hooks) = hooks_span(text, whole.clone()) else { return Ok(None) };
+    // Claude Code forgives mistakes in the other keys, such as a colon in `description`.
+    parse(text, whole).or_else(|_| parse(text, hooks)).map(Some)
+}
+
+fn lines_with_offsets(text: &str, span: Span) -> impl Iterator<Item = (usize, &str)> {
+    text[span.clone()].split_inclusive('\n').scan(span.start, |at, line| {
+        *at += line.len();
+        Some((*at - line.len(), line))
+    })
+}
+
+fn frontmatter_span(text: &str) -> Option<Span> {
+    let mut lines = lines_with_offsets(text, 0..text.len());
+    let (_, opening) = lines.next().filter(|(_, line)| line.trim_end() == "---")?;
+    let (end, _) = lines.find(|(_, line)| line.trim_end() == "---")?;
+    Some(opening.len()..end)
+}
+
+fn hooks_span(text: &str, whole: Span) -> Option<Span> {
+    let mut lines = lines_with_offsets(text, whole.clone());
+    let is_hooks =
+        |line: &str| line.split_once(':').is_some_and(|(key, _)| key.trim_end().trim_matches(['"', '\'']) == "hooks");
+    let (start, _) = lines.find(|(_, line)| is_hooks(line))?;
+    let next_key = lines.find(|(_, line)| line.starts_with(char::is_alphanumeric));
+    Some(start..next_key.map_or(whole.end, |(at, _)| at))
+}
+
+/// A sequence or mapping whose end has not come yet.
+struct Open {
+    start: usize,
+    anchor: usize,
+    is_mapping: bool,
+    children: Vec<Node>,
+    nodes_before: usize,
+}
+
+fn parse(text: &str, span: Span) -> Result<Node, SyntaxError> {
+    // The parser counts characters.
+    let offsets: Vec<usize> = text[span.clone()].char_indices().map(|(at, _)| span.start + at).collect();
+    let offset = |marker: &saphyr_parser::Marker| offsets.get(marker.index()).copied().unwrap_or(span.end);
+    let fail = |mistake, at: usize| SyntaxError { mistake, span: at..at, repair: None };
+    let mut open: Vec<Open> = Vec::new();
+    let mut anchors: FxHashMap<usize, (Node, usize)> = FxHashMap::default();
+    let mut nodes = 0;
+    for event in Parser::new_from_str(&text[span.clone()]) {
+        let (event, place) = event.map_err(|error| fail(Mistake::Yaml(error.info().into()), offset(error.marker())))?;
+        let start = offset(&place.start);
+        let here = start..start + text[start..offset(&place.end).max(start)].trim_end().len();
+        let mut nodes_before = nodes;
+        nodes += 1;
+        let (node, anchor) = match event {
+            Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
+                let is_mapping = matches!(event, Event::MappingStart(..));
+                open.push(Open { start, anchor, is_mapping, children: Vec::new(), nodes_before });
+                if open.len() > MAX_DEPTH {
+                    return Err(fail(Mistake::TooDeep, start));
+                }
+                continue;
+            }
+            Event::SequenceEnd | Event::MappingEnd => {
+                let Some(closed) = open.pop() else { continue };
+                nodes_before = closed.nodes_before;
+                let anchor = closed.anchor;
+                (close(closed, text, here), anchor)
+            }
+            Event::Scalar(value, style, anchor, _) => (scalar_node(text, &value, style, here), anchor),
+            Event::Alias(anchor) => {
+                let Some((node, size)) = anchors.get(&anchor) else { continue };
+                nodes += size;
+                (node.clone(), 0)
+            }
+            _ => continue,
+        };
+        if nodes > MAX_NODES {
+            return Err(fail(Mistake::Yaml(format!("over hookctl's limit of {MAX_NODES} values")), start));
+        }
+        if anchor != 0 {
+            anchors.insert(anchor, (node.clone(), nodes - nodes_before));
+        }
+        match open.last_mut() {
+            Some(parent) => parent.children.push(node),
+            None => return Ok(node),
+        }
+    }
+    Err(fail(Mistake::Yaml("no value".into()), span.start))
+}
+
+fn close(open: Open, text: &str, closer: Span) -> Node {
+    let is_flow = text[open.start..].starts_with(['[', '{']);
+    let last_end = open.children.last().map_or(open.start, |last| last.span.end);
+    let span = open.start..if is_flow { closer.end } else { last_end }.max(open.start);
+    if !open.is_mapping {
+        return Node { span, value: Value::Array(open.children) };
+    }
+    let mut children = open.children.into_iter();
+    let members = std::iter::from_fn(|| {
+        let (key, node) = (children.next()?, children.next()?);
+        Some(Member::new(key.as_str().unwrap_or(&text[key.span.clone()]).to_owned(), key.span, node))
+    });
+    Node { span, value: Value::object(members.collect()) }
+}
+
+fn scalar_node(text: &str, value: &str, style: ScalarStyle, mut span: Span) -> Node {
+    match style {
+        ScalarStyle::Plain => return Node { span, value: plain_value(value) },
+        // The parser's span starts after the `|` or `>`, which an edit must replace too.
+        ScalarStyle::Literal | ScalarStyle::Folded => {
+            span.start = text[..span.start].rfind(['|', '>']).unwrap_or(span.start);
+        }
+        // The parser's span takes in a comment after the closing quote.
+        ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted => {
+            span.end = span.start + quoted_length(&text[span.clone()]);
+        }
+    }
+    Node { span, value: Value::String(value.to_owned()) }
+}
+
+fn quoted_length(literal: &str) -> usize {
+    let bytes = literal.as_bytes();
+    let mut at = 1;
+    while at < bytes.len() {
+        match (bytes[0], &bytes[at..]) {
+            (b'"', [b'\\', ..]) | (b'\'', [b'\'', b'\'', ..]) => at += 2,
+            (quote, [next, ..]) if quote == *next => return at + 1,
+            _ => at += 1,
+        }
+    }
+    literal.len()
+}
+
+fn plain_value(value: &str) -> Value {
+    match value {
+        "" | "~" | "null" | "Null" | "NULL" => Value::Null,
+        "true" | "True" | "TRUE" => Value::Boolean(true),
+        "false" | "False" | "FALSE" => Value::Boolean(false),
+        _ => match value.parse::<f64>() {
+            Ok(number) if number.is_finite() => Value::Number(number),
+            _ => Value::String(value.to_owned()),
+        },
+    }
+}
+
+/// `value` as a scalar that is right in any place.
+pub(super) fn scalar(value: &str) -> String {
+    let is_plain = value.starts_with(char::is_alphabetic)
+        && value.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '|' | '.' | '*'))
+        && matches!(plain_value(value), Value::String(_));
+    if is_plain {
+        value.to_owned()
+    } else if value.contains(char::is_control) {
+        string::quote(value)
+    } else {
+        format!("'{}'", value.replace('\'', "''"))
+    }
+}
+
+/// Where the bytes `inner` of a scalar's value stand in its literal; all of it if that is unclear.
+pub(super) fn locate(literal: &str, value: &str, inner: Span) -> Span {
+    let found = value.get(inner.clone()).filter(|piece| !piece.is_empty()).and_then(|piece| {
+        let earlier = value[..inner.start].matches(piece).count();
+        literal.match_indices(piece).nth(earlier)
+    });
+    found.map_or(0..literal.len(), |(at, piece)| at..at + piece.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn reads_hooks_beside_a_broken_description() {
+        let text =
+            "---\r\ndescription: é: b: c\r\nhooks:\r\n  a: 'é''s' # c\r\n  b: |\r\n    x\r\n  c: [5, true]\r\n---\r\n";
+        let root = parse_frontmatter(text).unwrap().unwrap();
+        assert_eq!(root.to_value(), json!({"hooks": {"a": "é's", "b": "x\n", "c": [5, true]}}));
+        let written: Vec<&str> = root.get("hooks").unwrap().members().map(|m| &text[m.node.span.clone()]).collect();
+        assert_eq!(written, ["'é''s'", "|\r\n    x", "[5, true]"]);
+    }
+
+    #[test]
+    fn aliases_cannot_explode() {
+        let levels: String = (1..30).map(|n| format!("  a{n}: &a{n} [*a{0}, *a{0}]\n", n - 1)).collect();
+        assert!(parse_frontmatter(&format!("---\nhooks:\n  a0: &a0 x\n{levels}---\n")).is_err());
+    }
+}
