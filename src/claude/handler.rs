@@ -1,5 +1,13 @@
 //! The five kinds of handler and their fields.
 
+use std::fmt;
+
+use super::schema::Type;
+use super::{Event, Version, condition};
+use crate::json::{Node, mask_secrets};
+use crate::shell;
+use crate::text::{Span, join_words};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
     Command,
@@ -9,6 +17,240 @@ pub enum Kind {
     Agent,
 }
 
+#[derive(Debug)]
+pub struct Field {
+    pub name: &'static str,
+    pub wanted: Type,
+    pub kinds: &'static [Kind],
+    pub is_required: bool,
+    pub since: Version,
+}
+
+const FIRST: Version = Version(1, 0, 38);
+const COMMAND: &[Kind] = &[Kind::Command];
+const HTTP: &[Kind] = &[Kind::Http];
+const MCP: &[Kind] = &[Kind::McpTool];
+const MODEL: &[Kind] = &[Kind::Prompt, Kind::Agent];
+
+const fn required(name: &'static str, wanted: Type, kinds: &'static [Kind]) -> Field {
+    Field { name, wanted, kinds, is_required: true, since: FIRST }
+}
+
+const fn optional(name: &'static str, wanted: Type, kinds: &'static [Kind], since: Version) -> Field {
+    Field { name, wanted, kinds, is_required: false, since }
+}
+
+/// Every field but `type`. A field on a kind that it is not listed for is ignored, whatever its value.
+pub static FIELDS: &[Field] = &[
+    required("command", Type::String, COMMAND),
+    required("url", Type::Url, HTTP),
+    required("server", Type::String, MCP),
+    required("tool", Type::String, MCP),
+    required("prompt", Type::String, MODEL),
+    optional("args", Type::Strings, COMMAND, Version(2, 1, 139)),
+    optional("if", Type::String, &Kind::ALL, Version(2, 1, 85)),
+    optional("timeout", Type::Seconds, &Kind::ALL, Version(1, 0, 41)),
+    optional("async", Type::Boolean, COMMAND, FIRST),
+    optional("onFailure", Type::OneOf(&["continue", "block"]), &[Kind::Command, Kind::Http], Version(2, 1, 295)),
+    optional("onFailure", Type::Any, MCP, Version(2, 1, 328)),
+    optional("statusMessage", Type::String, &Kind::ALL, FIRST),
+    optional("once", Type::Boolean, &Kind::ALL, Version(2, 1, 0)),
+    optional("shell", Type::OneOf(&["bash", "powershell"]), COMMAND, FIRST),
+    optional("asyncRewake", Type::Boolean, COMMAND, FIRST),
+    optional("rewakeMessage", Type::NonEmptyString, COMMAND, FIRST),
+    optional("rewakeSummary", Type::NonEmptyString, COMMAND, FIRST),
+    optional("headers", Type::MapOf(&Type::String), HTTP, FIRST),
+    optional("allowedEnvVars", Type::Strings, HTTP, FIRST),
+    optional("input", Type::Object, MCP, FIRST),
+    optional("model", Type::String, MODEL, Version(2, 0, 41)),
+    optional("continueOnBlock", Type::Boolean, &[Kind::Prompt], Version(2, 1, 139)),
+];
+
 impl Kind {
     pub const ALL: [Self; 5] = [Self::Command, Self::Http, Self::McpTool, Self::Prompt, Self::Agent];
+    pub const NAMES: [&str; 5] = ["command", "http", "mcp_tool", "prompt", "agent"];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.name() == name)
+    }
+
+    pub fn since(self) -> Version {
+        match self {
+            Self::Command => FIRST,
+            Self::Http => Version(2, 1, 63),
+            Self::McpTool => Version(2, 1, 118),
+            Self::Prompt | Self::Agent => Version(2, 0, 30),
+        }
+    }
+
+    pub fn fields(self) -> impl Iterator<Item = &'static Field> {
+        FIELDS.iter().filter(move |field| field.kinds.contains(&self))
+    }
+
+    pub fn field(self, name: &str) -> Option<&'static Field> {
+        self.fields().find(|field| field.name == name)
+    }
+
+    /// The kind that has a required field of this name.
+    pub fn requiring(name: &str) -> Option<Self> {
+        FIELDS.iter().find(|field| field.is_required && field.name == name).map(|field| field.kinds[0])
+    }
+}
+
+/// Why Claude Code rejects a handler.
+#[derive(Clone, Debug)]
+pub enum Flaw {
+    NotAnObject,
+    NoType,
+    UnknownType,
+    Missing(&'static Field),
+    Invalid(&'static Field),
+}
+
+impl fmt::Display for Flaw {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotAnObject => write!(formatter, "a handler must be an object"),
+            Self::NoType => write!(formatter, "a handler has no `type`"),
+            Self::UnknownType => write!(formatter, "`type` must be {}", join_words(Kind::NAMES, "or")),
+            Self::Missing(field) => write!(formatter, "a handler has no `{}`", field.name),
+            Self::Invalid(field) => write!(formatter, "`{}` must be {}", field.name, field.wanted),
+        }
+    }
+}
+
+/// A handler as written. Its methods make the best of a malformed one, so that it can still be linted.
+#[derive(Clone, Debug)]
+pub struct Handler {
+    pub node: Node,
+}
+
+impl Handler {
+    pub fn get(&self, field: &str) -> Option<&Node> {
+        self.node.get(field)
+    }
+
+    /// The kind that `type` names, or else the one that the other fields suggest.
+    pub fn kind(&self) -> Option<Kind> {
+        let declared = self.node.get_str("type").and_then(Kind::named);
+        declared
+            .or_else(|| self.node.members().find_map(|member| Kind::requiring(&member.key)))
+            .or_else(|| self.node.as_str().map(|_| Kind::Command))
+    }
+
+    /// The string that holds a command handler's command.
+    pub fn command(&self) -> Option<&Node> {
+        let node = if self.node.is_object() { self.get("command")? } else { &self.node };
+        (self.kind() == Some(Kind::Command) && node.as_str().is_some()).then_some(node)
+    }
+
+    /// Present in exec form, where no shell is involved.
+    pub fn args(&self) -> Option<&[Node]> {
+        self.get("args").filter(|args| args.is_array()).map(Node::items)
+    }
+
+    pub fn uses_powershell(&self) -> bool {
+        self.node.get_str("shell") == Some("powershell")
+    }
+
+    /// The `if`, unless it is absent or empty.
+    pub fn condition(&self) -> Option<&str> {
+        self.node.get_str("if").filter(|condition| !condition.is_empty())
+    }
+
+    pub fn is_switched_off(&self) -> bool {
+        self.condition().is_some_and(|condition| condition::switched_on(condition).is_some())
+    }
+
+    /// The `if` that the handler has when it is switched on.
+    pub fn own_condition(&self) -> &str {
+        self.condition().map_or("", |condition| condition::switched_on(condition).unwrap_or(condition))
+    }
+
+    pub fn timeout(&self) -> Option<f64> {
+        self.get("timeout")?.as_number()
+    }
+
+    pub fn timeout_on(&self, event: &Event) -> f64 {
+        self.timeout().unwrap_or(match self.kind() {
+            Some(Kind::Prompt) => 30.0,
+            Some(Kind::Agent) => 60.0,
+            _ => event.timeout_seconds,
+        })
+    }
+
+    /// Whether Claude Code goes on without waiting for it.
+    pub fn is_async(&self) -> bool {
+        let is_set = |field| self.node.get_bool(field) == Some(true);
+        self.kind() == Some(Kind::Command) && (is_set("async") || is_set("asyncRewake"))
+    }
+
+    pub fn blocks_on_failure(&self) -> bool {
+        self.node.get_str("onFailure") == Some("block")
+    }
+
+    /// Why Claude Code rejects it, each with the text at fault.
+    pub fn flaws(&self) -> Vec<(Flaw, Span)> {
+        let whole = || self.node.span.clone();
+        if !self.node.is_object() {
+            return vec![(Flaw::NotAnObject, whole())];
+        }
+        let of_type = match self.get("type") {
+            None => Some((Flaw::NoType, whole())),
+            Some(node) => node.as_str().and_then(Kind::named).is_none().then(|| (Flaw::UnknownType, node.span.clone())),
+        };
+        let of_fields = self.kind().into_iter().flat_map(Kind::fields).filter_map(|field| match self.get(field.name) {
+            None => field.is_required.then(|| (Flaw::Missing(field), whole())),
+            Some(node) => (!field.wanted.accepts(node)).then(|| (Flaw::Invalid(field), node.span.clone())),
+        });
+        of_type.into_iter().chain(of_fields).collect()
+    }
+
+    /// What it runs, as a text that is equal exactly when Claude Code takes that to be the same.
+    pub fn action(&self) -> String {
+        let json = |field, absent: &str| self.get(field).map_or(absent.to_owned(), |node| node.to_value().to_string());
+        let text = |field| self.node.get_str(field).unwrap_or_default();
+        match self.kind() {
+            Some(Kind::Command) => {
+                let command = self.command().and_then(Node::as_str).unwrap_or_default();
+                format!("command\0{}\0{command}\0{}", self.uses_powershell(), json("args", ""))
+            }
+            Some(Kind::Http) => format!("http\0{}", text("url")),
+            Some(Kind::McpTool) => format!("mcp\0{}\0{}\0{}", text("server"), text("tool"), json("input", "{}")),
+            Some(kind) => format!("{}\0{}", kind.name(), text("prompt")),
+            None => self.node.to_value().to_string(),
+        }
+    }
+
+    /// Of the handlers with the same key that match one firing, only the last runs.
+    pub fn duplicate_key(&self) -> (String, &str) {
+        (self.action(), self.condition().unwrap_or_default())
+    }
+
+    /// What it runs, for people, with secrets hidden.
+    pub fn summary(&self) -> String {
+        let text = |field| self.node.get_str(field).unwrap_or_default();
+        mask_secrets(&match (self.kind(), self.command().and_then(Node::as_str)) {
+            (_, Some(command)) => {
+                let args = self.args().unwrap_or_default().iter().filter_map(Node::as_str);
+                args.fold(command.to_owned(), |line, arg| match arg.is_empty() || arg.contains(' ') {
+                    true => format!("{line} {}", shell::quote(arg)),
+                    false => format!("{line} {arg}"),
+                })
+            }
+            (Some(Kind::Http), _) => format!("POST {}", text("url")),
+            (Some(Kind::McpTool), _) => format!("mcp_tool: {} on {}", text("tool"), text("server")),
+            (Some(kind @ (Kind::Prompt | Kind::Agent)), _) => format!("{}: {}", kind.name(), text("prompt")),
+            _ => self.node.to_value().to_string(),
+        })
+    }
+
+    /// The handler as JSON, with secrets hidden.
+    pub fn redacted(&self) -> serde_json::Value {
+        crate::json::redact(self.node.to_value())
+    }
 }

@@ -59,7 +59,7 @@ pub const NAMES: &[&str] = &[
 ];
 
 /// Former names that still match, each with the tool's name today.
-pub const ALIASES: &[(&str, &str)] = &[("Task", "Agent"), ("KillShell", "TaskStop")];
+pub const ALIASES: &[(&str, &str)] = &[("Task", "Agent"), ("KillShell", "TaskStop"), ("ListPeers", "ListAgents")];
 
 /// Tools of earlier versions. Naming one beside a current tool is harmless.
 pub const RETIRED: &[&str] = &["MultiEdit", "NotebookRead", "LS", "TodoRead", "BashOutput", "KillBash", "SlashCommand"];
@@ -116,6 +116,13 @@ pub fn current_name(name: &str) -> &str {
     ALIASES.iter().find(|alias| alias.0 == name).map_or(name, |alias| alias.1)
 }
 
+/// Every name that a matcher or an `if` can call this tool by.
+pub fn names_of(name: &str) -> impl Iterator<Item = &str> {
+    let former = ALIASES.iter().filter(move |alias| alias.1 == name).map(|alias| alias.0);
+    // Monitor runs shell commands, so hooks for Bash see it too.
+    std::iter::once(name).chain(former).chain((name == "Monitor").then_some("Bash"))
+}
+
 pub fn is_known(name: &str) -> bool {
     NAMES.contains(&current_name(name))
 }
@@ -143,6 +150,17 @@ pub fn input_fields(name: &str) -> Option<&'static [&'static str]> {
         "WebFetch" => &["url", "prompt"],
         "WebSearch" => &["query", "allowed_domains", "blocked_domains"],
         "Skill" => &["skill", "args"],
+        _ => return None,
+    })
+}
+
+/// The input field that a pattern in `if` is tried on. With other tools no pattern ever matches.
+pub fn subject_field(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "Bash" | "PowerShell" | "Monitor" => "command",
+        "Read" | "Write" | "Edit" => "file_path",
+        "NotebookEdit" => "notebook_path",
+        "Glob" | "Grep" => "pattern",
         _ => return None,
     })
 }

@@ -9,6 +9,6 @@ mod yaml;
 
 pub use document::{Dialect, Document, MAX_DEPTH, parse_strict};
 pub use node::{Member, Node, Value};
-pub use secrets::{MASK, mask_secrets};
+pub use secrets::{MASK, mask_secrets, redact};
 pub use string::quote;
 pub use syntax::{Mistake, SyntaxError};

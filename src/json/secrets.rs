@@ -10,6 +10,8 @@ use crate::text::{Span, line_start};
 /// Stands for a hidden value where its length does not matter.
 pub const MASK: &str = "***";
 
+const SECRET_KEYS: [&str; 2] = ["env", "headers"];
+
 /// `text` with a `*` for each byte of a secret, so that offsets stay valid.
 pub fn mask_secrets(text: &str) -> String {
     let lower = text.to_ascii_lowercase();
@@ -17,7 +19,7 @@ pub fn mask_secrets(text: &str) -> String {
     let mut hide = |span: Span| {
         masked[span].iter_mut().filter(|byte| !matches!(byte, b'\r' | b'\n')).for_each(|byte| *byte = b'*');
     };
-    for key in ["env", "headers"] {
+    for key in SECRET_KEYS {
         let mut done = 0;
         for at in find_iter(lower.as_bytes(), key) {
             if let Some(start) = value_start(text, at..at + key.len()).filter(|_| at >= done) {
@@ -33,6 +35,28 @@ pub fn mask_secrets(text: &str) -> String {
     }
     find_iter(lower.as_bytes(), "bearer ").filter_map(|at| token(text, at + "bearer ".len())).for_each(&mut hide);
     String::from_utf8_lossy(&masked).into_owned()
+}
+
+/// `value` with its secrets hidden.
+pub fn redact(value: serde_json::Value) -> serde_json::Value {
+    use serde_json::Value::{Array, Object, String};
+    let hide = |value| match value {
+        Object(members) => members.into_iter().map(|(name, _)| (name, MASK)).collect(),
+        _ => MASK.into(),
+    };
+    let is_secret = |key: &str| SECRET_KEYS.iter().any(|secret| key.eq_ignore_ascii_case(secret));
+    match value {
+        String(text) => String(mask_secrets(&text)),
+        Array(items) => items.into_iter().map(redact).collect(),
+        Object(members) => {
+            let members = members.into_iter().map(|(key, value)| {
+                let value = if is_secret(&key) { hide(value) } else { redact(value) };
+                (key, value)
+            });
+            Object(members.collect())
+        }
+        other => other,
+    }
 }
 
 /// The offset after the colon, if the word at `key` is a key.

@@ -2,12 +2,14 @@
 
 mod file;
 mod lines;
+mod path;
 mod printable;
 mod splice;
 mod suggest;
 
 pub use file::{Encoding, MAX_FILE_BYTES, Text, read_bytes};
 pub use lines::{Lines, Position, line_start};
+pub use path::absolute;
 pub use printable::{count, join_words, printable, shorten};
 pub use splice::{Splice, apply};
 pub use suggest::{closest, same_but_for_case};
