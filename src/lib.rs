@@ -2,5 +2,7 @@
 
 pub mod claude;
 pub mod json;
+pub mod platform;
+pub mod settings;
 pub mod shell;
 pub mod text;

@@ -1,5 +1,7 @@
 //! A text with its tree.
 
+use std::sync::Arc;
+
 use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
 use serde_json::value::RawValue;
@@ -20,7 +22,7 @@ pub enum Dialect {
 
 #[derive(Clone, Debug, Default)]
 pub struct Document {
-    pub text: Text,
+    pub text: Arc<Text>,
     pub dialect: Dialect,
     /// As much as could be read. `None` for a blank or hopeless text.
     pub root: Option<Node>,
@@ -51,7 +53,7 @@ impl Document {
         if let Some(name) = unreadable_encoding(&text) {
             errors = vec![SyntaxError { mistake: Mistake::Encoding(name), span: 0..0, repair: None }];
         }
-        Self { text, dialect: Dialect::Json, root, errors, cut }
+        Self { text: Arc::new(text), dialect: Dialect::Json, root, errors, cut }
     }
 
     /// The YAML frontmatter of a Markdown file. It has no root unless it sets `hooks`.
@@ -60,7 +62,7 @@ impl Document {
             Ok(root) => (root, Vec::new()),
             Err(error) => (None, vec![error]),
         };
-        Self { text, dialect: Dialect::Frontmatter, root, errors, cut: None }
+        Self { text: Arc::new(text), dialect: Dialect::Frontmatter, root, errors, cut: None }
     }
 
     pub fn source(&self) -> &str {

@@ -1,6 +1,7 @@
 //! Plain text: reading it, pointing into it, changing it and printing it safely.
 
 mod file;
+mod files;
 mod lines;
 mod path;
 mod printable;
@@ -8,6 +9,7 @@ mod splice;
 mod suggest;
 
 pub use file::{Encoding, MAX_FILE_BYTES, Text, read_bytes};
+pub use files::{Files, Overlay};
 pub use lines::{Lines, Position, line_start};
 pub use path::absolute;
 pub use printable::{count, join_words, printable, shorten};

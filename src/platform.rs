@@ -1,0 +1,178 @@
+//! Everything that differs between operating systems.
+//!
+//! Decisions take a [`Platform`] as a value, so that all of them can be tested anywhere.
+
+use std::fs::{File, Metadata};
+use std::io;
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Platform {
+    Macos,
+    Linux,
+    Windows,
+}
+
+impl Platform {
+    pub const CURRENT: Self = if cfg!(windows) {
+        Self::Windows
+    } else if cfg!(target_os = "macos") {
+        Self::Macos
+    } else {
+        Self::Linux
+    };
+
+    /// The system that shows the user's windows: under WSL that is Windows.
+    pub fn desktop() -> Self {
+        let release = std::fs::read_to_string("/proc/sys/kernel/osrelease").unwrap_or_default();
+        Self::CURRENT.desktop_given(&release, std::env::var_os("WSL_DISTRO_NAME").is_some())
+    }
+
+    fn desktop_given(self, kernel_release: &str, has_wsl_variable: bool) -> Self {
+        let is_wsl = has_wsl_variable || kernel_release.to_lowercase().contains("microsoft");
+        if self == Self::Linux && is_wsl { Self::Windows } else { self }
+    }
+
+    pub fn managed_dir(self) -> &'static Path {
+        Path::new(match self {
+            Self::Macos => "/Library/Application Support/ClaudeCode",
+            Self::Linux => "/etc/claude-code",
+            Self::Windows => r"C:\Program Files\ClaudeCode",
+        })
+    }
+
+    /// The program and flags that Claude Code puts before a command in shell form.
+    pub fn shell(
+        self,
+        wants_powershell: bool,
+        find: impl Fn(&str) -> Option<PathBuf>,
+    ) -> (PathBuf, &'static [&'static str]) {
+        // The `bash` on the PATH of Windows is usually WSL's, so Git's is looked for beside git.
+        let git_bash = || Some(find("git")?.parent()?.parent()?.join("bin").join("bash.exe"));
+        let posix = if self == Self::Windows { git_bash() } else { Some("/bin/sh".into()) };
+        match posix.filter(|_| !wants_powershell) {
+            Some(shell) => (shell, &["-c"]),
+            None => {
+                let program = find("pwsh").or_else(|| find("powershell")).unwrap_or_else(|| "pwsh".into());
+                (program, &["-NoProfile", "-NonInteractive", "-Command"])
+            }
+        }
+    }
+
+    pub fn has_executable_bit(self) -> bool {
+        self != Self::Windows
+    }
+
+    pub fn default_editor(self) -> &'static str {
+        if self == Self::Windows { "notepad" } else { "vi" }
+    }
+}
+
+pub use native::*;
+
+#[cfg(unix)]
+mod native {
+    use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
+
+    use super::*;
+
+    pub fn real_path(path: &Path) -> io::Result<PathBuf> {
+        path.canonicalize()
+    }
+
+    pub fn mode(metadata: &Metadata) -> u32 {
+        metadata.mode() & 0o7777
+    }
+
+    pub fn set_mode(file: &File, mode: u32) -> io::Result<()> {
+        file.set_permissions(PermissionsExt::from_mode(mode))
+    }
+
+    /// Makes temporary files with `mode` less the umask, as any other new file would have.
+    pub fn create_with_mode(builder: &mut tempfile::Builder, mode: u32) {
+        builder.permissions(PermissionsExt::from_mode(mode));
+    }
+
+    pub fn copy_owner(from: &Metadata, to: &File) -> io::Result<()> {
+        let now = to.metadata()?;
+        if (now.uid(), now.gid()) == (from.uid(), from.gid()) {
+            return Ok(());
+        }
+        std::os::unix::fs::fchown(to, Some(from.uid()), Some(from.gid()))
+    }
+
+    /// A rename replaces a file whatever its permissions, so they are checked first.
+    pub fn is_writable(path: &Path, metadata: &Metadata) -> bool {
+        !metadata.permissions().readonly() && rustix::fs::access(path, rustix::fs::Access::WRITE_OK).is_ok()
+    }
+
+    pub fn create_private_dir(path: &Path) -> io::Result<()> {
+        std::fs::DirBuilder::new().recursive(true).mode(0o700).create(path)
+    }
+
+    /// Makes a command start without a terminal, in a group that can be ended as one.
+    pub fn detach(command: &mut process_wrap::std::CommandWrap) {
+        command.wrap(process_wrap::std::ProcessSession);
+    }
+}
+
+#[cfg(windows)]
+mod native {
+    use super::*;
+
+    /// Without the `\\?\` prefix, which shells do not understand.
+    pub fn real_path(path: &Path) -> io::Result<PathBuf> {
+        let real = path.canonicalize()?;
+        let plain = real.to_str().and_then(|text| text.strip_prefix(r"\\?\")).filter(|text| !text.starts_with("UNC"));
+        Ok(plain.map_or_else(|| real.clone(), PathBuf::from))
+    }
+
+    /// Any file can be run.
+    pub fn mode(_: &Metadata) -> u32 {
+        0o755
+    }
+
+    pub fn set_mode(_: &File, _: u32) -> io::Result<()> {
+        Ok(())
+    }
+
+    pub fn create_with_mode(_: &mut tempfile::Builder, _: u32) {}
+
+    /// A new file inherits its folder's access list.
+    pub fn copy_owner(_: &Metadata, _: &File) -> io::Result<()> {
+        Ok(())
+    }
+
+    pub fn is_writable(_: &Path, metadata: &Metadata) -> bool {
+        metadata.is_dir() || !metadata.permissions().readonly()
+    }
+
+    /// The user's profile folder is private already.
+    pub fn create_private_dir(path: &Path) -> io::Result<()> {
+        std::fs::create_dir_all(path)
+    }
+
+    pub fn detach(command: &mut process_wrap::std::CommandWrap) {
+        command.wrap(process_wrap::std::JobObject);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wsl_shows_windows_notifications() {
+        assert_eq!(Platform::Linux.desktop_given("5.15.1-microsoft-standard-WSL2", false), Platform::Windows);
+        assert_eq!(Platform::Linux.desktop_given("6.1.0", true), Platform::Windows);
+        assert_eq!(Platform::Linux.desktop_given("6.1.0", false), Platform::Linux);
+    }
+
+    #[test]
+    fn windows_prefers_git_bash_to_powershell() {
+        let only = |wanted: &'static str| move |name: &str| (name == wanted).then(|| Path::new("/Git/cmd").join(name));
+        assert_eq!(Platform::Windows.shell(false, only("git")).0, Path::new("/Git/bin/bash.exe"));
+        assert_eq!(Platform::Windows.shell(false, only("powershell")).0, Path::new("/Git/cmd/powershell"));
+        assert_eq!(Platform::Macos.shell(false, only("git")).0, Path::new("/bin/sh"));
+    }
+}

@@ -1,0 +1,120 @@
+//! All hooks of a project, merged.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Entry, Environment, Hook, HookFile, Request, Source, State, Switches, discovery, duplicates, hook};
+use crate::claude::allowlist;
+use crate::text::Files;
+
+pub struct Config {
+    pub environment: Environment,
+    /// In the order of the merge, as are the hooks.
+    pub files: Vec<Arc<HookFile>>,
+    pub hooks: Vec<Hook>,
+    /// What is wrong beyond any one file.
+    pub notices: Vec<String>,
+}
+
+impl Config {
+    pub fn load(files: &dyn Files, environment: &Environment, request: &Request) -> Result<Self> {
+        let (found, notices) = discovery::find(files, environment, request)?;
+        let mut config = Self::merge(environment, found, !request.plugin_dirs.is_empty());
+        config.notices.extend(notices);
+        Ok(config)
+    }
+
+    /// One file on its own, of the kind that its name suggests.
+    pub fn of_file(files: &dyn Files, environment: &Environment, path: &Path) -> Self {
+        let file = discovery::read_alone(files, path);
+        Self::merge(environment, file.into_iter().map(Arc::new).collect(), false)
+    }
+
+    fn merge(environment: &Environment, files: Vec<Arc<HookFile>>, has_plugin_dirs: bool) -> Self {
+        let switches = Switches(&files);
+        let refusal = switches.refusal_to_start(has_plugin_dirs);
+        let refusal = refusal
+            .map(|(file, why)| format!("Claude Code will not start: {}, {why}", environment.display(&file.path)));
+        let mut taken = FxHashSet::default();
+        let mut copies: FxHashMap<String, usize> = FxHashMap::default();
+        let mut hooks = Vec::new();
+        for file in files.iter().filter(|file| !file.entries.is_empty()) {
+            let block =
+                refusal.as_ref().map(|_| "Claude Code will not start".to_owned()).or_else(|| switches.block(file));
+            let allowed_urls = switches.allowlist("allowedHttpHookUrls", file.source);
+            let origin = file.origin();
+            for (index, entry) in file.entries.iter().enumerate() {
+                // Only exact copies, and the rare collision, need a counter to tell them apart.
+                let content = format!("{origin}\0{}", entry.content());
+                let mut id = hook::id_of(&content);
+                while !taken.insert(id.clone()) {
+                    let copy = copies.entry(content.clone()).and_modify(|copy| *copy += 1).or_insert(2);
+                    id = hook::id_of(&format!("{copy}\0{content}"));
+                }
+                let state = state_of(file, entry, block.as_deref(), allowed_urls.as_deref());
+                hooks.push(Hook { id, file: file.clone(), index, state });
+            }
+        }
+        duplicates::mark(&mut hooks);
+        Self { environment: environment.clone(), files, hooks, notices: refusal.into_iter().collect() }
+    }
+
+    pub fn switches(&self) -> Switches<'_> {
+        Switches(&self.files)
+    }
+
+    /// The hooks by event in the order of a session's life, unknown events last.
+    pub fn in_lifecycle_order(&self) -> Vec<&Hook> {
+        let mut hooks: Vec<&Hook> = self.hooks.iter().collect();
+        hooks.sort_by_cached_key(|hook| (hook.event.map_or(usize::MAX, |event| event.order()), &hook.event_name));
+        hooks
+    }
+
+    /// The one hook whose ID starts with `prefix`.
+    pub fn find(&self, prefix: &str) -> Result<&Hook> {
+        let lower = prefix.to_lowercase();
+        let found: Vec<&Hook> =
+            self.hooks.iter().filter(|hook| !lower.is_empty() && hook.id.starts_with(&lower)).collect();
+        match found.as_slice() {
+            [hook] => Ok(hook),
+            [] => bail!("no hook has the ID `{prefix}`; `hookctl show` lists them"),
+            _ => {
+                let line = |hook: &&Hook| {
+                    format!("\n  {}  {}  {}  {}", hook.id, hook.file.source, hook.event_name, hook.handler.summary())
+                };
+                bail!("`{prefix}` is the start of several IDs:{}", found.iter().map(line).collect::<String>())
+            }
+        }
+    }
+
+    /// "path:line"
+    pub fn place_of(&self, hook: &Hook) -> String {
+        format!("{}:{}", self.environment.display(&hook.file.path), hook.line())
+    }
+}
+
+fn state_of(file: &HookFile, entry: &Entry, block: Option<&str>, allowed_urls: Option<&[&str]>) -> State {
+    let url = entry.handler.node.get_str("url").filter(|_| entry.handler.node.get_str("type") == Some("http"));
+    let is_refused = url
+        .zip(allowed_urls)
+        .is_some_and(|(url, allowed)| !allowed.iter().any(|pattern| allowlist::allows(pattern, url)));
+    let owner = file.owner.as_ref().map_or("", |owner| &owner.name);
+    if let Some(reason) = file.problem().or(entry.dropped.as_deref()) {
+        State::Dropped(format!("not loaded: {reason}"))
+    } else if entry.handler.is_switched_off() {
+        State::Disabled("switched off: its `if` is `Disabled`".into())
+    } else if let Some(reason) = block {
+        State::Disabled(format!("switched off: {reason}"))
+    } else if is_refused {
+        State::Disabled(hook::URL_REFUSED.into())
+    } else if file.source == Source::Skill {
+        State::Conditional(format!("conditional: runs only after the skill or command `{owner}` is invoked"))
+    } else if file.source == Source::Agent {
+        State::Conditional(format!("conditional: runs only while the agent `{owner}` does"))
+    } else {
+        State::Active
+    }
+}

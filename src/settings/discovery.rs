@@ -1,0 +1,158 @@
+//! Which files Claude Code reads hooks from.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use rustc_hash::FxHashSet;
+
+use super::marketplace::Marketplace;
+use super::plugin::{self, MANIFEST, Plugin};
+use super::{
+    Environment, FileState, Format, HookFile, Owner, Scope, Source, Switches, frontmatter, installed, project,
+};
+use crate::platform::real_path;
+use crate::text::{Files, absolute};
+
+/// What to load.
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub sources: Vec<Source>,
+    /// Claude Code's `--settings`: a path or JSON.
+    pub flag_settings: Option<String>,
+    pub plugin_dirs: Vec<PathBuf>,
+    /// Take the plugins that the project itself holds, in place of those that are installed.
+    pub own_plugins: bool,
+}
+
+impl Request {
+    pub fn of(sources: &[Source]) -> Self {
+        Self { sources: sources.to_vec(), flag_settings: None, plugin_dirs: Vec::new(), own_plugins: false }
+    }
+
+    /// What a repository holds, and nothing of this user or machine.
+    pub fn repository() -> Self {
+        let sources = [Source::Project, Source::Local, Source::Plugin, Source::Skill, Source::Agent];
+        Self { own_plugins: true, ..Self::of(&sources) }
+    }
+
+    fn wants(&self, source: Source) -> bool {
+        self.sources.contains(&source)
+    }
+}
+
+/// The files in the order of their merge, and notices of plugins that could not be found.
+pub fn find(
+    files: &dyn Files,
+    environment: &Environment,
+    request: &Request,
+) -> Result<(Vec<Arc<HookFile>>, Vec<String>)> {
+    let mut found: Vec<Arc<HookFile>> =
+        settings_files(files, environment, request)?.into_iter().map(Arc::new).collect();
+    let mut notices = Vec::new();
+    let mut more = Vec::new();
+    if request.wants(Source::Plugin) {
+        let switches = Switches(&found);
+        let plugins = match request.own_plugins {
+            true => own_plugins(files, environment, request),
+            false => installed::enabled(files, environment, switches, &request.plugin_dirs, &mut notices),
+        };
+        for plugin in plugins {
+            let is_forced = switches.forces(&plugin.id);
+            more.extend(plugin.into_files(files, is_forced));
+        }
+    }
+    if request.wants(Source::Skill) || request.wants(Source::Agent) {
+        let scopes = [Scope::User, Scope::Project].into_iter().filter(|scope| request.wants(scope.source()));
+        let mut folders: Vec<PathBuf> = scopes.map(|scope| scope.folder(environment)).collect();
+        folders.dedup();
+        more.extend(folders.iter().flat_map(|folder| frontmatter::in_claude_folder(files, folder)));
+    }
+    // Several entries of a marketplace can share one folder.
+    let mut seen = FxHashSet::default();
+    more.retain(|file| matches!(file.format, Format::MarketplaceEntry(_)) || seen.insert(file.path.clone()));
+    found.extend(more.into_iter().filter(|file| request.wants(file.source)).map(Arc::new));
+    Ok((found, notices))
+}
+
+/// Reads a file as the kind that its name suggests.
+pub fn read_alone(files: &dyn Files, path: &Path) -> Option<HookFile> {
+    let is_in = |folder: &str| path.iter().any(|part| part == folder);
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    if name.ends_with(".md") {
+        frontmatter::read(files, path, if is_in("agents") { Source::Agent } else { Source::Skill })
+    } else if let Some(root) = path.parent().and_then(Path::parent).filter(|_| path.ends_with(plugin::HOOKS)) {
+        let owner =
+            Owner { name: root.display().to_string(), root: Some(root.to_owned()), is_plugin: true, is_forced: false };
+        Some(HookFile { owner: Some(Arc::new(owner)), ..plugin::read_hooks_file(files, path) })
+    } else {
+        let is_policy = name == "managed-settings.json" || is_in("managed-settings.d");
+        Some(HookFile::read(files, path, if is_policy { Source::Managed } else { Source::Flag }, Format::Settings))
+    }
+}
+
+fn settings_files(files: &dyn Files, environment: &Environment, request: &Request) -> Result<Vec<HookFile>> {
+    let read = |path: &Path, source| HookFile::read(files, path, source, Format::Settings);
+    let is_same = |a: &Path, b: &Path| a == b || real_path(a).is_ok_and(|a| real_path(b).is_ok_and(|b| a == b));
+    let mut found: Vec<HookFile> = Vec::new();
+    for scope in Scope::ALL.into_iter().filter(|scope| request.wants(scope.source())) {
+        let path = scope.path(environment);
+        // In the home folder the project's file is the user's.
+        if scope != Scope::Project || !found.iter().any(|user| is_same(&user.path, &path)) {
+            found.push(read(&path, scope.source()));
+        }
+    }
+    if request.wants(Source::Local) {
+        let root = project::repository_root(&environment.project);
+        let root = root.filter(|root| ![&environment.project, &environment.home].contains(&root));
+        found.extend(root.map(|root| read(&root.join(".claude/settings.local.json"), Source::Local)));
+    }
+    if let Some(value) = request.flag_settings.as_deref().filter(|_| request.wants(Source::Flag)) {
+        let is_inline = value.trim_start().starts_with('{');
+        let file = match is_inline {
+            true => HookFile::parse(value.into(), Path::new("--settings"), Source::Flag, Format::Settings),
+            false => read(&absolute(&environment.cwd, value), Source::Flag),
+        };
+        match file.problem() {
+            Some(problem) if is_inline && !file.document.errors.is_empty() => {
+                bail!("--settings is not JSON: {problem}")
+            }
+            None if file.state == FileState::Absent => bail!("--settings names a file that does not exist: {value}"),
+            _ => found.push(file),
+        }
+    }
+    if request.wants(Source::Managed) {
+        let is_drop_in = |path: &PathBuf| {
+            path.file_name()
+                .map(|name| name.to_string_lossy())
+                .is_some_and(|name| name.ends_with(".json") && !name.starts_with('.'))
+        };
+        let listed = files.list(&environment.managed_dir.join("managed-settings.d")).into_iter();
+        let drop_ins = listed.filter(|(_, is_folder)| !is_folder).map(|(path, _)| path).filter(is_drop_in);
+        let paths = std::iter::once(environment.managed_dir.join("managed-settings.json")).chain(drop_ins);
+        found.extend(paths.map(|path| read(&path, Source::Managed)));
+    }
+    Ok(found)
+}
+
+/// The plugins whose source is in the project, and those of `--plugin-dir`.
+fn own_plugins(files: &dyn Files, environment: &Environment, request: &Request) -> Vec<Plugin> {
+    let project = &environment.project;
+    let mut plugins: Vec<Plugin> =
+        request.plugin_dirs.iter().flat_map(|dir| installed::in_plugin_dir(files, dir)).collect();
+    if let Some(marketplace) = Marketplace::read(files, project) {
+        for (index, entry) in marketplace.entries().iter().enumerate() {
+            let id = format!("{}@{}", entry.get_str("name").unwrap_or_default(), marketplace.name());
+            plugins.extend(marketplace.folder_of(entry).map(|root| marketplace.plugin(files, index, &root, id)));
+        }
+    }
+    let above = environment.cwd.ancestors().take_while(|folder| folder.starts_with(project) && folder != project);
+    let mut roots: Vec<PathBuf> = above
+        .chain([project.as_path()])
+        .filter(|root| files.read(&root.join(MANIFEST)).is_ok())
+        .map(Path::to_owned)
+        .collect();
+    roots.extend(installed::with_manifest(files, &project.join(".claude/skills")));
+    plugins.extend(roots.iter().map(|root| Plugin::in_folder(files, root, "inline")));
+    plugins
+}

@@ -1,0 +1,84 @@
+//! The folders of this user and machine.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::platform::{self, Platform};
+use crate::text::{absolute, printable};
+
+#[derive(Clone, Debug)]
+pub struct Environment {
+    /// Where hookctl was started, or the folder given by `-C`.
+    pub cwd: PathBuf,
+    /// The folder that Claude Code would start in.
+    pub project: PathBuf,
+    pub home: PathBuf,
+    /// `~/.claude`, or `CLAUDE_CONFIG_DIR`.
+    pub config_dir: PathBuf,
+    pub managed_dir: PathBuf,
+    /// Where the undo history is kept.
+    pub state_dir: PathBuf,
+    pub platform: Platform,
+}
+
+impl Environment {
+    /// `directory` is the value of `-C`.
+    pub fn from_process(directory: Option<&Path>) -> Result<Self> {
+        let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        let folders = directories::BaseDirs::new().context("cannot find the home folder; set HOME")?;
+        let home = platform::real_path(folders.home_dir()).unwrap_or_else(|_| folders.home_dir().into());
+        let cwd = match directory {
+            None => env::current_dir().context("cannot read the current folder")?,
+            Some(directory) => platform::real_path(&directory.join("."))
+                .with_context(|| format!("cannot use the folder {}", directory.display()))?,
+        };
+        let project = if directory.is_some() { cwd.clone() } else { super::project::find(&cwd, &home) };
+        Ok(Self {
+            config_dir: variable("CLAUDE_CONFIG_DIR")
+                .map_or_else(|| home.join(".claude"), |dir| absolute(&project, dir)),
+            managed_dir: absolute(
+                &cwd,
+                variable("HOOKCTL_MANAGED_DIR").unwrap_or(Platform::CURRENT.managed_dir().into()),
+            ),
+            state_dir: folders.state_dir().unwrap_or(folders.data_local_dir()).join("hookctl"),
+            platform: Platform::CURRENT,
+            cwd,
+            project,
+            home,
+        })
+    }
+
+    /// The same machine, with Claude Code started in another folder.
+    pub fn in_project(&self, project: &Path) -> Self {
+        Self { project: project.to_owned(), ..self.clone() }
+    }
+
+    /// The shortest plain way to name a path from here, safe to print.
+    pub fn display(&self, path: &Path) -> String {
+        let from_project = || {
+            let up: PathBuf = self.cwd.strip_prefix(&self.project).ok()?.iter().map(|_| "..").collect();
+            Some(up.join(path.strip_prefix(&self.project).ok()?))
+        };
+        let from_home = || Some(Path::new("~").join(path.strip_prefix(&self.home).ok()?));
+        let from_here = path.strip_prefix(&self.cwd).ok().map(Path::to_owned);
+        let short = match path.starts_with(&self.config_dir) {
+            true => from_home().or(from_here),
+            false => from_here.or_else(from_project).or_else(from_home),
+        };
+        let text = short.as_deref().unwrap_or(path).to_string_lossy();
+        if text.is_empty() { ".".into() } else { printable(&text).into_owned() }
+    }
+
+    /// Set when Claude Code, started where hookctl was, would not read the project's settings.
+    pub fn start_folder_notice(&self) -> Option<String> {
+        (self.cwd != self.project && self.project.join(".claude/settings.json").exists()).then(|| {
+            format!(
+                "Claude Code started in this folder would not read {}; start it in {}",
+                self.display(&self.project.join(".claude/settings.json")),
+                printable(&self.project.to_string_lossy())
+            )
+        })
+    }
+}

@@ -1,0 +1,215 @@
+//! One file that can hold hooks.
+
+use std::fmt;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::{Effect, Entry, Environment, Fault, FaultKind, shape};
+use crate::json::{Document, Node};
+use crate::text::{Files, Text};
+
+/// In the order in which they are merged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Source {
+    User,
+    Project,
+    Local,
+    Flag,
+    Managed,
+    Plugin,
+    Skill,
+    Agent,
+}
+
+impl Source {
+    pub const ALL: [Self; 8] =
+        [Self::User, Self::Project, Self::Local, Self::Flag, Self::Managed, Self::Plugin, Self::Skill, Self::Agent];
+
+    pub fn name(self) -> &'static str {
+        ["user", "project", "local", "flag", "managed", "plugin", "skill", "agent"][self as usize]
+    }
+
+    pub fn scope(self) -> Option<Scope> {
+        Scope::ALL.into_iter().find(|scope| scope.source() == self)
+    }
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}
+
+/// A source that hookctl writes to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Scope {
+    /// ~/.claude/settings.json: all your projects
+    User,
+    /// .claude/settings.json: shared with the team
+    Project,
+    /// .claude/settings.local.json: this project, only you
+    Local,
+}
+
+impl Scope {
+    pub const ALL: [Self; 3] = [Self::User, Self::Project, Self::Local];
+
+    pub fn source(self) -> Source {
+        [Source::User, Source::Project, Source::Local][self as usize]
+    }
+
+    /// The folder that holds its settings file and its `hooks` folder.
+    pub fn folder(self, environment: &Environment) -> PathBuf {
+        if self == Self::User { environment.config_dir.clone() } else { environment.project.join(".claude") }
+    }
+
+    pub fn path(self, environment: &Environment) -> PathBuf {
+        self.folder(environment).join(if self == Self::Local { "settings.local.json" } else { "settings.json" })
+    }
+}
+
+impl fmt::Display for Scope {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.source().fmt(formatter)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Settings,
+    /// A plugin's `hooks/hooks.json`, or another file that its manifest names.
+    PluginHooks,
+    /// `.claude-plugin/plugin.json`
+    Manifest,
+    /// The entry at this index in `.claude-plugin/marketplace.json`.
+    MarketplaceEntry(usize),
+    Frontmatter,
+}
+
+/// The plugin, skill or agent that a file belongs to.
+#[derive(Debug)]
+pub struct Owner {
+    pub name: String,
+    /// What `CLAUDE_PLUGIN_ROOT` is for its hooks. Agents and commands have none.
+    pub root: Option<PathBuf>,
+    /// It is a plugin, or a skill in one.
+    pub is_plugin: bool,
+    /// Managed settings enable this plugin.
+    pub is_forced: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum FileState {
+    Loaded,
+    Absent,
+    /// Claude Code loads none of it, for this reason.
+    Skipped(String),
+    Unreadable(String),
+}
+
+#[derive(Debug)]
+pub struct HookFile {
+    pub path: PathBuf,
+    pub source: Source,
+    pub format: Format,
+    pub owner: Option<Arc<Owner>>,
+    pub document: Document,
+    pub state: FileState,
+    pub entries: Vec<Entry>,
+    pub faults: Vec<Fault>,
+}
+
+impl HookFile {
+    pub fn read(files: &dyn Files, path: &Path, source: Source, format: Format) -> Self {
+        let unread = |state| Self { state, ..Self::parse(Text::default(), path, source, format) };
+        match files.read(path) {
+            Ok(text) => Self::parse(text, path, source, format),
+            Err(error) if is_absence(&error) => unread(FileState::Absent),
+            Err(error) => unread(FileState::Unreadable(format!("the file cannot be read: {error}"))),
+        }
+    }
+
+    pub fn parse(text: Text, path: &Path, source: Source, format: Format) -> Self {
+        let document = if format == Format::Frontmatter { Document::frontmatter(text) } else { Document::json(text) };
+        let (entries, faults) = shape::read(&document, source, format);
+        let path = path.to_owned();
+        let state = FileState::Loaded;
+        let mut file = Self { path, source, format, owner: None, document, state, entries, faults: Vec::new() };
+        file.add_faults(faults);
+        file
+    }
+
+    pub(super) fn add_faults(&mut self, faults: Vec<Fault>) {
+        self.faults.extend(faults);
+        if let Some(reason) = self.voiding_reason() {
+            self.state = FileState::Skipped(reason);
+        }
+    }
+
+    /// Whether this file takes its whole plugin down with it. A hooks file that cannot be parsed does not.
+    pub fn fails_plugin(&self) -> bool {
+        let is_fatal =
+            |fault: &Fault| fault.effect == Effect::VoidsFile && !matches!(fault.kind, FaultKind::ByteOrderMark);
+        match self.format {
+            Format::Manifest => self.problem().is_some(),
+            _ => self.source == Source::Plugin && self.document.errors.is_empty() && self.faults.iter().any(is_fatal),
+        }
+    }
+
+    fn voiding_reason(&self) -> Option<String> {
+        if let Some(error) = self.document.errors.first() {
+            return Some(format!("line {} has {}", self.line_of(error.span.start), error.mistake));
+        }
+        let fault = self.faults.iter().find(|fault| fault.effect == Effect::VoidsFile)?;
+        Some(format!("line {}: {}", self.line_of(fault.span.start), fault.kind))
+    }
+
+    pub fn line_of(&self, offset: usize) -> usize {
+        self.document.text.position(offset).line
+    }
+
+    pub fn is_loaded(&self) -> bool {
+        self.state == FileState::Loaded
+    }
+
+    /// Why none of a file that exists is loaded.
+    pub fn problem(&self) -> Option<&str> {
+        match &self.state {
+            FileState::Skipped(reason) | FileState::Unreadable(reason) => Some(reason),
+            FileState::Loaded | FileState::Absent => None,
+        }
+    }
+
+    /// A top-level setting, if Claude Code loads it.
+    pub fn setting(&self, key: &str) -> Option<&Node> {
+        self.document.get(key).filter(|_| self.is_loaded() && self.format == Format::Settings)
+    }
+
+    /// What `CLAUDE_PLUGIN_ROOT` is for its hooks.
+    pub fn plugin_root(&self) -> Option<&Path> {
+        self.owner.as_ref()?.root.as_deref()
+    }
+
+    /// Hooks are de-duplicated only among files that have the same pool.
+    pub fn pool(&self) -> (Source, Option<&Path>) {
+        match self.source {
+            Source::User | Source::Project | Source::Local | Source::Flag => (Source::Project, None),
+            Source::Managed => (Source::Managed, None),
+            Source::Plugin => (Source::Plugin, self.plugin_root()),
+            Source::Skill | Source::Agent => (self.source, Some(&self.path)),
+        }
+    }
+
+    /// "project", "plugin lint@tools".
+    pub fn origin(&self) -> String {
+        self.owner.as_ref().map_or_else(|| self.source.to_string(), |owner| format!("{} {}", self.source, owner.name))
+    }
+}
+
+fn is_absence(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
+}

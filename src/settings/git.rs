@@ -1,0 +1,110 @@
+//! What git knows about a file. The repository is read in this process, so its configuration runs nothing.
+
+use std::cell::OnceCell;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+use gix::bstr::BString;
+
+use super::project;
+use crate::platform::real_path;
+use crate::text::{Files, MAX_FILE_BYTES, Text, absolute};
+
+pub struct Repository {
+    pub root: PathBuf,
+    git: gix::Repository,
+    index: OnceCell<Option<gix::index::File>>,
+}
+
+impl Repository {
+    /// The checkout that `path` lies in.
+    pub fn containing(path: &Path) -> Option<Self> {
+        let root = project::checkout_root(path)?;
+        let git = gix::open_opts(root.join(".git"), gix::open::Options::isolated().open_path_as_is(true)).ok()?;
+        Some(Self { root: root.to_owned(), git, index: OnceCell::new() })
+    }
+
+    /// `path` as git names it.
+    fn name_of(&self, path: &Path) -> Option<BString> {
+        let parts: Option<Vec<&str>> = path.strip_prefix(&self.root).ok()?.iter().map(|part| part.to_str()).collect();
+        Some(parts?.join("/").into())
+    }
+
+    /// `None` if the file is not tracked; else whether a clone gets it executable.
+    pub fn is_executable_in_index(&self, path: &Path) -> Option<bool> {
+        let read =
+            || gix::index::File::at(self.git.index_path(), self.git.object_hash(), true, Default::default()).ok();
+        let entry = self.index.get_or_init(read).as_ref()?.entry_by_path(self.name_of(path)?.as_ref())?;
+        Some(entry.mode != gix::index::entry::Mode::FILE)
+    }
+
+    pub fn is_tracked(&self, path: &Path) -> bool {
+        self.is_executable_in_index(path).is_some()
+    }
+
+    pub fn is_ignored(&self, path: &Path) -> bool {
+        let check = || {
+            let index = gix::index::State::new(self.git.object_hash());
+            let mut rules = self.git.excludes(&index, None, Default::default()).ok()?;
+            Some(rules.at_path(path.strip_prefix(&self.root).ok()?, None).ok()?.is_excluded())
+        };
+        check().unwrap_or(false)
+    }
+
+    /// The file of ignore rules that this clone does not share.
+    pub fn private_ignore_file(&self) -> PathBuf {
+        absolute(&self.root, self.git.common_dir()).join("info").join("exclude")
+    }
+
+    /// `None` before the first commit.
+    pub fn head(&self) -> Option<Revision<'_>> {
+        Some(Revision { repository: self, tree: self.git.head_tree().ok()? })
+    }
+
+    /// Where HEAD branched off from `name`, so that what has happened there since is not taken for a change here.
+    pub fn base(&self, name: &str) -> Result<Revision<'_>> {
+        let tree = || {
+            let named = self.git.rev_parse_single(name).ok()?.object().ok()?.peel_to_commit().ok()?;
+            let fork = self.git.head_id().ok().and_then(|head| self.git.merge_base(head, named.id).ok().flatten());
+            fork.map_or(Some(named), |fork| self.git.find_commit(fork).ok())?.tree().ok()
+        };
+        let tree = tree().ok_or_else(|| unresolved(name))?;
+        Ok(Revision { repository: self, tree })
+    }
+}
+
+pub fn unresolved(name: &str) -> anyhow::Error {
+    anyhow!(
+        "cannot resolve `{name}` in git. A shallow clone lacks other commits and branches: run `git fetch --unshallow`, \
+         or set `fetch-depth: 0` on actions/checkout"
+    )
+}
+
+/// The files of one commit, by their paths in the checkout.
+pub struct Revision<'a> {
+    repository: &'a Repository,
+    tree: gix::Tree<'a>,
+}
+
+impl<'a> Revision<'a> {
+    fn object(&self, path: &Path) -> Option<gix::Object<'a>> {
+        // A link in the checkout is followed, as Claude Code follows it.
+        let real = real_path(path).unwrap_or_else(|_| path.to_owned());
+        let entry = self.tree.lookup_entry_by_path(real.strip_prefix(&self.repository.root).ok()?).ok()??;
+        let is_small = self.repository.git.find_header(entry.object_id()).ok()?.size() <= MAX_FILE_BYTES;
+        (is_small && !entry.mode().is_link()).then(|| entry.object().ok())?
+    }
+}
+
+impl Files for Revision<'_> {
+    fn read(&self, path: &Path) -> io::Result<Text> {
+        let blob = self.object(path).and_then(|object| object.try_into_blob().ok());
+        blob.map(|mut blob| Text::decode(blob.take_data())).ok_or_else(|| io::ErrorKind::NotFound.into())
+    }
+
+    fn list(&self, folder: &Path) -> Vec<(PathBuf, bool)> {
+        let Some(tree) = self.object(folder).and_then(|object| object.try_into_tree().ok()) else { return Vec::new() };
+        tree.iter().flatten().map(|entry| (folder.join(entry.filename().to_string()), entry.mode().is_tree())).collect()
+    }
+}

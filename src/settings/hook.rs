@@ -1,0 +1,122 @@
+//! One hook: as written in its file, and as it stands after the merge.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use super::HookFile;
+use crate::claude::{Event, Handler, Matcher};
+use crate::json::Node;
+use crate::text::Span;
+
+/// Such a hook is selected and then fails, which matters if it has `onFailure`.
+pub const URL_REFUSED: &str = "blocked: its URL is not in `allowedHttpHookUrls`";
+
+/// A handler with the event and matcher that it was written under.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub event_name: String,
+    /// Also set where only the case of the name is wrong, so that the hook can still be linted.
+    pub event: Option<&'static Event>,
+    /// The group, or the handler itself where it has none.
+    pub group: Span,
+    /// A string.
+    pub matcher: Option<Node>,
+    pub handler: Handler,
+    /// Why Claude Code drops this entry even if it loads the file.
+    pub dropped: Option<String>,
+}
+
+impl Entry {
+    pub fn matcher_text(&self) -> &str {
+        self.matcher.as_ref().and_then(Node::as_str).unwrap_or_default()
+    }
+
+    /// `None` on an unknown event.
+    pub fn compile_matcher(&self) -> Option<(Matcher, &'static Event)> {
+        self.event.map(|event| (Matcher::new(self.matcher_text(), event), event))
+    }
+
+    pub fn span(&self) -> Span {
+        self.handler.node.span.clone()
+    }
+
+    /// Its content, the same whether it is switched off or not and however it is laid out.
+    pub fn content(&self) -> String {
+        let mut handler = self.handler.node.to_value();
+        if let Some(fields) = handler.as_object_mut() {
+            fields.remove("if");
+        }
+        handler.sort_all_objects();
+        format!("{}\0{}\0{}\0{handler}", self.event_name, self.matcher_text(), self.handler.own_condition())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum State {
+    Active,
+    /// Active only while a skill or agent is in use. This and the rest hold the reason.
+    Conditional(String),
+    /// A later copy runs in its place on every firing.
+    Duplicate(String),
+    Disabled(String),
+    Dropped(String),
+}
+
+impl State {
+    /// Its name in JSON, where a conditional hook counts as active.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Active | Self::Conditional(_) => "active",
+            Self::Duplicate(_) => "duplicate",
+            Self::Disabled(_) => "disabled",
+            Self::Dropped(_) => "dropped",
+        }
+    }
+
+    pub fn label(&self) -> &'static str {
+        if matches!(self, Self::Conditional(_)) { "conditional" } else { self.name() }
+    }
+
+    pub fn why(&self) -> Option<&str> {
+        match self {
+            Self::Active => None,
+            Self::Conditional(why) | Self::Duplicate(why) | Self::Disabled(why) | Self::Dropped(why) => Some(why),
+        }
+    }
+
+    /// Whether Claude Code considers the hook when its event fires.
+    pub fn is_live(&self) -> bool {
+        !matches!(self, Self::Disabled(_) | Self::Dropped(_))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Hook {
+    pub id: String,
+    pub file: Arc<HookFile>,
+    /// Into the file's entries.
+    pub index: usize,
+    pub state: State,
+}
+
+impl Hook {
+    pub fn line(&self) -> usize {
+        self.file.line_of(self.span().start)
+    }
+}
+
+impl Deref for Hook {
+    type Target = Entry;
+
+    fn deref(&self) -> &Entry {
+        &self.file.entries[self.index]
+    }
+}
+
+/// Six hex digits of FNV-1a. People store IDs, so the hash must never change.
+pub(super) fn id_of(text: &str) -> String {
+    let hash = text
+        .bytes()
+        .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+    format!("{:06x}", (hash ^ (hash >> 24) ^ (hash >> 48)) & 0xff_ffff)
+}

@@ -1,0 +1,188 @@
+//! Which plugins Claude Code loads, and from where.
+
+use std::cell::LazyCell;
+use std::path::{Path, PathBuf};
+
+use super::marketplace::Marketplace;
+use super::plugin::{MANIFEST, Plugin};
+use super::{Environment, FileState, Source, Switches, project};
+use crate::json::{Document, Node};
+use crate::text::{Files, absolute};
+
+/// The plugins of one `--plugin-dir`: the folder itself, or its children if only they have manifests.
+pub fn in_plugin_dir(files: &dyn Files, folder: &Path) -> Vec<Plugin> {
+    let children = if files.read(&folder.join(MANIFEST)).is_ok() { Vec::new() } else { with_manifest(files, folder) };
+    let roots = if children.is_empty() { vec![folder.to_owned()] } else { children };
+    roots.iter().map(|root| Plugin::in_folder(files, root, "inline")).collect()
+}
+
+pub fn with_manifest(files: &dyn Files, folder: &Path) -> Vec<PathBuf> {
+    let children = files.list(folder).into_iter().filter(|(_, is_folder)| *is_folder).map(|(child, _)| child);
+    children.filter(|child| files.read(&child.join(MANIFEST)).is_ok()).collect()
+}
+
+/// The enabled plugins. `notices` gets a line for each that cannot be found.
+pub fn enabled(
+    files: &dyn Files,
+    environment: &Environment,
+    switches: Switches,
+    plugin_dirs: &[PathBuf],
+    notices: &mut Vec<String>,
+) -> Vec<Plugin> {
+    let is_on = |plugin: &Plugin| {
+        let by_default = plugin.manifest.document.get("defaultEnabled").and_then(Node::as_bool) != Some(false);
+        switches.plugin_setting(&plugin.id).unwrap_or(by_default)
+    };
+    let installation = LazyCell::new(|| Installation::read(files, environment, switches));
+    let name_of = |id: &str| id.rsplit_once('@').map(|(name, _)| name.to_owned());
+    let is_forced =
+        |name: &str| switches.enabled_plugins().any(|id| switches.forces(id) && name_of(id).as_deref() == Some(name));
+    let mut plugins: Vec<Plugin> = Vec::new();
+    for plugin in plugin_dirs.iter().flat_map(|folder| in_plugin_dir(files, folder)) {
+        if is_on(&plugin) && !is_forced(plugin.name()) && plugins.iter().all(|earlier| earlier.name() != plugin.name())
+        {
+            plugins.push(plugin);
+        }
+    }
+    let inline: Vec<Option<String>> = plugins.iter().map(|plugin| name_of(&plugin.id)).collect();
+    for id in switches.enabled_plugins() {
+        if !["@inline", "@skills-dir", "@builtin"].iter().any(|origin| id.ends_with(origin))
+            && !inline.contains(&name_of(id))
+        {
+            match installation.plugin(id) {
+                Ok(plugin) => plugins.push(plugin),
+                Err(reason) => notices.push(format!("plugin {id} is enabled but not loaded: {reason}")),
+            }
+        }
+    }
+    let mut among_skills = with_manifest(files, &environment.config_dir.join("skills"));
+    let mut of_project = with_manifest(files, &environment.project.join(".claude/skills"));
+    of_project.retain(|root| !among_skills.contains(root));
+    if !of_project.is_empty() && !project::is_trusted(environment) {
+        notices.push("the plugins in .claude/skills are not loaded until you trust this folder in Claude Code".into());
+    } else {
+        among_skills.extend(of_project);
+    }
+    plugins.extend(among_skills.iter().map(|root| Plugin::in_folder(files, root, "skills-dir")).filter(is_on));
+    while let Some((index, needed)) = unmet_dependency(&plugins) {
+        plugins[index].failure =
+            Some(format!("it needs the plugin {needed}, which is not loaded in a fitting version"));
+    }
+    plugins
+}
+
+fn unmet_dependency(plugins: &[Plugin]) -> Option<(usize, String)> {
+    let loading = || plugins.iter().enumerate().filter(|(_, plugin)| plugin.failure.is_none());
+    loading().find_map(|(index, plugin)| {
+        plugin.manifest.document.get("dependencies")?.items().iter().find_map(|dependency| {
+            let name = dependency.as_str().or(dependency.get_str("name"))?;
+            let market = dependency.get_str("marketplace").or(plugin.id.rsplit('@').next())?;
+            let id = if name.contains('@') { name.to_owned() } else { format!("{name}@{market}") };
+            let fits = |other: &Plugin| {
+                let version = other.manifest.document.get("version").and_then(Node::as_str);
+                dependency
+                    .get_str("version")
+                    .is_none_or(|range| version.is_some_and(|version| satisfies(version, range)))
+            };
+            (!loading().any(|(_, other)| other.id == id && fits(other))).then_some((index, id))
+        })
+    })
+}
+
+/// `range` is in npm's notation.
+fn satisfies(version: &str, range: &str) -> bool {
+    let Ok(version) = semver::Version::parse(version) else { return false };
+    range.split("||").any(|all| {
+        all.split_whitespace().all(|one| {
+            let exact = if one.starts_with(|c: char| c.is_ascii_digit()) { "=" } else { "" };
+            semver::VersionReq::parse(&format!("{exact}{one}")).is_ok_and(|wanted| wanted.matches(&version))
+        })
+    })
+}
+
+/// Claude Code's records under `plugins/`.
+struct Installation<'a> {
+    files: &'a dyn Files,
+    environment: &'a Environment,
+    switches: Switches<'a>,
+    known: Document,
+    installed: Document,
+}
+
+impl<'a> Installation<'a> {
+    fn read(files: &'a dyn Files, environment: &'a Environment, switches: Switches<'a>) -> Self {
+        let read = |name| {
+            let document = files.read(&environment.config_dir.join("plugins").join(name)).map(Document::json);
+            document.ok().filter(|document| document.errors.is_empty()).unwrap_or_default()
+        };
+        Self {
+            files,
+            environment,
+            switches,
+            known: read("known_marketplaces.json"),
+            installed: read("installed_plugins.json"),
+        }
+    }
+
+    fn plugin(&self, id: &str) -> Result<Plugin, String> {
+        let (name, market) = id.rsplit_once('@').ok_or("its name lacks `@marketplace`")?;
+        let (location, runs_in_place) = self.locate(market).ok_or("its marketplace has not been added")?;
+        let marketplace = Marketplace::read(self.files, &location).ok_or("its marketplace cannot be read")?;
+        let index = marketplace.entries().iter().position(|entry| entry.get_str("name") == Some(name));
+        let index = index.ok_or("its marketplace does not list it")?;
+        let entry = &marketplace.entries()[index];
+        let root = match runs_in_place && entry.get_str("source").is_some() {
+            true => {
+                marketplace.folder_of(entry).ok_or("its `source` must start with `./` and stay in the marketplace")?
+            }
+            false => self.install_path(id, name, market).ok_or("it is not installed for this project")?,
+        };
+        let plugin = marketplace.plugin(self.files, index, &root, id.to_owned());
+        let is_there = plugin.manifest.state != FileState::Absent || root.is_dir();
+        if is_there { Ok(plugin) } else { Err(format!("its folder {} is missing", root.display())) }
+    }
+
+    /// The marketplace's folder, and whether its plugins run from there.
+    fn locate(&self, market: &str) -> Option<(PathBuf, bool)> {
+        let kind_of = |record: &'_ Node| record.get("source")?.get_str("source").map(str::to_owned);
+        if let Some(record) = self.known.get(market).filter(|record| record.get("lastUpdated").is_some()) {
+            let is_local = matches!(kind_of(record).as_deref(), Some("directory" | "file"));
+            return Some((record.get_str("installLocation")?.into(), is_local));
+        }
+        let declared = self.switches.each("extraKnownMarketplaces").rev().find_map(|(file, markets)| {
+            markets.get(market).filter(|_| file.source != Source::Project || project::is_trusted(self.environment))
+        })?;
+        let path = absolute(&self.environment.project, declared.get("source")?.get_str("path")?);
+        match kind_of(declared)?.as_str() {
+            "directory" => Some((path, true)),
+            "file" => Some((path.parent()?.parent()?.to_owned(), true)),
+            _ => None,
+        }
+    }
+
+    fn install_path(&self, id: &str, name: &str, market: &str) -> Option<PathBuf> {
+        let all = self.installed.get("plugins")?;
+        let records = all.get(id)?;
+        if records.is_object() {
+            let cache = self.environment.config_dir.join("plugins/cache");
+            return Some(cache.join(market).join(name).join(records.get_str("version")?));
+        }
+        let is_valid = |record: &Node| {
+            record.get_str("installPath").is_some()
+                && matches!(record.get_str("scope"), Some("user" | "managed" | "project" | "local"))
+        };
+        all.members().flat_map(|member| member.node.items()).all(is_valid).then_some(())?;
+        records.items().iter().find(|record| self.applies(record))?.get_str("installPath").map(PathBuf::from)
+    }
+
+    fn applies(&self, record: &Node) -> bool {
+        let here = &self.environment.project;
+        let is_this_project = |path: &str| {
+            here.as_os_str() == path
+                || project::repository_root(here)
+                    .is_some_and(|root| project::repository_root(path.as_ref()) == Some(root))
+        };
+        matches!(record.get_str("scope"), Some("user" | "managed"))
+            || record.get_str("projectPath").is_some_and(is_this_project)
+    }
+}

@@ -1,0 +1,58 @@
+//! A marketplace: the list that says where each of its plugins is.
+
+use std::path::{Path, PathBuf};
+
+use super::plugin::{MARKETPLACE, Plugin};
+use super::{FileState, Format, HookFile, Source};
+use crate::json::{Document, Node};
+use crate::text::{Files, Text, absolute};
+
+pub struct Marketplace {
+    root: PathBuf,
+    document: Document,
+}
+
+impl Marketplace {
+    /// `None` if there is none that Claude Code accepts.
+    pub fn read(files: &dyn Files, root: &Path) -> Option<Self> {
+        let document = Document::json(files.read(&root.join(MARKETPLACE)).ok()?);
+        (document.errors.is_empty() && document.get("owner").is_some())
+            .then(|| Self { root: root.to_owned(), document })
+    }
+
+    pub fn name(&self) -> &str {
+        self.document.get("name").and_then(Node::as_str).unwrap_or_default()
+    }
+
+    pub fn entries(&self) -> &[Node] {
+        self.document.get("plugins").map(Node::items).unwrap_or_default()
+    }
+
+    /// Where an entry's plugin lies, if that is inside the marketplace.
+    pub fn folder_of(&self, entry: &Node) -> Option<PathBuf> {
+        let source = entry.get_str("source")?;
+        let base = if source == "." || source.starts_with("./") {
+            "."
+        } else {
+            self.document.get("metadata")?.get_str("pluginRoot")?
+        };
+        Some(absolute(&self.root.join(base), source)).filter(|folder| folder.starts_with(&self.root))
+    }
+
+    /// The plugin of the entry at `index`, with its files in `root`.
+    pub fn plugin(&self, files: &dyn Files, index: usize, root: &Path, id: String) -> Plugin {
+        let entry = &self.entries()[index];
+        let hooks = entry.get("hooks").filter(|hooks| hooks.as_str().is_none()).map(|_| {
+            let format = Format::MarketplaceEntry(index);
+            HookFile::parse(Text::clone(&self.document.text), &self.root.join(MARKETPLACE), Source::Plugin, format)
+        });
+        let mut plugin = Plugin::read(files, root, id, hooks);
+        let has_parts = ["hooks", "skills", "commands", "agents"].iter().any(|key| entry.get(key).is_some());
+        if entry.get_bool("strict") == Some(false) && has_parts && plugin.manifest.state != FileState::Absent {
+            plugin.failure = Some("its marketplace entry is not strict, yet the plugin has a manifest too".into());
+        } else if entry.get("version").is_some_and(|version| version.as_str().is_none()) {
+            plugin.failure = Some("`version` in its marketplace entry must be a string".into());
+        }
+        plugin
+    }
+}

@@ -1,0 +1,26 @@
+//! Finding, reading and merging every source of hooks, as Claude Code does.
+
+mod config;
+mod discovery;
+mod duplicates;
+mod environment;
+mod fault;
+mod file;
+mod frontmatter;
+pub mod git;
+mod hook;
+mod installed;
+mod marketplace;
+pub mod plugin;
+pub mod project;
+mod shape;
+mod stray;
+mod switches;
+
+pub use config::Config;
+pub use discovery::Request;
+pub use environment::Environment;
+pub use fault::{Effect, Fault, FaultKind};
+pub use file::{FileState, Format, HookFile, Owner, Scope, Source};
+pub use hook::{Entry, Hook, State, URL_REFUSED};
+pub use switches::Switches;

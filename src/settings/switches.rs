@@ -1,0 +1,123 @@
+//! The settings that decide which hooks may run and what they are given.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{Effect, FileState, HookFile, Source};
+use crate::json::{Node, Value};
+
+/// Over files in the order of their merge: later ones take precedence.
+#[derive(Clone, Copy)]
+pub struct Switches<'a>(pub &'a [Arc<HookFile>]);
+
+impl<'a> Switches<'a> {
+    /// Each loaded value of a top-level setting.
+    pub fn each(self, key: &'a str) -> impl DoubleEndedIterator<Item = (&'a HookFile, &'a Node)> {
+        self.0.iter().filter_map(move |file| Some((&**file, file.setting(key)?)))
+    }
+
+    fn managed(self, key: &'a str) -> Option<&'a Node> {
+        self.each(key).rfind(|(file, node)| file.source == Source::Managed && !node.is_null()).map(|(_, node)| node)
+    }
+
+    /// The file whose `disableAllHooks` decides, and its value.
+    pub fn disable_all(self) -> Option<(&'a HookFile, bool)> {
+        let values = || self.each("disableAllHooks").filter_map(|(file, node)| Some((file, node.as_bool()?)));
+        // A project cannot switch back on what the user has switched off.
+        values().rfind(|&(file, is_set)| is_set || file.source > Source::Project)
+    }
+
+    /// Why none of the hooks of a file may run.
+    pub fn block(self, file: &HookFile) -> Option<String> {
+        let is_policy = file.source == Source::Managed || file.owner.as_ref().is_some_and(|owner| owner.is_forced);
+        if let Some((by, true)) = self.disable_all().filter(|(by, _)| by.source == Source::Managed || !is_policy) {
+            return Some(format!("`disableAllHooks` is set in the {} settings", by.source));
+        }
+        // A value of the wrong type counts as the strict one.
+        let is_on = |node: &Node| node.as_bool() != Some(false) && node.as_str() != Some("false");
+        let covers_hooks =
+            |node: &Node| if node.is_array() { node.strings().any(|part| part == "hooks") } else { is_on(node) };
+        let is_plugins = file.owner.as_ref().is_some_and(|owner| owner.is_plugin);
+        if is_policy {
+            None
+        } else if self.managed("allowManagedHooksOnly").is_some_and(is_on) {
+            Some("the policy `allowManagedHooksOnly` allows only managed hooks".into())
+        } else if !is_plugins && self.managed("strictPluginOnlyCustomization").is_some_and(covers_hooks) {
+            Some("the policy `strictPluginOnlyCustomization` allows only managed and plugin hooks".into())
+        } else {
+            None
+        }
+    }
+
+    /// The file that stops Claude Code from starting, and why.
+    pub fn refusal_to_start(self, has_flags: bool) -> Option<(&'a HookFile, &'a str)> {
+        let managed = || self.0.iter().map(|file| &**file).filter(|file| file.source == Source::Managed);
+        let is_no_object = |file: &HookFile| {
+            !file.document.errors.is_empty() || file.document.root.as_ref().is_some_and(|root| !root.is_object())
+        };
+        let is_void = |file: &HookFile| file.faults.iter().any(|fault| fault.effect == Effect::VoidsFile);
+        let is_any_left = managed().any(|file| file.state == FileState::Loaded);
+        let broken = managed().find(|file| is_no_object(file) || is_void(file) && !is_any_left);
+        let forbidding = managed()
+            .find(|file| has_flags && file.setting("disableSideloadFlags").and_then(Node::as_bool) == Some(true));
+        let forbidding = forbidding.map(|file| (file, "`disableSideloadFlags` forbids --plugin-dir"));
+        broken.and_then(|file| Some((file, file.problem()?))).or(forbidding)
+    }
+
+    /// What `enabledPlugins` says of a plugin, if anything.
+    pub fn plugin_setting(self, id: &str) -> Option<bool> {
+        self.each("enabledPlugins")
+            .rev()
+            .find_map(|(_, plugins)| plugins.get(id))
+            .map(|node| node.as_bool() == Some(true))
+    }
+
+    pub fn forces(self, id: &str) -> bool {
+        let mut managed = self.each("enabledPlugins").filter(|(file, _)| file.source == Source::Managed).rev();
+        managed.find_map(|(_, plugins)| plugins.get_bool(id)) == Some(true)
+    }
+
+    pub fn enabled_plugins(self) -> impl Iterator<Item = &'a str> {
+        self.merged("enabledPlugins").into_iter().filter(|(_, node)| node.as_bool() == Some(true)).map(|(id, _)| id)
+    }
+
+    fn merged(self, key: &'a str) -> BTreeMap<&'a str, &'a Node> {
+        self.each(key)
+            .flat_map(|(_, object)| object.members())
+            .map(|member| (member.key.as_str(), &member.node))
+            .collect()
+    }
+
+    /// The lists of a setting joined, as they bind the hooks of `source`. `None` if no file sets it.
+    pub fn allowlist(self, key: &'a str, source: Source) -> Option<Vec<&'a str>> {
+        let is_shared = |file: &HookFile| matches!(file.source, Source::Project | Source::Local);
+        let binding = || self.each(key).filter(|(file, _)| source != Source::Managed || !is_shared(file));
+        binding().next().map(|_| binding().flat_map(|(_, list)| list.strings()).collect())
+    }
+
+    /// The variables that the settings' `env` gives to hooks.
+    pub fn env(self) -> BTreeMap<String, String> {
+        let variables = self.each("env").flat_map(|(file, env)| {
+            env.members()
+                .filter(|member| member.key != "HOME" || !matches!(file.source, Source::Project | Source::Local))
+        });
+        variables.map(|member| (member.key.clone(), as_javascript_string(&member.node))).collect()
+    }
+
+    /// The values that the user has given to a plugin's options.
+    pub fn plugin_options(self, id: &str) -> BTreeMap<String, String> {
+        let configs =
+            self.each("pluginConfigs").filter(|(file, _)| !matches!(file.source, Source::Project | Source::Local));
+        let options = configs.filter_map(|(_, configs)| configs.get(id)?.get("options")).flat_map(Node::members);
+        options.map(|member| (member.key.clone(), as_javascript_string(&member.node))).collect()
+    }
+}
+
+fn as_javascript_string(node: &Node) -> String {
+    match &node.value {
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(as_javascript_string).collect::<Vec<_>>().join(","),
+        Value::Object(_) => "[object Object]".into(),
+        _ => node.to_value().to_string(),
+    }
+}
