@@ -1,7 +1,10 @@
 //! Manage and lint Claude Code hooks. CONTRIBUTING.md describes the layout.
 
 pub mod claude;
+pub mod cli;
+pub mod edit;
 pub mod json;
+pub mod lint;
 pub mod platform;
 pub mod settings;
 pub mod shell;

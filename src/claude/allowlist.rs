@@ -1,9 +1,23 @@
-//! The patterns of `allowedHttpHookUrls`, which are matched part by part.
+//! What an http hook may call, and which variables it may send.
 
 use url::Url;
 
 use super::wildcard;
+use crate::text::Span;
 
+/// Each `$NAME` and `${NAME}` in a header's value. Only names in upper case count.
+pub fn variables(text: &str) -> impl Iterator<Item = (Span, &str)> {
+    text.match_indices('$').filter_map(|(at, _)| {
+        let is_braced = text[at + 1..].starts_with('{');
+        let rest = &text[at + 1 + usize::from(is_braced)..];
+        let name = rest.split(|c: char| !matches!(c, 'A'..='Z' | '0'..='9' | '_')).next()?;
+        let is_whole =
+            name.starts_with(|c: char| !c.is_ascii_digit()) && (!is_braced || rest[name.len()..].starts_with('}'));
+        is_whole.then(|| (at..at + 1 + name.len() + 2 * usize::from(is_braced), name))
+    })
+}
+
+/// A pattern of `allowedHttpHookUrls` is matched part by part.
 pub fn allows(pattern: &str, url: &str) -> bool {
     if pattern == "*" {
         return true;

@@ -156,6 +156,13 @@ impl Event {
         Self::named(foreign().or_else(|| text::closest(name, Self::names()))?)
     }
 
+    /// Whether an unknown name, such as `BeforeBashRun`, is a guess at what the tool or prompt events already do.
+    pub fn is_patterned_on_one(name: &str) -> bool {
+        let rest = ["Pre", "Post", "Before", "After", "On"].iter().find_map(|prefix| name.strip_prefix(prefix));
+        let subjects = ["Tool", "Bash", "Edit", "Write", "Read", "File", "Commit", "Prompt", "Stop", "Session"];
+        name.starts_with("Tool") || rest.is_some_and(|rest| subjects.iter().any(|subject| rest.starts_with(subject)))
+    }
+
     /// The place in a session's life.
     pub fn order(&self) -> usize {
         EVENTS.iter().position(|event| event == self).unwrap_or(EVENTS.len())
@@ -163,6 +170,10 @@ impl Event {
 
     pub fn can_block(&self) -> bool {
         matches!(self.exit_2, Exit2::Blocks(_))
+    }
+
+    pub fn is_stop(&self) -> bool {
+        matches!(self.name, "Stop" | "SubagentStop")
     }
 
     /// Whether the event is about one tool call, and so can satisfy an `if`.

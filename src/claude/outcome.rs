@@ -120,10 +120,6 @@ impl Judge<'_> {
         Some(self.reply.stderr.trim()).filter(|text| !text.is_empty()).unwrap_or("No stderr output").to_owned()
     }
 
-    fn is_stop(&self) -> bool {
-        matches!(self.event.name, "Stop" | "SubagentStop")
-    }
-
     /// Blocks where the event can be blocked; after a tool has run, the reason is only feedback.
     fn block(&mut self, reason: String, cause: &str) {
         if self.outcome.decision == Decision::Block {
@@ -171,7 +167,7 @@ impl Judge<'_> {
         let stderr = self.reply.stderr.to_lowercase();
         let lacks_script =
             self.reply.stdout.is_empty() && (stderr.contains("no such file") || stderr.contains("can't open"));
-        if lacks_script && (self.is_stop() || is_from_plugin && self.event.name == "UserPromptSubmit") {
+        if lacks_script && (self.event.is_stop() || is_from_plugin && self.event.name == "UserPromptSubmit") {
             self.note("exit 2 from a missing script: does not block on this event");
         } else {
             self.block(self.stderr(), "exit 2");
@@ -182,7 +178,7 @@ impl Judge<'_> {
         let ending = self.reply.ending.to_string();
         if self.event.name == "WorktreeCreate" {
             self.block(self.stderr(), &ending);
-        } else if self.handler.blocks_on_failure() && !self.is_stop() {
+        } else if self.handler.blocks_on_failure() && !self.event.is_stop() {
             let reason = format!("failed; blocking because onFailure is \"block\"\n{}", self.reply.stderr);
             let cause = if ended_well { "unusable output" } else { &ending };
             self.block(reason.trim_end().to_owned(), &format!("{cause} with onFailure \"block\""));
@@ -250,7 +246,7 @@ impl Judge<'_> {
             self.note("it rewrites the tool's input");
         }
         match context {
-            Some(context) if self.is_stop() => self.block(context.to_owned(), "additionalContext"),
+            Some(context) if self.event.is_stop() => self.block(context.to_owned(), "additionalContext"),
             Some(context) => {
                 self.outcome.context.push(context.to_owned());
                 self.note("additionalContext is added to Claude's context");

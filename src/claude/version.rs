@@ -3,7 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
+#[serde(try_from = "String")]
 pub struct Version(pub u32, pub u32, pub u32);
 
 impl Version {
@@ -20,6 +21,14 @@ impl FromStr for Version {
             Ok(&[major, minor]) => Ok(Self(major, minor, 0)),
             _ => Err(format!("`{text}` is not a version such as {}", Self::MEASURED)),
         }
+    }
+}
+
+impl TryFrom<String> for Version {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
     }
 }
 

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Entry, Environment, Hook, HookFile, Request, Source, State, Switches, discovery, duplicates, hook};
 use crate::claude::allowlist;
-use crate::text::Files;
+use crate::text::{Files, short_hash};
 
 pub struct Config {
     pub environment: Environment,
@@ -49,10 +49,10 @@ impl Config {
             for (index, entry) in file.entries.iter().enumerate() {
                 // Only exact copies, and the rare collision, need a counter to tell them apart.
                 let content = format!("{origin}\0{}", entry.content());
-                let mut id = hook::id_of(&content);
+                let mut id = short_hash(&content);
                 while !taken.insert(id.clone()) {
                     let copy = copies.entry(content.clone()).and_modify(|copy| *copy += 1).or_insert(2);
-                    id = hook::id_of(&format!("{copy}\0{content}"));
+                    id = short_hash(&format!("{copy}\0{content}"));
                 }
                 let state = state_of(file, entry, block.as_deref(), allowed_urls.as_deref());
                 hooks.push(Hook { id, file: file.clone(), index, state });

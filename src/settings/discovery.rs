@@ -36,6 +36,12 @@ impl Request {
         Self { own_plugins: true, ..Self::of(&sources) }
     }
 
+    /// The user's own files: not the plugins that they installed, and policy only if asked for.
+    pub fn for_lint(mut self, with_managed: bool) -> Self {
+        self.sources.retain(|source| with_managed || *source != Source::Managed);
+        Self { own_plugins: true, ..self }
+    }
+
     fn wants(&self, source: Source) -> bool {
         self.sources.contains(&source)
     }

@@ -9,6 +9,7 @@ mod file;
 mod frontmatter;
 pub mod git;
 mod hook;
+pub mod hookctl_toml;
 mod installed;
 mod marketplace;
 pub mod plugin;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Effect, FileState, HookFile, Source};
+use super::{Effect, FileState, Hook, HookFile, Source};
 use crate::json::{Node, Value};
 
 /// Over files in the order of their merge: later ones take precedence.
@@ -93,6 +93,13 @@ impl<'a> Switches<'a> {
         let is_shared = |file: &HookFile| matches!(file.source, Source::Project | Source::Local);
         let binding = || self.each(key).filter(|(file, _)| source != Source::Managed || !is_shared(file));
         binding().next().map(|_| binding().flat_map(|(_, list)| list.strings()).collect())
+    }
+
+    /// The variables that an http hook's headers may hold.
+    pub fn header_variables(self, hook: &'a Hook) -> Vec<&'a str> {
+        let limit = self.allowlist("httpHookAllowedEnvVars", hook.file.source);
+        let own = hook.handler.get("allowedEnvVars").into_iter().flat_map(Node::strings);
+        own.filter(|name| limit.as_ref().is_none_or(|limit| limit.contains(name))).collect()
     }
 
     /// The variables that the settings' `env` gives to hooks.

@@ -2,6 +2,7 @@
 
 mod file;
 mod files;
+mod hash;
 mod lines;
 mod path;
 mod printable;
@@ -10,9 +11,10 @@ mod suggest;
 
 pub use file::{Encoding, MAX_FILE_BYTES, Text, read_bytes};
 pub use files::{Files, Overlay};
+pub use hash::short_hash;
 pub use lines::{Lines, Position, line_start};
 pub use path::absolute;
-pub use printable::{count, join_words, printable, shorten};
+pub use printable::{count, is_control, join_words, printable, sentence, shorten, wrap};
 pub use splice::{Splice, apply};
 pub use suggest::{closest, same_but_for_case};
 

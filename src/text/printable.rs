@@ -20,7 +20,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     escaped.into()
 }
 
-fn is_control(character: char) -> bool {
+pub fn is_control(character: char) -> bool {
     character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
@@ -35,6 +35,24 @@ pub fn shorten(text: &str, width: usize) -> Cow<'_, str> {
         used < width
     });
     kept.chain(['…']).collect::<String>().into()
+}
+
+/// Breaks a line at its spaces. A word that is too long, such as a path, stays whole so that it can be copied.
+pub fn wrap(text: &str, width: usize, first_indent: &str, next_indent: &str) -> String {
+    let options = textwrap::Options::new(width)
+        .initial_indent(first_indent)
+        .subsequent_indent(next_indent)
+        .break_words(false)
+        .word_separator(textwrap::WordSeparator::AsciiSpace)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation)
+        .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit);
+    textwrap::fill(text, options)
+}
+
+/// With a capital and a full stop.
+pub fn sentence(text: &str) -> String {
+    let mut characters = text.chars();
+    format!("{}{}.", characters.next().unwrap_or_default().to_ascii_uppercase(), characters.as_str())
 }
 
 /// "1 hook", "2 hooks".

@@ -1,0 +1,85 @@
+//! Standard output and standard error.
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+use owo_colors::OwoColorize;
+
+use crate::edit::{Change, LineKind};
+use crate::json::mask_secrets;
+use crate::settings::Environment;
+use crate::text::{printable, wrap};
+
+/// A reader that has gone away, as `head` does, is no error.
+pub fn print(text: &str) -> Result<()> {
+    // Styles are stripped in one piece, because stdout would be flushed at every line in between.
+    let written = match anstream::AutoStream::choice(&io::stdout()) {
+        anstream::ColorChoice::Never => {
+            io::stdout().write_all(anstream::adapter::strip_str(text).to_string().as_bytes())
+        }
+        _ => anstream::stdout().write_all(text.as_bytes()),
+    };
+    unless_closed(written)
+}
+
+pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
+    let mut json = serde_json::to_string_pretty(value)? + "\n";
+    if !json.is_ascii() || json.contains('\x7f') {
+        // JSON itself escapes only the controls below U+0020.
+        let escape = |c: char| {
+            if c > '\x7e' && crate::text::is_control(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() }
+        };
+        json = json.chars().map(escape).collect();
+    }
+    unless_closed(io::stdout().write_all(json.as_bytes()))
+}
+
+fn unless_closed(written: io::Result<()>) -> Result<()> {
+    match written {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+pub fn print_error(error: &anyhow::Error) {
+    let text = mask_secrets(&format!("{error:#}"));
+    let lines: Vec<_> = text.lines().map(printable).collect();
+    let _ = writeln!(anstream::stderr(), "{} {}", "error:".red().bold(), lines.join("\n"));
+}
+
+pub fn print_aside(text: &str) {
+    let _ = anstream::stderr().write_all(text.as_bytes());
+}
+
+/// The terminal's width; 80 when there is none.
+pub fn width() -> usize {
+    terminal_size::terminal_size_of(io::stdout()).map_or(80, |(width, _)| usize::from(width.0).clamp(40, 160))
+}
+
+pub fn notes<Note: AsRef<str>>(notes: impl IntoIterator<Item = Note>) -> String {
+    let note = |note: Note| {
+        wrap(&printable(note.as_ref()), width(), "note: ", "  ").replacen("note:", &"note:".yellow().to_string(), 1)
+            + "\n"
+    };
+    notes.into_iter().map(note).collect()
+}
+
+pub fn diff(change: &Change, environment: &Environment) -> String {
+    let lines = change.diff(environment).into_iter().map(|(kind, line)| match kind {
+        LineKind::Heading => format!("{}\n", line.bold()),
+        LineKind::Context => format!("{line}\n"),
+        LineKind::Added => format!("{}\n", line.green()),
+        LineKind::Removed => format!("{}\n", line.red()),
+    });
+    lines.collect()
+}
+
+/// The diff, what was done, and the notes.
+pub fn outcome(change: &Change, environment: &Environment, is_dry_run: bool) -> String {
+    let summary = match (change.files.is_empty(), is_dry_run) {
+        (false, true) => format!("dry run, nothing written: {}", change.summary),
+        _ => change.summary.clone(),
+    };
+    let summary = wrap(&crate::text::sentence(&printable(&summary)), width(), "", "  ");
+    format!("{}{}\n{}", diff(change, environment), summary.bold(), notes(&change.notes))
+}

@@ -1,0 +1,128 @@
+//! What a command is about to write.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use similar::{ChangeTag, TextDiff};
+
+use crate::json::mask_secrets;
+use crate::settings::Environment;
+use crate::text::{Text, printable};
+
+#[derive(Debug, Default)]
+pub struct Change {
+    /// In the past tense: "added 1 hook".
+    pub summary: String,
+    /// Written in this order and undone in the opposite one.
+    pub files: Vec<FileChange>,
+    /// What else the user should know.
+    pub notes: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct FileChange {
+    pub path: PathBuf,
+    /// `None` where the file does not exist.
+    pub before: Option<Text>,
+    pub after: Option<Text>,
+    pub access: Access,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    /// An existing file keeps its mode.
+    Usual,
+    /// The same, but a new file can be read by its owner only.
+    Private,
+    Executable,
+    Exactly(u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LineKind {
+    Heading,
+    Context,
+    Added,
+    Removed,
+}
+
+/// Beyond this, only the neighbourhood of the change is shown of a line.
+const LONG_LINE: usize = 240;
+
+impl Change {
+    pub fn nothing(summary: impl Into<String>) -> Self {
+        Self { summary: summary.into(), ..Self::default() }
+    }
+
+    /// A unified diff that is safe to print: secrets are hidden and control characters escaped.
+    pub fn diff(&self, environment: &Environment) -> Vec<(LineKind, String)> {
+        self.files.iter().flat_map(|file| file.diff(environment)).collect()
+    }
+
+    pub fn text_of(&self, path: &Path) -> Option<&Text> {
+        self.files.iter().rfind(|file| file.path == path)?.after.as_ref()
+    }
+}
+
+impl FileChange {
+    pub fn is_idle(&self) -> bool {
+        self.before.as_ref().map(Text::bytes) == self.after.as_ref().map(Text::bytes)
+    }
+
+    fn diff(&self, environment: &Environment) -> Vec<(LineKind, String)> {
+        let name = environment.display(&self.path);
+        let side = |text: &Option<Text>| if text.is_some() { name.as_str() } else { "/dev/null" };
+        if self.is_idle() {
+            return vec![(LineKind::Heading, format!("{name}: its mode changes"))];
+        }
+        let mut lines = vec![
+            (LineKind::Heading, format!("--- {}", side(&self.before))),
+            (LineKind::Heading, format!("+++ {}", side(&self.after))),
+        ];
+        let [before, after] =
+            [&self.before, &self.after].map(|text| mask_secrets(text.as_ref().map_or("", Text::as_str)));
+        let (before, after) = focus(before, after);
+        if before == after {
+            lines.push((LineKind::Context, " (only a hidden value changes)".into()));
+        } else if before.replace('\r', "") == after.replace('\r', "") {
+            lines.push((LineKind::Context, " (only the line ends change)".into()));
+            return lines;
+        }
+        let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(&before, &after);
+        for hunk in diff.unified_diff().context_radius(2).iter_hunks() {
+            lines.push((LineKind::Heading, hunk.header().to_string()));
+            lines.extend(hunk.iter_changes().map(|change| {
+                let kind = match change.tag() {
+                    ChangeTag::Equal => LineKind::Context,
+                    ChangeTag::Insert => LineKind::Added,
+                    ChangeTag::Delete => LineKind::Removed,
+                };
+                let pieces: Vec<_> = change.value().trim_end_matches(['\r', '\n']).split('\t').map(printable).collect();
+                (kind, format!("{}{}", change.tag(), pieces.join("\t")))
+            }));
+        }
+        lines
+    }
+}
+
+/// Cuts both versions of a minified file down to where they differ.
+fn focus(before: String, after: String) -> (String, String) {
+    const MARGIN: usize = 40;
+    if before.len() <= LONG_LINE || before.trim_end().contains('\n') || after.trim_end().contains('\n') {
+        return (before, after);
+    }
+    let same_start = before.bytes().zip(after.bytes()).take_while(|(a, b)| a == b).count();
+    let same_end = before
+        .bytes()
+        .skip(same_start)
+        .rev()
+        .zip(after.bytes().skip(same_start).rev())
+        .take_while(|(a, b)| a == b)
+        .count();
+    let cut = |text: &str| {
+        let start = text.floor_char_boundary(same_start.saturating_sub(MARGIN));
+        let end = text.ceil_char_boundary(text.len() - same_end.saturating_sub(MARGIN));
+        format!("{}{}{}", if start > 0 { "…" } else { "" }, &text[start..end], if end < text.len() { "…" } else { "" })
+    };
+    (cut(&before), cut(&after))
+}

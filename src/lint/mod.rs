@@ -1,0 +1,20 @@
+//! Finds what will not work, says why, and offers fixes. It never runs a hook.
+
+mod context;
+mod explain;
+mod finding;
+mod fixer;
+pub mod report;
+mod rule;
+pub mod rules;
+mod session;
+mod suppression;
+mod targets;
+
+pub use context::Context;
+pub use explain::{explain, reference_page};
+pub use finding::{Edit, Finding, Findings, Fix, Place, Severity};
+pub use fixer::{Fixed, fix_all, fix_one};
+pub use rule::{Example, Rule};
+pub use session::{Options, Report, lint, lint_config};
+pub use targets::{Target, targets};

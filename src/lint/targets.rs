@@ -1,0 +1,129 @@
+//! From the paths given to `lint` to the projects and files that it reads.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use anyhow::{Context, Result};
+use ignore::{WalkBuilder, WalkState};
+
+use super::{Options, Report, lint_config};
+use crate::platform::real_path;
+use crate::settings::{Config, Environment, Request, Source, project};
+use crate::text::{Overlay, absolute};
+
+const MARKERS: [&str; 2] = [".claude", ".claude-plugin"];
+
+#[derive(Clone, Debug)]
+pub struct Target {
+    pub environment: Environment,
+    pub request: Request,
+    /// Report only on what lies at or below these paths. Empty means everything.
+    pub only: Vec<PathBuf>,
+}
+
+impl Target {
+    pub fn lint(&self, overlay: &Overlay, options: &Options) -> Result<Report> {
+        let config = Config::load(overlay, &self.environment, &self.request)?;
+        let mut report = lint_config(&config, overlay, options)?;
+        if self.only.is_empty() {
+            return Ok(report);
+        }
+        let is_asked = |path: &Path| self.only.iter().any(|asked| path.starts_with(asked));
+        report.findings.retain(|finding| {
+            is_asked(&finding.place.path) || finding.hooks.iter().any(|hook| is_asked(&hook.file.path))
+        });
+        report.files = config.files.iter().filter(|file| is_asked(&file.path) && file.document.root.is_some()).count();
+        report.hooks = config.hooks.iter().filter(|hook| is_asked(&hook.file.path)).count();
+        let mut reports = vec![report];
+        for path in
+            self.only.iter().filter(|path| is_hook_file(path) && config.files.iter().all(|file| file.path != **path))
+        {
+            if reports[0].findings.iter().all(|finding| finding.place.path != *path) {
+                let mut alone = lint_config(&Config::of_file(overlay, &self.environment, path), overlay, options)?;
+                alone.findings.retain(|finding| finding.place.path == *path || !finding.hooks.is_empty());
+                reports.push(alone);
+            }
+        }
+        Ok(Report::join(reports))
+    }
+}
+
+fn is_hook_file(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "json" || extension == "md") && path.is_file()
+}
+
+/// Without paths, the one target is what `request` asks for in the current project.
+pub fn targets(
+    environment: &Environment,
+    request: Request,
+    paths: &[PathBuf],
+    is_recursive: bool,
+) -> Result<Vec<Target>> {
+    if paths.is_empty() && !is_recursive {
+        return Ok(vec![Target { environment: environment.clone(), request, only: Vec::new() }]);
+    }
+    // `None` stands for the whole project.
+    let mut projects: BTreeMap<PathBuf, Option<Vec<PathBuf>>> = BTreeMap::new();
+    for given in if paths.is_empty() { std::slice::from_ref(&environment.cwd) } else { paths } {
+        let path = absolute(&environment.cwd, given);
+        let metadata = path.metadata().with_context(|| format!("cannot read {}", given.display()))?;
+        let is_marker = MARKERS.iter().any(|marker| path.ends_with(marker));
+        let root = owning_project(&path, environment);
+        if is_recursive && metadata.is_dir() && !is_marker {
+            projects.extend(projects_below(&path).into_iter().map(|root| (root, None)));
+        } else if root == path || is_marker {
+            projects.insert(root, None);
+        } else if let Some(only) = projects.entry(root).or_insert(Some(Vec::new())) {
+            only.push(path);
+        }
+    }
+    let target = |(root, only): (PathBuf, Option<Vec<PathBuf>>)| {
+        let mut request = Request::repository();
+        let only = only.unwrap_or_default();
+        let is_personal = |path: &Path| {
+            real_path(path).is_ok_and(|path| real_path(&environment.config_dir).is_ok_and(|own| path.starts_with(own)))
+        };
+        if is_personal(&root.join(".claude")) || only.iter().any(|path| is_personal(path)) {
+            request.sources.push(Source::User);
+        }
+        Target { environment: Environment { cwd: root.clone(), ..environment.in_project(&root) }, request, only }
+    };
+    Ok(projects.into_iter().map(target).collect())
+}
+
+/// The nearest project or plugin at or above `path`.
+fn owning_project(path: &Path, environment: &Environment) -> PathBuf {
+    let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+    let top = project::checkout_root(folder);
+    let is_marked = |candidate: &&Path| {
+        // The home's `.claude` is the user's, and owns only what is in it.
+        MARKERS
+            .iter()
+            .map(|marker| candidate.join(marker))
+            .any(|marker| marker.is_dir() && (*candidate != environment.home || path.starts_with(marker)))
+    };
+    let mut candidates = folder.ancestors().take_while(|candidate| top.is_none_or(|top| candidate.starts_with(top)));
+    candidates.find(is_marked).or(top).unwrap_or(folder).to_owned()
+}
+
+fn projects_below(top: &Path) -> Vec<PathBuf> {
+    let found = Mutex::new(Vec::new());
+    let mut walker = WalkBuilder::new(top);
+    walker.hidden(false).ignore(false).require_git(false).git_global(false);
+    walker.filter_entry(|entry| {
+        entry.file_type().is_some_and(|kind| !kind.is_file())
+            && !matches!(entry.file_name().to_str(), Some(".git" | "node_modules"))
+    });
+    walker.build_parallel().run(|| {
+        Box::new(|entry| {
+            let marker = entry.ok().filter(|entry| MARKERS.iter().any(|marker| entry.file_name() == *marker));
+            let Some(root) = marker.as_ref().and_then(|marker| marker.path().parent()) else {
+                return WalkState::Continue;
+            };
+            found.lock().unwrap_or_else(std::sync::PoisonError::into_inner).push(root.to_owned());
+            WalkState::Skip
+        })
+    });
+    found.into_inner().unwrap_or_default()
+}
