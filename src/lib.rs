@@ -6,6 +6,7 @@ pub mod edit;
 pub mod json;
 pub mod lint;
 pub mod platform;
+pub mod script;
 pub mod settings;
 pub mod shell;
 pub mod text;

@@ -1,5 +1,7 @@
 //! The syntax tree. Every span is a range of bytes in the parsed text.
 
+use std::sync::Arc;
+
 use crate::text::Span;
 
 #[derive(Debug, Default)]
@@ -85,7 +87,7 @@ pub enum Command {
     Arithmetic(Arithmetic),
     Function {
         name: String,
-        body: Box<Statement>,
+        body: Arc<Statement>,
     },
 }
 

@@ -63,7 +63,7 @@ impl<'a> Converter<'a> {
                     self.bashism("function", InDash::Aborts, self.span(keyword));
                 }
                 let name = function.header.entries.first().map_or("", |entry| self.text(entry.word.span));
-                Command::Function { name: name.to_owned(), body: Box::new(self.statement(&function.body)) }
+                Command::Function { name: name.to_owned(), body: self.statement(&function.body).into() }
             }
             theirs::Command::AnonymousFunction(function) => Command::Group(vec![self.statement(&function.body)]),
         }

@@ -1,6 +1,7 @@
 //! Shell syntax: a compact tree with byte spans, which hides the parser behind it.
 
 mod ast;
+mod balance;
 mod convert;
 mod parse;
 mod quote;

@@ -4,6 +4,7 @@ use shuck_parser::parser::Parser;
 use shuck_parser::{Error, ShellDialect, ShellProfile};
 
 use super::ast::{Script, SyntaxError};
+use super::balance::find_mistake;
 use super::convert::Converter;
 
 /// Real scripts stay under ten. The parser recurses, and unoptimised builds have large frames.
@@ -16,7 +17,10 @@ pub fn parse(source: &str) -> Script {
         Parser::with_limits_and_profile(source, MAX_DEPTH, fuel, ShellProfile::native(ShellDialect::Bash)).parse();
     let error = parsed.is_err().then(|| {
         let Error::Parse { message, .. } = parsed.strict_error();
-        SyntaxError { message, span: 0..source.len(), is_certain: false }
+        match find_mistake(source) {
+            Some((message, span)) => SyntaxError { message, span, is_certain: true },
+            None => SyntaxError { message, span: 0..source.len(), is_certain: false },
+        }
     });
     let mut converter = Converter { source, bashisms: Vec::new() };
     let body = converter.list(&parsed.file.body);

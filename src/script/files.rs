@@ -1,0 +1,177 @@
+//! Script files, each read and parsed at most once.
+
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use super::ir::Expr;
+use super::lower;
+use crate::shell;
+use crate::text::Text;
+
+/// Anything larger is a bundle or a binary.
+const MAX_SCRIPT_BYTES: u64 = 2 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    /// Run by `sh`, which is dash on Debian and Ubuntu.
+    Sh,
+    Bash,
+    Zsh,
+    Python,
+    JavaScript,
+    TypeScript,
+    PowerShell,
+    Other,
+}
+
+impl Language {
+    /// The language that an interpreter, named without its folder, runs.
+    pub(super) fn of_interpreter(program: &str) -> Option<Self> {
+        Some(match program.trim_end_matches(".exe").trim_end_matches(|c: char| c.is_ascii_digit() || c == '.') {
+            "sh" | "dash" => Self::Sh,
+            "bash" => Self::Bash,
+            "zsh" => Self::Zsh,
+            "python" | "pypy" | "py" => Self::Python,
+            "node" | "nodejs" => Self::JavaScript,
+            "tsx" | "ts-node" | "bun" | "deno" => Self::TypeScript,
+            "pwsh" | "powershell" => Self::PowerShell,
+            "ruby" | "perl" | "php" => Self::Other,
+            _ => return None,
+        })
+    }
+
+    pub(super) fn of_extension(path: &str) -> Option<Self> {
+        Some(match path.rsplit_once('.')?.1 {
+            "sh" | "bash" => Self::Bash,
+            "zsh" => Self::Zsh,
+            "py" => Self::Python,
+            "js" | "mjs" | "cjs" => Self::JavaScript,
+            "ts" | "mts" | "cts" => Self::TypeScript,
+            "ps1" => Self::PowerShell,
+            "rb" | "pl" | "php" => Self::Other,
+            _ => return None,
+        })
+    }
+
+    pub fn is_shell(self) -> bool {
+        matches!(self, Self::Sh | Self::Bash | Self::Zsh)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Presence {
+    Missing,
+    Folder,
+    /// A FIFO, a device, or a path that cannot be looked at.
+    Special,
+    File {
+        is_executable: bool,
+        bytes: u64,
+    },
+}
+
+#[derive(Debug)]
+pub struct File {
+    pub path: PathBuf,
+    pub presence: Presence,
+    text: OnceLock<Option<Arc<Text>>>,
+    shell: OnceLock<Arc<shell::Script>>,
+    program: OnceLock<Option<Arc<Expr>>>,
+}
+
+impl File {
+    fn at(path: PathBuf) -> Self {
+        let presence = match fs::metadata(&path) {
+            Ok(metadata) if metadata.is_file() => {
+                Presence::File { is_executable: is_executable(&metadata), bytes: metadata.len() }
+            }
+            Ok(metadata) if metadata.is_dir() => Presence::Folder,
+            Err(error) if error.kind() != std::io::ErrorKind::PermissionDenied => Presence::Missing,
+            _ => Presence::Special,
+        };
+        Self { path, presence, text: OnceLock::new(), shell: OnceLock::new(), program: OnceLock::new() }
+    }
+
+    pub fn is_file(&self) -> bool {
+        matches!(self.presence, Presence::File { .. })
+    }
+
+    /// `None` unless it is a readable text file of a script's size.
+    pub fn text(&self) -> Option<&Arc<Text>> {
+        let read = || match self.presence {
+            Presence::File { bytes, .. } if bytes <= MAX_SCRIPT_BYTES => {
+                Text::read(&self.path).ok().filter(|text| !text.as_str().contains('\0')).map(Arc::new)
+            }
+            _ => None,
+        };
+        self.text.get_or_init(read).as_ref()
+    }
+
+    pub fn code(&self) -> Option<&str> {
+        self.text().map(|text| text.as_str())
+    }
+
+    /// The first line after its `#!`.
+    pub fn shebang(&self) -> Option<&str> {
+        self.code()?.strip_prefix("#!")?.split('\n').next()
+    }
+
+    /// What runs the file when it is started by its path alone.
+    pub(super) fn own_language(&self) -> Language {
+        let Some(shebang) = self.shebang() else {
+            return if self.code().is_some() { Language::Sh } else { Language::Other };
+        };
+        let mut programs = shebang.split_whitespace().filter_map(|word| word.rsplit('/').next());
+        let language =
+            |program| if program == "uv" { Some(Language::Python) } else { Language::of_interpreter(program) };
+        programs.find_map(language).unwrap_or(Language::Other)
+    }
+
+    pub(super) fn shell_script(&self) -> Arc<shell::Script> {
+        // Carriage returns have a rule of their own. Replacing them keeps every offset.
+        let parse = || shell::parse(&self.code().unwrap_or_default().replace("\\\r\n", " \\\n").replace('\r', "\n"));
+        self.shell.get_or_init(|| Arc::new(parse())).clone()
+    }
+
+    pub(super) fn program(&self, language: Language) -> Option<Arc<Expr>> {
+        self.program.get_or_init(|| lower::program(self.code()?, language).map(Arc::new)).clone()
+    }
+}
+
+#[cfg(unix)]
+fn is_executable(metadata: &fs::Metadata) -> bool {
+    std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o111 != 0
+}
+
+#[cfg(not(unix))]
+fn is_executable(_: &fs::Metadata) -> bool {
+    true
+}
+
+/// The files met so far. Analyses that share one may run in parallel.
+#[derive(Debug, Default)]
+pub struct Files(Mutex<FxHashMap<PathBuf, Arc<File>>>);
+
+impl Files {
+    pub fn get(&self, path: &Path) -> Arc<File> {
+        let path = normalise(path);
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        known.entry(path).or_insert_with_key(|path| Arc::new(File::at(path.clone()))).clone()
+    }
+}
+
+/// Drops `.`, and each `..` that does not follow a symbolic link, so that a file has one name.
+fn normalise(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::with_capacity(path.as_os_str().len());
+    for component in path.components() {
+        if component == Component::ParentDir && normal.file_name().is_some() && !normal.is_symlink() {
+            normal.pop();
+        } else {
+            normal.push(component);
+        }
+    }
+    normal
+}

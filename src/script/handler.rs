@@ -1,0 +1,109 @@
+//! Starting an analysis from a handler's fields.
+
+use std::path::PathBuf;
+
+use super::machine::{Machine, Value};
+use super::place::{Source, SourceId};
+use super::{Facts, Files, Language, Origin, Place, Runner, Taint};
+use crate::claude::Event;
+
+/// What a command handler runs.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Invocation<'a> {
+    pub command: &'a str,
+    /// With `args` there is no shell.
+    pub args: Option<Vec<&'a str>>,
+    pub is_powershell: bool,
+}
+
+/// The folders that variables stand for, as far as they are the same on every run of the hook.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Roots {
+    pub project: Option<PathBuf>,
+    pub plugin: Option<PathBuf>,
+    pub home: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ScriptFile {
+    pub path: PathBuf,
+    pub exists: bool,
+}
+
+/// Finds out what the handler does on `event`.
+pub fn analyse(invocation: &Invocation, event: Option<&'static Event>, roots: &Roots, files: &Files) -> Facts {
+    Machine::new(event, roots, files).run_handler(invocation)
+}
+
+/// The script files that the handler's command names. None of them is read.
+pub fn script_files(invocation: &Invocation, roots: &Roots) -> Vec<ScriptFile> {
+    let files = Files::default();
+    let mut machine = Machine::new(None, roots, &files);
+    machine.follows_files = false;
+    let mut found = Vec::new();
+    for file in machine.run_handler(invocation).launches.into_iter().filter_map(|launch| launch.file) {
+        let file = ScriptFile { path: file.path.clone(), exists: file.is_file() };
+        if !found.contains(&file) {
+            found.push(file);
+        }
+    }
+    found
+}
+
+impl Machine<'_> {
+    fn run_handler(mut self, invocation: &Invocation) -> Facts {
+        let command = self.facts.sources.add(Source::Handler(Origin::Command, invocation.command.into()));
+        let whole = Place::new(command, &(0..invocation.command.len()));
+        let status = self.subprocess(|machine| match &invocation.args {
+            Some(args) => {
+                let mut words = vec![machine.replace_placeholders(whole, &BRACED)];
+                for (index, &arg) in args.iter().enumerate() {
+                    let source = machine.facts.sources.add(Source::Handler(Origin::Argument(index), arg.into()));
+                    words.push(machine.replace_placeholders(Place::new(source, &(0..arg.len())), &BRACED));
+                }
+                machine.run_program(&words, whole)
+            }
+            None if invocation.is_powershell => machine.find_powershell_script(invocation.command, command),
+            None => {
+                let script = crate::shell::parse(invocation.command).into();
+                let status = machine.run_shell(&script, whole);
+                machine.exit(&status, Place::default())
+            }
+        });
+        self.finish(&status);
+        self.facts
+    }
+
+    /// The text at `place`, with the variables replaced that are written between a pair of `delimiters`.
+    fn replace_placeholders(&mut self, place: Place, delimiters: &[(&str, &str)]) -> Value {
+        let text = self.facts.excerpt(place).to_owned();
+        let part = |start: usize, end: usize| place.with_span(&(place.span().start + start..place.span().start + end));
+        let (mut pieces, mut done) = (Vec::new(), 0);
+        for (start, _) in text.match_indices('$') {
+            let spellings = ["CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT"]
+                .into_iter()
+                .flat_map(|name| delimiters.iter().map(move |(open, close)| (name, format!("{open}{name}{close}"))));
+            if let Some((name, written)) = spellings.into_iter().find(|it| text[start..].starts_with(&it.1)) {
+                pieces.push(Value::string(&text[done..start], Taint::NONE, part(done, start)));
+                done = start + written.len();
+                pieces.push(self.inherited_variable(name, part(start, done)));
+            }
+        }
+        pieces.push(Value::string(&text[done..], Taint::NONE, part(done, text.len())));
+        Value::concat(pieces, place)
+    }
+
+    /// PowerShell is not parsed: this only finds the script that a command names.
+    fn find_powershell_script(&mut self, command: &str, source: SourceId) -> Value {
+        if let Some(end) = command.find(".ps1").map(|at| at + ".ps1".len()) {
+            let quote = command[end..].chars().next().filter(|next| matches!(next, '"' | '\''));
+            let start = command[..end].rfind(quote.unwrap_or(' ')).map_or(0, |at| at + 1);
+            let path = self.replace_placeholders(Place::new(source, &(start..end)), &POWERSHELL);
+            self.run_file(&path, Runner::Interpreter("PowerShell".into()), Some(Language::PowerShell), &[]);
+        }
+        self.give_up(Place::default())
+    }
+}
+
+const BRACED: [(&str, &str); 1] = [("${", "}")];
+const POWERSHELL: [(&str, &str); 3] = [("${", "}"), ("$env:", ""), ("${env:", "}")];

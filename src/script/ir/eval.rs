@@ -1,0 +1,294 @@
+//! Evaluating expressions and statements.
+
+use std::rc::Rc;
+
+use super::{Closure, Expr, ExprKind, Handler, Operator};
+use crate::script::cause::Question;
+use crate::script::machine::{HOLE, Jump, JumpKind, Kind, Machine, Member, Object, Value, taint_of};
+use crate::script::{Language, Place, Taint};
+
+impl Machine<'_> {
+    pub fn eval(&mut self, expr: &Expr) -> Value {
+        self.step(|machine| machine.eval_kind(&expr.kind, machine.place(&expr.span)))
+    }
+
+    pub(super) fn eval_all(&mut self, exprs: &[Expr]) -> Vec<Value> {
+        exprs.iter().map(|expr| self.eval(expr)).collect()
+    }
+
+    fn eval_kind(&mut self, kind: &ExprKind, place: Place) -> Value {
+        match kind {
+            ExprKind::Absent => Value::of(Kind::Absent, place),
+            ExprKind::Null => Value::of(Kind::Null, place),
+            ExprKind::Bool(truth) => Value::of(Kind::Bool(*truth), place),
+            ExprKind::Int(number) => Value::of(Kind::Int(*number), place),
+            ExprKind::Str(text) | ExprKind::Name(text)
+                if let Some(taint) = self.frame.hole_taint
+                    && text.contains(HOLE) =>
+            {
+                Value::unknown(taint, place)
+            }
+            ExprKind::Str(text) => Value::of(Kind::Str(text.clone()), place),
+            ExprKind::Template(parts) => Value::concat(self.eval_all(parts), place),
+            ExprKind::List(items) => Value::list(self.eval_all(items), place),
+            ExprKind::Object(entries) => self.eval_object(entries, place),
+            ExprKind::Function(function) => {
+                let closure = Closure { function: function.clone(), frame: self.frame.clone() };
+                Value::of(Kind::Function(Rc::new(closure)), place)
+            }
+            ExprKind::Derived(operands) => Value::unknown(taint_of(&self.eval_all(operands)), place).derived(place),
+            ExprKind::Name(name) => {
+                self.variable(name, self.frame.scope).unwrap_or_else(|| self.library_value(name.clone(), place))
+            }
+            ExprKind::Attribute(object, name, span) => {
+                let (object, place) = (self.eval(object), self.place(span));
+                self.attribute(&object, name, place)
+            }
+            ExprKind::Index(object, key) => {
+                let (object, key) = (self.eval(object), self.eval(key));
+                self.index(&object, &key)
+            }
+            ExprKind::Call { callee, arguments, keywords } => self.eval_call(callee, arguments, keywords, place),
+            ExprKind::Not(operand) => self.eval(operand).not(),
+            ExprKind::Binary(left, operator, right) => self.eval_binary(left, *operator, right, place),
+            ExprKind::If(test, then, otherwise) => {
+                let test = self.eval(test);
+                self.fork(&test, |machine, answer| machine.eval(if answer { then } else { otherwise }))
+            }
+            ExprKind::Block(statements) => {
+                statements.iter().fold(Value::default(), |_, statement| self.eval(statement))
+            }
+            ExprKind::Assign { target, value, declares } => {
+                let value = self.eval(value);
+                self.assign(target, value.clone(), *declares);
+                value
+            }
+            ExprKind::Loop { item, over, body } => self.eval_loop(item.as_deref(), over, body),
+            ExprKind::Switch(body) => self.catching(JumpKind::Break, |machine| machine.eval(body)),
+            ExprKind::Break => self.jump(JumpKind::Break, Value::default()),
+            ExprKind::Return(value) => {
+                let value = self.eval(value);
+                self.jump(JumpKind::Return, value)
+            }
+            ExprKind::Throw { class, message } => {
+                let message = self.eval(message);
+                self.throw(class, message, Value::status(1), place)
+            }
+            ExprKind::Try { body, handlers } => self.eval_try(body, handlers),
+            ExprKind::Import(name) => self.import(name, place),
+        }
+    }
+
+    fn eval_object(&mut self, entries: &[(Option<Expr>, Expr)], place: Place) -> Value {
+        let mut object = Object::default();
+        for (key, value) in entries {
+            let (key, value) = (key.as_ref().map(|key| self.eval(key)), self.eval(value));
+            match key.map(|key| (key.kind, key.place)) {
+                Some((Kind::Str(key), place)) => object.set(Member { key, place, value }),
+                Some(_) => object.is_open = true,
+                None => object.merge(&value),
+            }
+        }
+        Value::object(object, place)
+    }
+
+    fn eval_binary(&mut self, left: &Expr, operator: Operator, right: &Expr, place: Place) -> Value {
+        let left = self.eval(left);
+        let combine: fn(&mut Self, &Value, &Value, Place) -> Value = match operator {
+            Operator::Or => return self.or_else(&left, |machine| machine.eval(right)),
+            Operator::And => return self.and_then(&left, |machine| machine.eval(right)),
+            Operator::Add => |_, left, right, place| add(left, right, place),
+            Operator::Equal => |_, left, right, place| left.equals(right, place),
+            Operator::Greater => |_, left, right, place| left.exceeds(right, place),
+            Operator::In => |machine, item, container, place| machine.contains(container, item, place),
+            Operator::Format => |machine, format, arguments, place| match (&format.kind, &arguments.kind) {
+                (Kind::Str(_), Kind::List(arguments)) => machine.format(format, arguments, place),
+                (Kind::Str(_), _) => machine.format(format, std::slice::from_ref(arguments), place),
+                _ => format.derived(place),
+            },
+        };
+        let right = self.eval(right);
+        combine(self, &left, &right, place)
+    }
+
+    pub(super) fn contains(&mut self, container: &Value, item: &Value, place: Place) -> Value {
+        match &container.kind {
+            Kind::Arguments(arguments) if item.as_str().is_some() => item.is_among(arguments, place),
+            // Only a list that is written out can be relied on for the event's name.
+            Kind::List(items) if item.taint == Taint::INPUT && !items.is_empty() => item.is_among(items, place),
+            Kind::Input(None)
+                if self.frame.language != Language::Other && item.as_str().is_some_and(|key| is_identifier(&key)) =>
+            {
+                self.consume(std::slice::from_ref(container));
+                Value::answer(Question::Exists, container.taint, place)
+            }
+            _ => self.search(&[container.clone(), item.clone()], place),
+        }
+    }
+
+    fn eval_loop(&mut self, target: Option<&Expr>, over: &Expr, body: &Expr) -> Value {
+        let place = self.place(&over.span);
+        let over = self.eval(over);
+        let items = match &over.kind {
+            // A list of checks is worth playing one by one.
+            Kind::List(items) if items.iter().any(|item| matches!(item.kind, Kind::Function(_))) => items.to_vec(),
+            _ => vec![self.item_of(&over, place)],
+        };
+        let condition = match over.kind {
+            Kind::Choice(_) if target.is_some() => over.clone(),
+            Kind::Arguments(ref arguments) if arguments.is_empty() => over.clone(),
+            _ => Value::either(),
+        };
+        for item in items {
+            self.repeat(&condition, |machine| {
+                target.inspect(|target| machine.assign(target, item.clone(), true));
+                machine.eval(body);
+            });
+        }
+        Value::default()
+    }
+
+    pub(super) fn item_of(&mut self, collection: &Value, place: Place) -> Value {
+        if collection.is_stdin() {
+            return self.peek_stdin(place);
+        }
+        self.consume(std::slice::from_ref(collection));
+        Value::unknown(collection.taint, place)
+    }
+
+    pub(super) fn assign(&mut self, target: &Expr, value: Value, declares: bool) {
+        let place = self.place(&target.span);
+        match &target.kind {
+            ExprKind::Name(name) => {
+                let existing = if declares { None } else { self.scope_of(name, self.frame.scope) };
+                self.define(existing.unwrap_or(self.frame.scope), name.clone(), value);
+            }
+            ExprKind::List(targets) => {
+                for (index, target) in targets.iter().enumerate() {
+                    let item = self.index(&value, &Value::of(Kind::Int(index as i64), self.place(&target.span)));
+                    self.assign(target, item, declares);
+                }
+            }
+            ExprKind::Object(entries) => {
+                for (key, target) in entries {
+                    let key = key.as_ref().map(|key| self.eval(key)).unwrap_or_default();
+                    let member = self.index(&value, &key);
+                    self.assign(target, member, declares);
+                }
+            }
+            ExprKind::Binary(target, Operator::Or, default) => {
+                let value = self.or_else(&value, |machine| machine.eval(default));
+                self.assign(target, value, declares);
+            }
+            ExprKind::Attribute(object, name, span) => {
+                self.assign_member(object, &Value::of(Kind::Str(name.clone()), self.place(span)), value, place);
+            }
+            ExprKind::Index(object, key) => {
+                let key = self.eval(key);
+                self.assign_member(object, &key, value, place);
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn assign_member(&mut self, object: &Expr, key: &Value, value: Value, place: Place) {
+        let old = self.eval(object);
+        if let (Kind::Library(owner), Kind::Str(key)) = (&old.kind, &key.kind) {
+            return self.set_library_value(owner, key, value, place);
+        }
+        let new = old.map(|old| match (&old.kind, &key.kind) {
+            (Kind::Object(object), _) => {
+                let mut object = Object::clone(object);
+                match &key.kind {
+                    Kind::Str(name) => object.set(Member { key: name.clone(), place: key.place, value: value.clone() }),
+                    _ => object.is_open = true,
+                }
+                Value::object(object, old.place)
+            }
+            // The script may now find fields in the event that it has put there itself.
+            (Kind::Input(None), _) => Value::unknown(old.taint.without(Taint::WHOLE), old.place),
+            (Kind::Input(_), _) => old.clone(),
+            _ => Value::unknown(old.taint | value.taint, old.place),
+        });
+        self.update(object, new);
+    }
+
+    /// Stores a changed object or list where it came from.
+    pub(super) fn update(&mut self, holder: &Expr, value: Value) {
+        if matches!(holder.kind, ExprKind::Name(_) | ExprKind::Attribute(..) | ExprKind::Index(..)) {
+            self.assign(holder, value, false);
+        }
+    }
+
+    /// `status` is that of the process if nothing catches the exception.
+    pub(super) fn throw(&mut self, class: &str, message: Value, status: Value, place: Place) -> Value {
+        let exception = Value::list([Value::string(class, Taint::NONE, place), message, status], place);
+        self.jump(JumpKind::Throw, exception)
+    }
+
+    fn eval_try(&mut self, body: &Expr, handlers: &[Handler]) -> Value {
+        let (before, jumps) = (self.state.clone(), self.jumps.len());
+        let value = self.eval(body);
+        let mut paths = vec![(std::mem::take(&mut self.state), value)];
+        let mut thrown = self.take_jumps(JumpKind::Throw, jumps);
+        if handlers.iter().any(|handler| handler.catches_exit) {
+            thrown.extend(self.take_jumps(JumpKind::Exit, jumps));
+        }
+        for handler in handlers {
+            let caught: Vec<_> = thrown.extract_if(.., |(_, exception)| handler.takes(exception)).collect();
+            if !caught.is_empty() {
+                let exception = self.join(caught, before.cause);
+                let causes = exception.alternatives().map(|(_, side)| self.cause_on(side));
+                self.state.cause = causes.max_by_key(|cause| cause.reason).unwrap_or_default();
+                let message = self.index(&exception, &Value::status(1));
+                self.run_handler_of(handler, message);
+                paths.push((std::mem::take(&mut self.state), Value::default()));
+            }
+            self.state = before.clone();
+            // The script's own exceptions come only from its own `raise`.
+            let is_own = |class: &super::Name| {
+                self.variable(class, self.frame.scope).is_some_and(|it| matches!(it.kind, Kind::Object(_)))
+            };
+            if handler.classes.is_empty() || !handler.classes.iter().all(is_own) {
+                self.assume_failure();
+                let value = self.run_handler_of(handler, Value::default());
+                paths.push((std::mem::take(&mut self.state), value));
+            }
+        }
+        self.jumps.extend(thrown.into_iter().map(|(state, value)| Jump { kind: JumpKind::Throw, state, value }));
+        self.join(paths, before.cause)
+    }
+
+    fn run_handler_of(&mut self, handler: &Handler, exception: Value) -> Value {
+        handler.variable.iter().for_each(|name| self.define(self.frame.scope, name.clone(), exception.clone()));
+        self.eval(&handler.body)
+    }
+}
+
+impl Handler {
+    fn takes(&self, exception: &Value) -> bool {
+        let class = if let Kind::List(parts) = &exception.kind { parts[0].as_str() } else { None };
+        let is_named =
+            |name: &super::Name| matches!(&**name, "Exception" | "BaseException") || class.as_deref() == Some(name);
+        class.as_ref().map_or(self.catches_exit, |_| self.classes.is_empty() || self.classes.iter().any(is_named))
+    }
+}
+
+fn is_identifier(text: &str) -> bool {
+    text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
+fn add(left: &Value, right: &Value, place: Place) -> Value {
+    let is_text = |value: &Value| {
+        value.alternatives().any(|it| matches!(it.0.kind, Kind::Str(_) | Kind::Text(_) | Kind::Json(_)))
+    };
+    match &left.kind {
+        Kind::Object(object) => {
+            let mut merged = Object::clone(object);
+            merged.merge(right);
+            Value::object(merged, place)
+        }
+        _ if is_text(left) || is_text(right) => Value::concat([left.clone(), right.clone()], place),
+        _ => Value::unknown(left.taint | right.taint, place),
+    }
+}

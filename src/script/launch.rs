@@ -1,0 +1,319 @@
+//! From a command's words to the code that runs: wrappers, interpreters and script files.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::machine::{Frame, Kind, Machine, Stdin, Value};
+use super::place::Source;
+use super::{Anchor, File, Language, Launch, Place, Runner, Taint, lower};
+
+/// Programs that run the rest of their line: the name, the subcommands of which one must follow, and the options
+/// that take a value.
+const WRAPPERS: &[(&str, &[&str], &[&str])] = &[
+    ("env", &[], &["-u"]),
+    ("nohup", &[], &[]),
+    ("nice", &[], &["-n"]),
+    ("stdbuf", &[], &[]),
+    ("time", &[], &[]),
+    ("timeout", &[], &["-k", "-s"]),
+    ("gtimeout", &[], &["-k", "-s"]),
+    ("npx", &[], &["-p", "--package", "--prefix"]),
+    ("bunx", &[], &["-p", "--package"]),
+    ("uvx", &[], &["--from", "--with", "--python"]),
+    ("uv", &["run"], &["--with", "--python", "-p", "--project", "--group", "--extra", "--env-file", "--package"]),
+    ("poetry", &["run"], &[]),
+    ("pipenv", &["run"], &[]),
+    ("pdm", &["run"], &[]),
+    ("bundle", &["exec"], &[]),
+    ("npm", &["exec"], &[]),
+    ("pnpm", &["exec", "dlx"], &[]),
+    ("yarn", &["exec", "dlx"], &[]),
+];
+
+/// Where the system keeps programs. What is there is no script of the hook's, and differs between machines.
+const SYSTEM_FOLDERS: &[&str] =
+    &["/bin/", "/sbin/", "/usr/", "/opt/homebrew/", "/System/", "/Applications/", "/mnt/c/", "/nix/"];
+
+/// How an interpreter was told what to run.
+enum Code<'a> {
+    File(&'a [Value]),
+    Inline(&'a [Value]),
+    Stdin(&'a [Value]),
+    /// A module, a subcommand or the like.
+    Other,
+}
+
+impl Machine<'_> {
+    /// Runs a command that is neither a function nor a builtin of the shell, and gives its status.
+    pub fn run_program(&mut self, words: &[Value], place: Place) -> Value {
+        self.step(|machine| {
+            let Some((first, arguments)) = words.split_first() else { return Value::status(0) };
+            let Some((path, _)) = first.likely_str().or_else(|| interpreter_in_unknown_folder(first)) else {
+                return machine.run_unknown_script(words, place);
+            };
+            let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
+            let language = Language::of_interpreter(name);
+            let is_wrapper = WRAPPERS.iter().any(|wrapper| wrapper.0 == name);
+            let is_system =
+                SYSTEM_FOLDERS.iter().any(|it| path.starts_with(it)) && !first.taint.has(Taint::ANCHORED | Taint::HOME);
+            let is_installed = is_system || path.contains("node_modules/") || path.contains("venv/");
+            if path.contains('/') && !is_installed {
+                if language.is_none() && !is_wrapper {
+                    return machine.run_file(first, Runner::Direct, None, arguments);
+                }
+                machine.record_launch(first, Runner::Direct, Some(Language::Other), arguments);
+            }
+            match (machine.run_wrapped(name, arguments, place), language) {
+                (Some(status), _) => status,
+                (None, Some(language)) => machine.run_interpreter(name, language, arguments, place),
+                (None, None) => machine.run_external(name, arguments, place),
+            }
+        })
+    }
+
+    fn run_wrapped(&mut self, name: &str, arguments: &[Value], place: Place) -> Option<Value> {
+        let &(_, subcommands, valued) = WRAPPERS.iter().find(|wrapper| wrapper.0 == name)?;
+        let mut rest = arguments;
+        if !subcommands.is_empty() {
+            rest = skip_options(rest, valued);
+            rest = rest.split_first().filter(|(first, _)| is_one_of(first, subcommands))?.1;
+        }
+        if rest.iter().any(|word| is_one_of(word, &["--directory", "-C"])) {
+            return Some(self.run_unknown_script(rest, place));
+        }
+        rest = skip_options(rest, valued);
+        if name.ends_with("timeout") {
+            rest = rest.get(1..)?;
+        }
+        Some(self.subprocess(|machine| {
+            while let Some((variable, value)) = rest.first().and_then(split_assignment).filter(|_| name == "env") {
+                machine.define(machine.frame.scope, variable.into(), value);
+                rest = &rest[1..];
+            }
+            match rest.split_first() {
+                Some((script, arguments)) if name == "uv" && language_by_name(script) == Some(Language::Python) => {
+                    machine.run_file(script, Runner::Interpreter("uv run".into()), Some(Language::Python), arguments)
+                }
+                _ => machine.run_program(rest, place),
+            }
+        }))
+    }
+
+    fn run_interpreter(&mut self, name: &str, language: Language, arguments: &[Value], place: Place) -> Value {
+        match find_code(name, language, arguments) {
+            Code::File([script, rest @ ..]) => {
+                let by_name =
+                    language_by_name(script).filter(|it| matches!(it, Language::JavaScript | Language::TypeScript));
+                let is_node = matches!(language, Language::JavaScript | Language::TypeScript);
+                let language = by_name.filter(|_| is_node).unwrap_or(language);
+                self.run_file(script, Runner::Interpreter(name.to_owned()), Some(language), rest)
+            }
+            Code::Inline([code, rest @ ..]) => {
+                // A shell's first argument is its `$0`, and Node.js has no script to put before the arguments.
+                let (script, rest) = match rest.split_first() {
+                    Some((first, rest)) if language != Language::Python => (first.clone(), rest),
+                    _ => (Value::default(), rest),
+                };
+                self.spawn(script, rest, |machine| machine.run_code(code, language, place))
+            }
+            Code::Stdin(rest) if let Stdin::Piped(code) = self.stdin.clone() => {
+                let run = |machine: &mut Self| machine.run_code(&code, language, place);
+                self.with_stdin(Stdin::Program(place), |machine| machine.spawn(Value::default(), rest, run))
+            }
+            _ => self.run_external(name, arguments, place),
+        }
+    }
+
+    /// Runs code that is given as a string, to the end of its process.
+    fn run_code(&mut self, code: &Value, language: Language, place: Place) -> Value {
+        if language.is_shell() {
+            let status = self.in_frame(Frame { language, ..self.frame.clone() }, |it| it.run_shell_text(code, place));
+            return self.exit(&status, Place::default());
+        }
+        self.evaluate(code, place);
+        let frame = self.embedded_frame(code, language);
+        match lower::program(self.facts.sources.text(frame.source), language) {
+            Some(program) => self.in_frame(frame, |machine| machine.run_main(&program)),
+            None => self.run_unknown_script(&[], place),
+        }
+    }
+
+    /// The frame for running the text of `code`.
+    pub fn embedded_frame(&mut self, code: &Value, language: Language) -> Frame {
+        let embedded = self.embed(code);
+        let hole_taint = embedded.holes.iter().map(|hole| hole.1.taint.without(Taint::VERBATIM)).reduce(|a, b| a | b);
+        Frame { source: embedded.source, language, hole_taint, ..self.frame.clone() }
+    }
+
+    /// The frame for running `file`.
+    pub fn file_frame(&mut self, file: &Arc<File>, language: Language) -> Frame {
+        let source = self.facts.sources.add(Source::File(file.clone()));
+        Frame { source, language, file: Some(file.clone()), hole_taint: None, ..self.frame.clone() }
+    }
+
+    /// Runs the script at `path`. Without a `language`, the file says which it is in.
+    pub fn run_file(&mut self, path: &Value, runner: Runner, language: Option<Language>, arguments: &[Value]) -> Value {
+        let is_sourced = runner == Runner::Sourced;
+        let launch = self.record_launch(path, runner, language, arguments);
+        let readable = launch.filter(|(file, _)| self.follows_files && file.code().is_some());
+        let Some((file, language)) = readable else {
+            self.process.has_unknown_variables |= is_sourced;
+            return if is_sourced { self.give_up(path.place) } else { self.run_unknown_script(arguments, path.place) };
+        };
+        let run = |machine: &mut Self| {
+            let frame = machine.file_frame(&file, language);
+            let whole = Place::new(frame.source, &(0..file.code().unwrap_or_default().len()));
+            if language.is_shell() {
+                let status = machine.in_frame(frame, |machine| machine.run_shell(&file.shell_script(), whole));
+                return if is_sourced { status } else { machine.exit(&status, Place::default()) };
+            }
+            match file.program(language) {
+                Some(program) => machine.in_frame(frame, |machine| machine.run_main(&program)),
+                None => machine.run_unknown_script(arguments, path.place),
+            }
+        };
+        let script = Value::string(&file.path.to_string_lossy(), Taint::ANCHORED, path.place);
+        self.unless_recursive(
+            Arc::as_ptr(&file),
+            |it| if is_sourced { run(it) } else { it.spawn(script, arguments, run) },
+        )
+    }
+
+    fn record_launch(
+        &mut self,
+        word: &Value,
+        runner: Runner,
+        language: Option<Language>,
+        arguments: &[Value],
+    ) -> Option<(Arc<File>, Language)> {
+        let (path, is_guess) = word.likely_str()?;
+        // These come from a mistake in quoting, which other rules report.
+        if path.is_empty()
+            || path.contains(['$', '"', '\'', '*']) && !Path::new(&path).exists()
+            || path.starts_with('~')
+        {
+            return None;
+        }
+        let (file, anchor) = self.resolve(&path, word.taint, language == Some(Language::PowerShell));
+        let own_language = || file.as_ref().filter(|_| self.follows_files).map(|file| file.own_language());
+        let language = language.or_else(own_language).unwrap_or(Language::Other);
+        self.facts.launches.push(Launch {
+            path,
+            file: file.clone(),
+            anchor: if is_guess { Anchor::Guess } else { anchor },
+            runner,
+            language,
+            arguments: arguments.iter().map(|argument| argument.as_str().map(Into::into)).collect(),
+            is_in_command: self.frame.file.is_none(),
+            place: word.place,
+        });
+        Some((file?, language))
+    }
+
+    fn resolve(&mut self, path: &str, taint: Taint, has_backslashes: bool) -> (Option<Arc<File>>, Anchor) {
+        let path = if has_backslashes { path.replace('\\', "/") } else { path.to_owned() };
+        let is_absolute =
+            |path: &str| path.starts_with('/') || path.get(1..3).is_some_and(|it| it == ":/" || it == ":\\");
+        let (path, taint) = if is_absolute(&path) {
+            (path, taint)
+        } else {
+            let folder = self.working_folder();
+            match folder.likely_str() {
+                Some((known, false)) => (format!("{known}/{path}"), folder.taint),
+                Some((known, true)) => (format!("{known}/{path}"), folder.taint | Taint::GUESSED),
+                None => return (None, Anchor::Guess),
+            }
+        };
+        let anchor = match taint {
+            _ if taint.has(Taint::GUESSED) => Anchor::Guess,
+            _ if !is_absolute(&path) => Anchor::WorkingFolder,
+            _ if taint.has(Taint::ANCHORED) => Anchor::Root,
+            _ if taint.has(Taint::HOME) => Anchor::Home,
+            _ => Anchor::Absolute,
+        };
+        let full =
+            if is_absolute(&path) { Some(path.into()) } else { self.roots.project.as_ref().map(|it| it.join(path)) };
+        (full.map(|full| self.files.get(&full)), anchor)
+    }
+
+    /// `.` until the hook changes its folder.
+    pub fn working_folder(&mut self) -> Value {
+        let scope = if self.frame.language.is_shell() { self.frame.scope } else { self.process.environment };
+        self.variable("PWD", scope).unwrap_or_else(|| self.inherited_variable("PWD", Place::default()))
+    }
+}
+
+fn is_one_of(word: &Value, names: &[&str]) -> bool {
+    word.as_str().is_some_and(|word| names.contains(&&*word))
+}
+
+fn language_by_name(script: &Value) -> Option<Language> {
+    Language::of_extension(&script.pieces().last()?.as_str()?)
+}
+
+/// Recognises the like of `"$VENV/bin/python"`.
+fn interpreter_in_unknown_folder(word: &Value) -> Option<(String, bool)> {
+    let last = word.pieces().last()?.as_str()?;
+    let name = last.rsplit_once('/')?.1;
+    Language::of_interpreter(name).map(|_| (name.to_owned(), true))
+}
+
+fn split_assignment(word: &Value) -> Option<(String, Value)> {
+    let (first, rest) = word.pieces().split_first()?;
+    let Kind::Str(text) = &first.kind else { return None };
+    let (name, start) = text.split_once('=')?;
+    let start = Value::string(start, first.taint, first.place);
+    Some((name.to_owned(), Value::concat(std::iter::once(start).chain(rest.iter().cloned()), word.place)))
+}
+
+fn option(word: &Value) -> Option<String> {
+    word.pieces().first()?.as_str().filter(|text| text.starts_with('-') && text.len() > 1).map(Into::into)
+}
+
+fn skip_options<'a>(mut words: &'a [Value], valued: &[&str]) -> &'a [Value] {
+    while let Some(option) = words.first().and_then(option) {
+        words = words.get(1 + usize::from(valued.contains(&option.as_str()))..).unwrap_or_default();
+    }
+    words
+}
+
+fn find_code<'a>(name: &str, language: Language, mut words: &'a [Value]) -> Code<'a> {
+    let has_subcommands = matches!(name, "bun" | "deno");
+    if has_subcommands && words.first().is_some_and(|word| is_one_of(word, &["run"])) {
+        words = &words[1..];
+    }
+    while let Some(option) = words.first().and_then(option) {
+        words = &words[1..];
+        let is_short = !option.starts_with("--");
+        let takes_value = match (language, option.as_str()) {
+            (Language::Sh | Language::Bash | Language::Zsh, _) if is_short && option.contains('c') => {
+                return Code::Inline(words);
+            }
+            (Language::Sh | Language::Bash | Language::Zsh, "-s") => return Code::Stdin(words),
+            (Language::Sh | Language::Bash | Language::Zsh, "-n") => return Code::Other,
+            (Language::Sh | Language::Bash | Language::Zsh, _) => is_short && option.ends_with('o'),
+            (Language::Python, _) if is_short && option.ends_with('c') => return Code::Inline(words),
+            (Language::Python, "-m") => return Code::Other,
+            (Language::Python, _) => matches!(option.as_str(), "-W" | "-X"),
+            (Language::PowerShell, _) => match option.to_ascii_lowercase().as_str() {
+                "-file" | "-f" => return Code::File(words),
+                "-command" | "-c" | "-encodedcommand" => return Code::Other,
+                other => matches!(other, "-executionpolicy" | "-ep" | "-windowstyle"),
+            },
+            (Language::Other, _) | (_, "-p" | "-pe" | "--print" | "--check" | "-c" | "--test" | "--cwd") => {
+                return Code::Other;
+            }
+            (_, "-e" | "--eval") => return Code::Inline(words),
+            (_, other) => matches!(other, "-r" | "--require" | "--import" | "--loader" | "--env-file" | "--tsconfig"),
+        };
+        words = words.get(usize::from(takes_value)..).unwrap_or_default();
+    }
+    match words.first() {
+        None => Code::Stdin(words),
+        Some(first) if is_one_of(first, &["-", "/dev/stdin"]) => Code::Stdin(&words[1..]),
+        Some(first) if (has_subcommands || language == Language::PowerShell) && language_by_name(first).is_none() => {
+            Code::Other
+        }
+        Some(_) => Code::File(words),
+    }
+}

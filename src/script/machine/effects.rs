@@ -1,0 +1,188 @@
+//! Input and output.
+
+use std::sync::Arc;
+
+use super::{Kind, Machine, Value};
+use crate::script::output::Content;
+use crate::script::place::{Source, SourceId};
+use crate::script::{EmptyRead, Evaluation, Field, Place, Stream, Taint, Write};
+
+/// Stands in embedded code for a part that is only known at run time. It is a name in every language.
+pub const HOLE: &str = "__hole__";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Sink {
+    Stdout,
+    Stderr,
+    /// The innermost pipe or substitution.
+    Captured,
+    /// A file or nowhere.
+    Elsewhere,
+}
+
+#[derive(Clone)]
+pub enum Stdin {
+    /// As Claude Code hands it over.
+    Event,
+    Piped(Value),
+    /// The here-document at this place, which held the program itself.
+    Program(Place),
+}
+
+/// A value's text as a source of its own.
+pub struct Embedded {
+    pub source: SourceId,
+    pub text: Arc<str>,
+    /// The pieces that [`HOLE`] stands for, each with its offset.
+    pub holes: Vec<(usize, Value)>,
+}
+
+impl Machine<'_> {
+    /// Writes `value` to the descriptor that is `stream` to the writer.
+    pub fn write(&mut self, stream: Stream, value: &Value, place: Place) {
+        if !self.state.is_live {
+            return;
+        }
+        let stream = match self.sinks[stream as usize] {
+            Sink::Stdout => Stream::Stdout,
+            Sink::Stderr => Stream::Stderr,
+            Sink::Elsewhere => return,
+            Sink::Captured => {
+                let earlier = self.state.narrow(&self.state.captured);
+                let is_needed = !earlier.is_empty() && !value.is_empty();
+                let separator = Value::string(if is_needed { "\n" } else { "" }, Taint::NONE, place);
+                self.state.captured = Value::concat([earlier, separator, value.clone()], place);
+                return;
+            }
+        };
+        let first = self.facts.writes.len();
+        for (value, side) in self.state.narrow(value).alternatives() {
+            let cause = self.cause_on(side);
+            let Some(content) = Content::of(value, cause, self) else { continue };
+            let (mark, passed, side) = (self.mark(), self.passed_on(side), side.map(|side| side.mark));
+            self.facts.writes.push(Write { stream, content, taint: value.taint, place, cause, mark, side, passed });
+        }
+        self.facts.writes[first..].iter().for_each(|write| self.state.passed.insert(write.mark));
+    }
+
+    /// Plays `work` with its stdout collected. Gives what it wrote and its result.
+    pub fn capture(&mut self, work: impl FnOnce(&mut Self) -> Value) -> (Value, Value) {
+        let outer = std::mem::replace(&mut self.state.captured, Value::of(Kind::Absent, Place::default()));
+        let sinks = self.sinks;
+        self.sinks = [Sink::Captured, if sinks[1] == Sink::Captured { Sink::Elsewhere } else { sinks[1] }];
+        let result = self.subprocess(work);
+        self.sinks = sinks;
+        (std::mem::replace(&mut self.state.captured, outer), result)
+    }
+
+    pub fn with_stdin(&mut self, stdin: Stdin, work: impl FnOnce(&mut Self) -> Value) -> Value {
+        let (outer, drained) = (std::mem::replace(&mut self.stdin, stdin), self.state.drained.take());
+        let jumps = self.jumps.len();
+        let result = work(self);
+        self.stdin = outer;
+        for state in self.jumps[jumps..].iter_mut().map(|jump| &mut jump.state).chain([&mut self.state]) {
+            state.drained = drained;
+        }
+        result
+    }
+
+    /// Reads stdin to its end.
+    pub fn drain_stdin(&mut self, place: Place) -> Value {
+        let value = self.peek_stdin(place);
+        if matches!(value.kind, Kind::Input(None))
+            && let Some(culprit) = self.state.drained.replace(place)
+        {
+            self.facts.empty_reads.push(EmptyRead { place, culprit, is_replaced: false });
+            self.state.drained = Some(culprit);
+        }
+        value
+    }
+
+    /// Reads some of stdin.
+    pub fn peek_stdin(&mut self, place: Place) -> Value {
+        match &self.stdin {
+            Stdin::Piped(value) => return self.state.narrow(value),
+            Stdin::Program(culprit) => {
+                self.facts.empty_reads.push(EmptyRead { place, culprit: *culprit, is_replaced: true });
+            }
+            Stdin::Event => {}
+        }
+        self.facts.reads_event = true;
+        Value::new(Kind::Input(None), Taint::of_field(&[]), place)
+    }
+
+    /// The field `key` of the event, or of its field `parent`.
+    pub fn read_field(&mut self, parent: Option<usize>, key: &str, place: Place) -> Value {
+        let mut path = parent.map(|parent| self.facts.fields[parent].path.clone()).unwrap_or_default();
+        if path.len() > 3 {
+            return Value::unknown(Taint::INPUT | Taint::SUBJECT, place);
+        }
+        path.push(key.into());
+        let taint = Taint::of_field(&path.iter().map(|key| &**key).collect::<Vec<_>>());
+        self.facts.fields.push(Field { path, place, fallbacks: Vec::new() });
+        match self.event {
+            // This is what lets one script serve several events and be judged for each.
+            Some(event) if parent.is_none() && key == "hook_event_name" => Value::string(event.name, taint, place),
+            _ => Value::new(Kind::Input(Some(self.facts.fields.len() - 1)), taint, place),
+        }
+    }
+
+    /// Notes that `second` stands in for `first`. If `first` is certainly a field, gives the one that the event has.
+    pub fn field_or(&mut self, first: &Value, second: &Value) -> Option<Value> {
+        let fields = &mut self.facts.fields;
+        let field = |(value, _): (&Value, _)| if let Kind::Input(field) = value.kind { field } else { None };
+        let reads = first.alternatives().chain(second.alternatives()).filter_map(field);
+        let group: Vec<usize> =
+            reads.flat_map(|it| fields[it].fallbacks.iter().copied().chain([it])).take(16).collect();
+        if group.len() > 1 {
+            group.iter().for_each(|&member| fields[member].fallbacks.clone_from(&group));
+        }
+        match (&first.kind, &second.kind) {
+            (Kind::Input(Some(it)), Kind::Input(_))
+                if self.event.is_some_and(|event| !event.has_input(&fields[*it].path[0])) =>
+            {
+                Some(second.clone())
+            }
+            (Kind::Input(_), _) => Some(first.clone()),
+            _ => None,
+        }
+    }
+
+    /// Notes that `values` are searched, or handed to code that is not followed.
+    pub fn consume(&mut self, values: &[Value]) {
+        for (value, _) in values.iter().flat_map(Value::alternatives) {
+            self.facts.uses_absent_argument |= value.taint.has(Taint::ARGUMENT);
+            self.facts.reads_whole_event |= match value.kind {
+                Kind::Input(field) => field.is_none_or(|it| {
+                    &*self.facts.fields[it].path[0] == "tool_input" && self.facts.fields[it].path.len() == 1
+                }),
+                _ => false,
+            };
+        }
+    }
+
+    /// Notes that `code` is run.
+    pub fn evaluate(&mut self, code: &Value, place: Place) {
+        if code.taint.has(Taint::VERBATIM | Taint::DOWNLOAD) {
+            self.facts.evaluations.push(Evaluation { taint: code.taint, place });
+        }
+    }
+
+    pub fn embed(&mut self, value: &Value) -> Embedded {
+        let (mut text, mut pieces, mut holes) = (String::new(), Vec::new(), Vec::new());
+        for piece in value.pieces() {
+            let start = text.len();
+            match piece.as_str() {
+                Some(constant) => text += &constant,
+                None => {
+                    holes.push((start, piece.clone()));
+                    text += HOLE;
+                }
+            }
+            pieces.push((start..text.len(), piece.place));
+        }
+        self.spend(text.len() / 16);
+        let text: Arc<str> = text.into();
+        Embedded { source: self.facts.sources.add(Source::Embedded { text: text.clone(), pieces }), text, holes }
+    }
+}

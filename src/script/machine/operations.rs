@@ -1,0 +1,120 @@
+//! Operations that all the languages have, each in its own spelling.
+
+use super::{Kind, Machine, Value, taint_of};
+use crate::script::cause::Question;
+use crate::script::{Place, Taint};
+
+impl Machine<'_> {
+    /// `value`, or what `default` gives where that is empty or false.
+    pub fn or_else(&mut self, value: &Value, mut default: impl FnMut(&mut Self) -> Value) -> Value {
+        let mut second = None;
+        let either = self.fork(value, |machine, is_set| {
+            if !is_set {
+                let default = default(machine);
+                second = machine.state.is_live.then(|| default.clone());
+                return default;
+            }
+            machine.state.narrow(value).map(|value| match value.kind {
+                Kind::Answer { .. } => Value::new(Kind::Bool(true), value.taint, value.place),
+                _ => value.clone(),
+            })
+        });
+        // A field with a default is still that field.
+        let is_default = |second: &Value| second.alternatives().all(|it| !matches!(it.0.kind, Kind::Answer { .. }));
+        second.filter(is_default).and_then(|second| self.field_or(value, &second)).unwrap_or(either)
+    }
+
+    /// What `then` gives where `value` is true, and false elsewhere.
+    pub fn and_then(&mut self, value: &Value, mut then: impl FnMut(&mut Self) -> Value) -> Value {
+        let mut second = Value::default();
+        let both = self.fork(value, |machine, is_true| {
+            if !is_true {
+                return Value::of(Kind::Bool(false), value.place);
+            }
+            second = then(machine);
+            second.clone()
+        });
+        // `event.tool_input && event.tool_input.command` is just that field.
+        if matches!((&value.kind, &second.kind), (Kind::Input(_), Kind::Input(_))) { second } else { both }
+    }
+
+    /// Whether a pattern is found in a text. `operands` are the two, in any order.
+    pub fn search(&mut self, operands: &[Value], place: Place) -> Value {
+        self.consume(operands);
+        Value::answer(Question::Matches, taint_of(operands).without(Taint::VERBATIM | Taint::OPAQUE), place)
+    }
+
+    pub fn file_exists(&mut self, path: &Value, place: Place) -> Value {
+        self.consume(std::slice::from_ref(path));
+        self.facts.probed.extend(path.likely_str().map(|likely| likely.0));
+        Value::answer(Question::Exists, Taint::FILE, place)
+    }
+
+    /// The path of the script whose code is running.
+    pub fn script_path(&self, place: Place) -> Value {
+        let path = |file: &crate::script::File| Value::string(&file.path.to_string_lossy(), Taint::ANCHORED, place);
+        self.frame.file.as_deref().map(path).unwrap_or_default()
+    }
+
+    /// Fills the `%s` and the like of a printf format.
+    pub fn format(&mut self, format: &Value, arguments: &[Value], place: Place) -> Value {
+        let embedded = self.embed(format);
+        let mut arguments = arguments.iter();
+        let (mut pieces, mut done, text) = (Vec::new(), 0, &*embedded.text);
+        let mut holes = embedded.holes.iter().peekable();
+        let literal = |start: usize, end: usize| {
+            Value::string(&text[start..end], Taint::NONE, Place::new(embedded.source, &(start..end)))
+        };
+        for (at, byte) in text.bytes().enumerate() {
+            let rest = text.get(at + 1..).unwrap_or_default();
+            let (length, value) = match byte {
+                _ if at < done => continue,
+                _ if let Some(hole) = holes.next_if(|hole| hole.0 <= at) => (super::HOLE.len(), hole.1.clone()),
+                b'\\' if rest.starts_with(['n', 't']) => (2, Value::string(" ", Taint::NONE, place)),
+                b'\\' if rest.starts_with(['"', '\\']) => (2, literal(at + 1, at + 2)),
+                b'%' if rest.starts_with('%') => (2, literal(at, at + 1)),
+                b'%' => {
+                    let flags =
+                        rest.len() - rest.trim_start_matches(|c: char| c.is_ascii_digit() || "-+.# ".contains(c)).len();
+                    let Some(letter) = rest[flags..].chars().next().filter(char::is_ascii_alphabetic) else { continue };
+                    let argument = arguments.next().cloned().unwrap_or_default();
+                    (flags + 2, if matches!(letter, 's' | 'b') { argument } else { argument.derived(place) })
+                }
+                _ => continue,
+            };
+            pieces.extend([literal(done, at), value]);
+            done = (at + length).min(text.len());
+        }
+        pieces.push(literal(text.ceil_char_boundary(done), text.len()));
+        // A line break after a lone value would hide what the value is.
+        pieces.retain(|piece| !piece.is_empty());
+        pieces.pop_if(|last| last.as_str().is_some_and(|text| text.trim().is_empty()));
+        Value::concat(pieces.into_iter().chain(arguments.cloned()), place)
+    }
+}
+
+impl Value {
+    /// Whether it equals one of `candidates`.
+    pub fn is_among(&self, candidates: &[Self], place: Place) -> Self {
+        let answers: Vec<Self> = candidates.iter().map(|candidate| self.equals(candidate, place)).collect();
+        let is_found = answers.iter().any(|answer| answer.is_certainly(true));
+        if is_found || answers.iter().all(|answer| answer.is_certainly(false)) {
+            return Self::new(Kind::Bool(is_found), self.taint, place);
+        }
+        Self::answer(Question::Matches, self.taint | taint_of(candidates), place)
+    }
+
+    pub fn is_certainly(&self, truth: bool) -> bool {
+        matches!(self.truth(), super::Truth::Known(known) if known == truth)
+    }
+
+    /// The folder that holds this path.
+    pub fn folder(&self, place: Place) -> Self {
+        match self.as_str() {
+            Some(path) => {
+                Self::string(path.trim_end_matches('/').rsplit_once('/').map_or(".", |it| it.0), self.taint, place)
+            }
+            None => Self::unknown(self.taint, place),
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! What a hook's command and scripts do, found without running them.
+//!
+//! [`analyse`] plays the command on an abstract machine (`machine`). Shell runs on it straight from its syntax
+//! tree (`sh`); Python, JavaScript and jq are lowered (`lower`) to one small language first (`ir`). Whatever the
+//! language, the result is the same [`Facts`]. docs/script-analysis.md states the limits.
+
+mod cause;
+mod facts;
+mod files;
+mod handler;
+mod ir;
+mod launch;
+mod lower;
+mod machine;
+mod marks;
+mod output;
+mod place;
+mod programs;
+mod sh;
+mod taint;
+pub mod variables;
+
+pub use cause::{Cause, Reason};
+pub use facts::*;
+pub use files::{File, Files, Language, Presence};
+pub use handler::{Invocation, Roots, ScriptFile, analyse, script_files};
+pub use output::{Content, Json, JsonKind, JsonMember};
+pub use place::{Location, Origin, Place};
+pub use taint::Taint;

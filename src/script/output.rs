@@ -1,0 +1,248 @@
+//! What a write holds: text, or JSON with the place of each key and value.
+
+use std::sync::Arc;
+
+use super::machine::{Embedded, HOLE, Kind, Machine, Member, Object, Value};
+use super::{Cause, Place, Taint};
+
+#[derive(Debug)]
+pub enum Content {
+    /// The constant parts of a text that is not JSON.
+    Text(String),
+    Json(Json),
+    /// It looks like a JSON object and is not one.
+    BrokenJson,
+    /// The output of a program, a variable, or a piece of JSON.
+    Unknown,
+}
+
+#[derive(Debug)]
+pub struct Json {
+    pub kind: JsonKind,
+    pub place: Place,
+    /// Why it has this value, of those that it can have.
+    pub cause: Cause,
+}
+
+#[derive(Debug)]
+pub enum JsonKind {
+    Unknown,
+    Null,
+    Bool(bool),
+    Number,
+    /// With its value, if that is constant.
+    String(Option<String>),
+    Array,
+    /// An open object may have other members too.
+    Object {
+        members: Vec<JsonMember>,
+        is_open: bool,
+    },
+}
+
+#[derive(Debug)]
+pub struct JsonMember {
+    pub key: Arc<str>,
+    pub place: Place,
+    /// Each value that it can have.
+    pub values: Vec<Json>,
+}
+
+impl Json {
+    pub fn members(&self) -> &[JsonMember] {
+        if let JsonKind::Object { members, .. } = &self.kind { members } else { &[] }
+    }
+
+    pub fn member(&self, key: &str) -> Option<&JsonMember> {
+        self.members().iter().find(|member| &*member.key == key)
+    }
+
+    /// Each value that the member at `path` can have.
+    pub fn find(&self, path: &[&str]) -> Vec<&Self> {
+        path.iter().fold(vec![self], |found, key| {
+            found.iter().filter_map(|json| json.member(key)).flat_map(|member| &member.values).collect()
+        })
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        if let JsonKind::String(text) = &self.kind { text.as_deref() } else { None }
+    }
+
+    /// Whether all of its members are known.
+    pub fn is_closed_object(&self) -> bool {
+        matches!(self.kind, JsonKind::Object { is_open: false, .. })
+    }
+
+    /// Hook output has nothing of interest below `hookSpecificOutput.decision.behavior`.
+    fn of(value: &Value, cause: Cause, depth: usize, machine: &mut Machine) -> Self {
+        machine.spend(1);
+        let kind = match &value.kind {
+            Kind::Json(inner) => return Self::of(inner, cause, depth, machine),
+            Kind::Null => JsonKind::Null,
+            Kind::Bool(truth) => JsonKind::Bool(*truth),
+            Kind::Int(_) => JsonKind::Number,
+            Kind::Str(_) | Kind::Text(_) => JsonKind::String(value.as_str().map(Into::into)),
+            Kind::List(_) => JsonKind::Array,
+            Kind::Object(_) if depth == 3 || machine.is_exhausted() => {
+                JsonKind::Object { members: Vec::new(), is_open: true }
+            }
+            Kind::Object(object) => {
+                let members = object.members.iter().filter_map(|it| JsonMember::of(it, cause, depth, machine));
+                JsonKind::Object { members: members.collect(), is_open: object.is_open }
+            }
+            _ => JsonKind::Unknown,
+        };
+        Self { kind, place: value.place, cause }
+    }
+}
+
+impl JsonMember {
+    fn of(member: &Member, cause: Cause, depth: usize, machine: &mut Machine) -> Option<Self> {
+        let mut values = Vec::new();
+        for (value, side) in machine.state.narrow(&member.value).alternatives() {
+            let cause = if side.is_some() { machine.cause_on(side) } else { cause };
+            if !matches!(value.kind, Kind::Absent) {
+                values.push(Json::of(value, cause, depth + 1, machine));
+            }
+        }
+        (!values.is_empty()).then(|| Self { key: member.key.clone(), place: member.place, values })
+    }
+}
+
+impl Content {
+    /// `None` for white space alone.
+    pub(super) fn of(value: &Value, cause: Cause, machine: &mut Machine) -> Option<Self> {
+        let is_blank = |piece: &&Value| piece.is_empty() || piece.as_str().is_some_and(|text| text.trim().is_empty());
+        let mut pieces = value.pieces().iter().filter(|piece| !is_blank(piece));
+        let (first, is_alone) = (pieces.next()?, pieces.next().is_none());
+        let start = first.as_str().unwrap_or_default();
+        Some(match &first.kind {
+            Kind::Json(inner) if is_alone && matches!(inner.kind, Kind::Object(_)) => {
+                Self::Json(Json::of(inner, cause, 0, machine))
+            }
+            // Python and JavaScript print an object in their own notation.
+            Kind::Object(object) if is_alone && !object.members.is_empty() => Self::BrokenJson,
+            _ if start.trim_start().starts_with('{') => match parse_json(value, machine) {
+                Some(parsed) => Self::Json(Json::of(&parsed, cause, 0, machine)),
+                None if value.as_str().is_some_and(|text| is_braced(&text)) => Self::BrokenJson,
+                None => Self::Unknown,
+            },
+            _ if start.trim_start().starts_with(['"', '}', ']', ',']) => Self::Unknown,
+            _ => {
+                let constant: Vec<_> = value.pieces().iter().filter_map(Value::as_str).collect();
+                let has_words = constant.iter().any(|text| !text.trim().is_empty());
+                if has_words { Self::Text(constant.join(" ")) } else { Self::Unknown }
+            }
+        })
+    }
+}
+
+fn is_braced(text: &str) -> bool {
+    text.trim_end().ends_with('}') && text.matches('{').count() == text.matches('}').count() && text.contains(':')
+}
+
+/// Reads a text as one JSON object, in which a part that is only known at run time may be a value or be in a string.
+pub(super) fn parse_json(text: &Value, machine: &mut Machine) -> Option<Value> {
+    let embedded = machine.embed(text);
+    let mut reader = Reader { embedded: &embedded, at: 0 };
+    let value = reader.value(0)?;
+    (reader.rest().is_empty() && matches!(value.kind, Kind::Object(_))).then_some(value)
+}
+
+struct Reader<'a> {
+    embedded: &'a Embedded,
+    at: usize,
+}
+
+impl<'a> Reader<'a> {
+    fn rest(&mut self) -> &'a str {
+        let rest = self.embedded.text[self.at..].trim_start();
+        self.at = self.embedded.text.len() - rest.len();
+        rest
+    }
+
+    fn eat(&mut self, token: &str) -> bool {
+        let is_next = self.rest().starts_with(token);
+        self.at += if is_next { token.len() } else { 0 };
+        is_next
+    }
+
+    fn place_from(&self, start: usize) -> Place {
+        Place::new(self.embedded.source, &(start..self.at))
+    }
+
+    fn hole_at(&self, offset: usize) -> Option<&'a Value> {
+        self.embedded.holes.iter().find(|hole| hole.0 == offset).map(|hole| &hole.1)
+    }
+
+    fn value(&mut self, depth: usize) -> Option<Value> {
+        let (rest, start) = (self.rest(), self.at);
+        let kind = match rest.chars().next().filter(|_| depth < 16)? {
+            '"' => return self.string(),
+            '{' => Kind::Object(self.object(depth)?.into()),
+            '[' => {
+                self.sequence("]", |reader| reader.value(depth + 1).map(drop))?;
+                Kind::List([].into())
+            }
+            _ => {
+                let length =
+                    rest.find(|c: char| !c.is_ascii_alphanumeric() && !"_.+-".contains(c)).unwrap_or(rest.len());
+                self.at += length;
+                match &rest[..length] {
+                    "null" => Kind::Null,
+                    word @ ("true" | "false") => Kind::Bool(word == "true"),
+                    word if word.contains(HOLE) => Kind::Unknown,
+                    word => Kind::Int(word.parse::<f64>().ok()? as i64),
+                }
+            }
+        };
+        Some(Value::of(kind, self.place_from(start)))
+    }
+
+    fn sequence(&mut self, close: &str, mut item: impl FnMut(&mut Self) -> Option<()>) -> Option<()> {
+        self.at += 1;
+        if self.eat(close) {
+            return Some(());
+        }
+        loop {
+            item(self)?;
+            if !self.eat(",") {
+                return self.eat(close).then_some(());
+            }
+        }
+    }
+
+    fn object(&mut self, depth: usize) -> Option<Object> {
+        let mut object = Object::default();
+        self.sequence("}", |reader| {
+            let key = reader.rest().starts_with('"').then(|| reader.string())??;
+            let value = reader.eat(":").then(|| reader.value(depth + 1))??;
+            match key.as_str() {
+                Some(name) => object.set(Member { key: name.into(), place: key.place, value }),
+                None => object.is_open = true,
+            }
+            Some(())
+        })?;
+        Some(object)
+    }
+
+    fn string(&mut self) -> Option<Value> {
+        let (rest, start) = (&self.rest()[1..], self.at);
+        let mut is_escaped = false;
+        let length = rest.find(|c| {
+            let is_end = c == '"' && !is_escaped;
+            is_escaped = c == '\\' && !is_escaped;
+            is_end
+        })?;
+        self.at += length + 2;
+        let (text, place) = (&rest[..length], self.place_from(start));
+        let unknown = || Value::concat([Value::string(" ", Taint::NONE, place), Value::default()], place);
+        Some(match self.hole_at(start + 1) {
+            Some(hole) if text == HOLE => hole.map(|value| {
+                value.as_str().map_or_else(unknown, |text| Value::string(&text, value.taint, value.place))
+            }),
+            _ if text.contains(HOLE) => unknown(),
+            _ => Value::string(text, Taint::NONE, place),
+        })
+    }
+}

@@ -1,0 +1,156 @@
+//! Expanding shell words and assigning variables.
+
+use crate::script::machine::{HOLE, Kind, Machine, Value, taint_of};
+use crate::script::{Place, Taint};
+use crate::shell::{Arithmetic, Assignment, Command, List, Modifier, Part, PartKind, Quoting, RedirectKind, Word};
+
+impl Machine<'_> {
+    /// The arguments that `words` become.
+    pub(super) fn expand_words(&mut self, words: &[Word]) -> Vec<Value> {
+        let mut values = Vec::with_capacity(words.len());
+        for word in words {
+            let value = self.expand(word);
+            let is_split =
+                matches!(word.parts.as_slice(), [Part { kind: PartKind::Variable { .. }, quoting: Quoting::None, .. }]);
+            match &value.kind {
+                Kind::List(items) => values.extend(items.iter().cloned()),
+                // An unquoted folder is taken whole: the space that it may have is another rule's matter.
+                Kind::Str(text) if is_split && !value.taint.has(Taint::ANCHORED | Taint::HOME) && text.len() < 256 => {
+                    values.extend(text.split_whitespace().map(|field| Value::string(field, value.taint, value.place)));
+                }
+                _ => values.push(value),
+            }
+        }
+        values
+    }
+
+    pub(super) fn expand(&mut self, word: &Word) -> Value {
+        self.spend(word.parts.len());
+        let place = self.place(&word.span);
+        let mut pieces = Vec::with_capacity(word.parts.len());
+        for part in &word.parts {
+            let place = self.place(&part.span);
+            match part.literal().and_then(|text| text.strip_prefix('~')) {
+                Some(rest)
+                    if pieces.is_empty()
+                        && part.quoting == Quoting::None
+                        && (rest.is_empty() || rest.starts_with('/')) =>
+                {
+                    pieces.push(self.shell_variable("HOME", place));
+                    pieces.push(Value::string(rest, Taint::NONE, place));
+                }
+                _ if word.parts.len() == 1 => return self.expand_part(part, place),
+                _ => pieces.push(self.expand_part(part, place)),
+            }
+        }
+        Value::concat(pieces, place)
+    }
+
+    fn expand_part(&mut self, part: &Part, place: Place) -> Value {
+        match &part.kind {
+            PartKind::Literal(text) => match self.frame.hole_taint {
+                Some(taint) if text.contains(HOLE) => Value::unknown(taint, place),
+                _ => Value::string(text, Taint::NONE, place),
+            },
+            PartKind::Variable { name, modifier } => self.expand_variable(name, modifier, place),
+            PartKind::Substitution(body) => self.substitute(body, place),
+            PartKind::Process(body) => {
+                let output = self.substitute(body, place);
+                if matches!(output.kind, Kind::Input(None)) { output } else { output.derived(place) }
+            }
+            PartKind::Arithmetic(arithmetic) => self.arithmetic(arithmetic, place),
+        }
+    }
+
+    fn substitute(&mut self, body: &List, place: Place) -> Value {
+        // `$(< file)`
+        if let [only] = body.as_slice()
+            && let (Command::Simple(simple), [redirect]) = (&only.command, only.redirects.as_slice())
+            && simple.words.is_empty()
+            && redirect.kind == RedirectKind::Read
+        {
+            let is_stdin = redirect.target.literal().is_some_and(|name| name == "/dev/stdin");
+            return if is_stdin { self.drain_stdin(place) } else { Value::unknown(Taint::FILE, place) };
+        }
+        let (output, status) = self.capture(|machine| {
+            machine.process.exits_on_error = false;
+            machine.run_list(body)
+        });
+        self.process.last_status = status;
+        output
+    }
+
+    fn expand_variable(&mut self, name: &str, modifier: &Modifier, place: Place) -> Value {
+        let absent_arguments = self.facts.absent_arguments.len();
+        let value = self.shell_variable(name, place);
+        match modifier {
+            Modifier::None => value,
+            Modifier::Default(_) if matches!(value.kind, Kind::Unknown) && value.taint.has(Taint::ANCHORED) => value,
+            Modifier::Default(word) => {
+                if !word.parts.is_empty() {
+                    self.facts.absent_arguments.truncate(absent_arguments);
+                }
+                let or_empty = word.parts.is_empty();
+                if or_empty { value } else { self.or_else(&value, |machine| machine.expand(word)) }
+            }
+            Modifier::Alternative(word) => {
+                self.fork(
+                    &value,
+                    |machine, is_set| {
+                        if is_set { machine.expand(word) } else { Value::string("", Taint::NONE, place) }
+                    },
+                )
+            }
+            Modifier::Folder => value.folder(place),
+            Modifier::Other if value.is_empty() => value,
+            Modifier::Other => value.derived(place),
+        }
+    }
+
+    fn shell_variable(&mut self, name: &str, place: Place) -> Value {
+        let arguments = self.process.arguments.clone();
+        match (name, name.parse::<usize>()) {
+            ("?", _) => self.state.narrow(&self.process.last_status),
+            ("0", _) => self.process.script.clone(),
+            ("BASH_SOURCE", _) => self.script_path(place),
+            ("@" | "*", _) => arguments.map_or_else(Value::default, |all| Value::list(all.iter().cloned(), place)),
+            ("#", _) => arguments.map_or_else(Value::default, |all| Value::of(Kind::Int(all.len() as i64), place)),
+            (_, Ok(number)) => self.argument(number.saturating_sub(1), place),
+            _ => self.variable(name, self.frame.scope).unwrap_or_else(|| self.inherited_variable(name, place)),
+        }
+    }
+
+    pub(super) fn arithmetic(&mut self, arithmetic: &Arithmetic, place: Place) -> Value {
+        let operands: Vec<Value> = arithmetic.operands.iter().map(|word| self.expand(word)).collect();
+        let result = Value::unknown(taint_of(&operands), place).derived(place);
+        arithmetic.assigned.iter().for_each(|name| self.assign_variable(name, result.clone()));
+        // A test of one counter keeps the conditions under which it was raised.
+        match operands.as_slice() {
+            [only] if arithmetic.assigned.is_empty() && matches!(only.kind, Kind::Choice(_)) => {
+                only.map(|it| it.derived(place))
+            }
+            _ => result,
+        }
+    }
+
+    pub(super) fn assigned_value(&mut self, assignment: &Assignment, place: Place) -> Value {
+        let value = match assignment.values.as_slice() {
+            [word] if !assignment.is_array => self.expand(word),
+            words => Value::list(self.expand_words(words), place),
+        };
+        let value = match &value.kind {
+            Kind::List(items) if !assignment.is_array => Value::concat(items.iter().cloned(), place),
+            _ => value,
+        };
+        match self.variable(&assignment.name, self.frame.scope).filter(|_| assignment.keeps_old_value) {
+            Some(old) if assignment.is_array => Value::unknown(old.taint | value.taint, place),
+            Some(old) => Value::concat([old.derived(place), value], place),
+            None => value,
+        }
+    }
+
+    pub(super) fn assign_variable(&mut self, name: &str, value: Value) {
+        let own = self.scope_of(name, self.frame.scope).filter(|&scope| scope >= self.process.environment);
+        self.define(own.unwrap_or(self.process.environment), name.into(), value);
+    }
+}
