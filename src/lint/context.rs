@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::analysis::Analysis;
 use crate::claude::{Event, Matcher, Version};
 use crate::settings::git::Repository;
 use crate::settings::{Config, Fault, Hook, HookFile, project};
@@ -20,6 +21,7 @@ pub struct Context<'a> {
     pub oldest_version: Option<Version>,
     /// `--base`
     pub base: Option<&'a str>,
+    pub(super) analysis: OnceCell<Analysis<'a>>,
     repositories: RefCell<FxHashMap<PathBuf, Option<Rc<Repository>>>>,
     matchers: OnceCell<FxHashMap<(&'static str, &'a str), Matcher>>,
 }
@@ -31,7 +33,15 @@ impl<'a> Context<'a> {
         oldest_version: Option<Version>,
         base: Option<&'a str>,
     ) -> Self {
-        Self { config, overlay, oldest_version, base, repositories: RefCell::default(), matchers: OnceCell::new() }
+        Self {
+            config,
+            overlay,
+            oldest_version,
+            base,
+            analysis: OnceCell::new(),
+            repositories: RefCell::default(),
+            matchers: OnceCell::new(),
+        }
     }
 
     pub fn files(&self) -> impl Iterator<Item = &'a HookFile> + use<'a> {
@@ -74,6 +84,6 @@ impl<'a> Context<'a> {
 
     /// The scripts that rules have read, whose `hookctl: ignore` comments count.
     pub fn scripts_read(&self) -> Vec<(PathBuf, Arc<Text>)> {
-        Vec::new()
+        self.analysis.get().map(Analysis::scripts_read).unwrap_or_default()
     }
 }

@@ -1,5 +1,6 @@
 //! Finds what will not work, says why, and offers fixes. It never runs a hook.
 
+mod analysis;
 mod context;
 mod explain;
 mod finding;
@@ -11,6 +12,7 @@ mod session;
 mod suppression;
 mod targets;
 
+use analysis::Run;
 pub use context::Context;
 pub use explain::{explain, reference_page};
 pub use finding::{Edit, Finding, Findings, Fix, Place, Severity};

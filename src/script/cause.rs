@@ -12,7 +12,7 @@ pub struct Cause {
     /// Whether this or an earlier condition picked the event's subject out by a match.
     pub is_selected: bool,
     /// False once the condition's other side has left the script, as after an early exit.
-    pub(super) is_enclosing: bool,
+    pub is_enclosing: bool,
     pub(super) since: Mark,
 }
 

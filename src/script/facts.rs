@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::marks::{Mark, Marks};
 use super::place::Sources;
-use super::{Cause, Content, File, Language, Location, Place, Taint};
+use super::{Cause, Content, File, Language, Location, Nesting, Place, Taint};
 use crate::shell;
 
 #[derive(Debug, Default)]
@@ -38,10 +38,16 @@ pub struct Facts {
     /// Text from the event or from a download that is run as code.
     pub evaluations: Vec<Evaluation>,
     pub terminal_uses: Vec<Place>,
+    /// Where the shell splits the project's or the plugin's path into words.
+    pub unquoted_paths: Vec<Place>,
+    /// Paths of scripts in which a variable or `~` stays as it is.
+    pub unexpanded_paths: Vec<Place>,
     /// Whether a file is created, overwritten or removed, by which one run can tell the next.
     pub keeps_state: bool,
     /// Some code could not be followed, so that nothing may be concluded from the absence of a fact.
     pub is_partial: bool,
+    /// The first mark after the last program that does some work of its own.
+    pub(super) idle_from: Mark,
     pub(super) sources: Sources,
 }
 
@@ -197,6 +203,15 @@ impl Facts {
         self.sources.excerpt(place)
     }
 
+    /// The code at `place` as it stands in the script or the handler's string.
+    pub fn written(&self, place: Place) -> &str {
+        self.sources.written(place)
+    }
+
+    pub fn nesting(&self, place: Place) -> Nesting {
+        self.sources.nesting(place)
+    }
+
     /// Whether `word` occurs in any of the code outside a comment line.
     pub fn mentions(&self, word: &str) -> bool {
         let is_code = |line: &str| !["#", "//", "*", "/*"].iter().any(|start| line.trim_start().starts_with(start));
@@ -206,6 +221,15 @@ impl Facts {
 
     pub fn reads_field(&self, name: &str) -> bool {
         self.fields.iter().any(|field| field.path.last().is_some_and(|last| &**last == name))
+    }
+
+    pub fn runs_program(&self, name: &str) -> bool {
+        self.programs.iter().any(|program| program.name == name)
+    }
+
+    /// Whether no work follows the write, which it might only announce.
+    pub fn is_last_act(&self, write: &Write) -> bool {
+        write.mark >= self.idle_from
     }
 
     pub fn exit_of(&self, ending: &Ending) -> Option<&Exit> {
@@ -224,6 +248,14 @@ impl Facts {
 
     pub fn endings_after<'a>(&'a self, write: &'a Write) -> impl Iterator<Item = &'a Ending> {
         self.endings.iter().filter(|ending| write.is_among(&ending.passed))
+    }
+}
+
+impl Launch {
+    /// Whether the hook first tests that the script, or its folder, is there.
+    pub fn is_probed(&self, facts: &Facts) -> bool {
+        let folder = self.path.rsplit_once('/').map_or("", |(folder, _)| folder);
+        facts.probed.iter().any(|probed| *probed == self.path || probed == folder)
     }
 }
 

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::ir::Expr;
 use super::lower;
 use crate::shell;
-use crate::text::Text;
+use crate::text::{Overlay, Text};
 
 /// Anything larger is a bundle or a binary.
 const MAX_SCRIPT_BYTES: u64 = 2 << 20;
@@ -43,7 +43,7 @@ impl Language {
         })
     }
 
-    pub(super) fn of_extension(path: &str) -> Option<Self> {
+    pub fn of_extension(path: &str) -> Option<Self> {
         Some(match path.rsplit_once('.')?.1 {
             "sh" | "bash" => Self::Bash,
             "zsh" => Self::Zsh,
@@ -83,16 +83,18 @@ pub struct File {
 }
 
 impl File {
-    fn at(path: PathBuf) -> Self {
+    fn at(path: PathBuf, overlay: &Overlay) -> Self {
         let presence = match fs::metadata(&path) {
-            Ok(metadata) if metadata.is_file() => {
-                Presence::File { is_executable: is_executable(&metadata), bytes: metadata.len() }
-            }
+            Ok(metadata) if metadata.is_file() => Presence::File {
+                is_executable: is_executable(&metadata) || overlay.made_executable.contains(&path),
+                bytes: metadata.len(),
+            },
             Ok(metadata) if metadata.is_dir() => Presence::Folder,
             Err(error) if error.kind() != std::io::ErrorKind::PermissionDenied => Presence::Missing,
             _ => Presence::Special,
         };
-        Self { path, presence, text: OnceLock::new(), shell: OnceLock::new(), program: OnceLock::new() }
+        let text = overlay.texts.get(&path).map(|text| Some(Arc::new(text.clone())).into()).unwrap_or_default();
+        Self { path, presence, text, shell: OnceLock::new(), program: OnceLock::new() }
     }
 
     pub fn is_file(&self) -> bool {
@@ -152,14 +154,26 @@ fn is_executable(_: &fs::Metadata) -> bool {
 }
 
 /// The files met so far. Analyses that share one may run in parallel.
-#[derive(Debug, Default)]
-pub struct Files(Mutex<FxHashMap<PathBuf, Arc<File>>>);
+#[derive(Debug)]
+pub struct Files<'a> {
+    overlay: &'a Overlay,
+    known: Mutex<FxHashMap<PathBuf, Arc<File>>>,
+}
 
-impl Files {
-    pub fn get(&self, path: &Path) -> Arc<File> {
+impl<'a> Files<'a> {
+    pub fn new(overlay: &'a Overlay) -> Self {
+        Self { overlay, known: Mutex::default() }
+    }
+
+    pub(super) fn get(&self, path: &Path) -> Arc<File> {
         let path = normalise(path);
-        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        known.entry(path).or_insert_with_key(|path| Arc::new(File::at(path.clone()))).clone()
+        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
+        known.entry(path).or_insert_with_key(|path| Arc::new(File::at(path.clone(), self.overlay))).clone()
+    }
+
+    pub fn read_so_far(&self) -> Vec<(PathBuf, Arc<Text>)> {
+        let known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
+        known.values().filter_map(|file| Some((file.path.clone(), file.text.get()?.clone()?))).collect()
     }
 }
 

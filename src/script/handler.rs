@@ -1,11 +1,13 @@
 //! Starting an analysis from a handler's fields.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::machine::{Machine, Value};
 use super::place::{Source, SourceId};
 use super::{Facts, Files, Language, Origin, Place, Runner, Taint};
-use crate::claude::Event;
+use crate::claude::{Event, Handler};
+use crate::json::Node;
+use crate::text::Overlay;
 
 /// What a command handler runs.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -16,12 +18,20 @@ pub struct Invocation<'a> {
     pub is_powershell: bool,
 }
 
-/// The folders that variables stand for, as far as they are the same on every run of the hook.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Roots {
-    pub project: Option<PathBuf>,
-    pub plugin: Option<PathBuf>,
-    pub home: Option<PathBuf>,
+impl<'a> Invocation<'a> {
+    /// `None` unless it is a command handler.
+    pub fn of(handler: &'a Handler) -> Option<Self> {
+        let args = handler.args().map(|args| args.iter().filter_map(Node::as_str).collect());
+        Some(Self { command: handler.command()?.as_str()?, args, is_powershell: handler.uses_powershell() })
+    }
+}
+
+/// The folders that variables stand for.
+#[derive(Clone, Copy, Debug)]
+pub struct Roots<'a> {
+    pub project: &'a Path,
+    pub plugin: Option<&'a Path>,
+    pub home: &'a Path,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,13 +41,14 @@ pub struct ScriptFile {
 }
 
 /// Finds out what the handler does on `event`.
-pub fn analyse(invocation: &Invocation, event: Option<&'static Event>, roots: &Roots, files: &Files) -> Facts {
+pub fn analyse(invocation: &Invocation, event: Option<&'static Event>, roots: Roots, files: &Files) -> Facts {
     Machine::new(event, roots, files).run_handler(invocation)
 }
 
 /// The script files that the handler's command names. None of them is read.
-pub fn script_files(invocation: &Invocation, roots: &Roots) -> Vec<ScriptFile> {
-    let files = Files::default();
+pub fn script_files(invocation: &Invocation, roots: Roots) -> Vec<ScriptFile> {
+    let overlay = Overlay::default();
+    let files = Files::new(&overlay);
     let mut machine = Machine::new(None, roots, &files);
     machine.follows_files = false;
     let mut found = Vec::new();

@@ -187,7 +187,11 @@ impl Machine<'_> {
         arguments: &[Value],
     ) -> Option<(Arc<File>, Language)> {
         let (path, is_guess) = word.likely_str()?;
-        // These come from a mistake in quoting, which other rules report.
+        if path.starts_with("~/") || path.trim_start_matches(['$', '{']).starts_with("CLAUDE_") && path.starts_with('$')
+        {
+            self.facts.unexpanded_paths.push(word.place);
+        }
+        // These come from a mistake in quoting, and name no file.
         if path.is_empty()
             || path.contains(['$', '"', '\'', '*']) && !Path::new(&path).exists()
             || path.starts_with('~')
@@ -231,9 +235,7 @@ impl Machine<'_> {
             _ if taint.has(Taint::HOME) => Anchor::Home,
             _ => Anchor::Absolute,
         };
-        let full =
-            if is_absolute(&path) { Some(path.into()) } else { self.roots.project.as_ref().map(|it| it.join(path)) };
-        (full.map(|full| self.files.get(&full)), anchor)
+        (Some(self.files.get(&self.roots.project.join(path))), anchor)
     }
 
     /// `.` until the hook changes its folder.

@@ -19,11 +19,15 @@ mod programs;
 mod sh;
 mod taint;
 pub mod variables;
+mod verdict;
+mod wording;
 
 pub use cause::{Cause, Reason};
 pub use facts::*;
 pub use files::{File, Files, Language, Presence};
 pub use handler::{Invocation, Roots, ScriptFile, analyse, script_files};
 pub use output::{Content, Json, JsonKind, JsonMember};
-pub use place::{Location, Origin, Place};
+pub use place::{Location, Nesting, Origin, Place};
 pub use taint::Taint;
+pub use verdict::{PERMISSION_BEHAVIOR, PERMISSION_DECISION};
+pub use wording::Wording;

@@ -68,6 +68,10 @@ impl Json {
         if let JsonKind::String(text) = &self.kind { text.as_deref() } else { None }
     }
 
+    pub fn is_true(&self) -> bool {
+        matches!(self.kind, JsonKind::Bool(true))
+    }
+
     /// Whether all of its members are known.
     pub fn is_closed_object(&self) -> bool {
         matches!(self.kind, JsonKind::Object { is_open: false, .. })

@@ -53,6 +53,15 @@ pub enum Origin {
     File(Arc<File>),
 }
 
+/// What lies between a piece of code and the text in which it is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Nesting {
+    None,
+    /// A string of the shell, as after `bash -c`.
+    InShell,
+    InProgram,
+}
+
 #[derive(Debug)]
 pub(super) enum Source {
     Handler(Origin, Arc<str>),
@@ -61,6 +70,7 @@ pub(super) enum Source {
     Embedded {
         text: Arc<str>,
         pieces: Vec<(Span, Place)>,
+        is_in_shell: bool,
     },
 }
 
@@ -88,12 +98,31 @@ impl Sources {
         self.text(place.source).get(place.span()).unwrap_or_default()
     }
 
+    pub fn nesting(&self, place: Place) -> Nesting {
+        match self.0[place.source as usize] {
+            Source::Embedded { is_in_shell: true, .. } => Nesting::InShell,
+            Source::Embedded { .. } => Nesting::InProgram,
+            _ => Nesting::None,
+        }
+    }
+
+    /// The code at `place` as it is written, escapes included.
+    pub fn written(&self, place: Place) -> &str {
+        self.excerpt(self.outermost(place))
+    }
+
     pub fn locate(&self, place: Place) -> Location {
-        let (text, pieces) = match &self.0[place.source as usize] {
-            Source::Handler(origin, _) => return Location { origin: origin.clone(), span: place.span() },
-            Source::File(file) => return Location { origin: Origin::File(file.clone()), span: place.span() },
-            Source::Embedded { text, pieces } => (text, pieces),
+        let place = self.outermost(place);
+        let origin = match &self.0[place.source as usize] {
+            Source::Handler(origin, _) => origin.clone(),
+            Source::File(file) => Origin::File(file.clone()),
+            Source::Embedded { .. } => Origin::Command,
         };
+        Location { origin, span: place.span() }
+    }
+
+    fn outermost(&self, place: Place) -> Place {
+        let Source::Embedded { text, pieces, .. } = &self.0[place.source as usize] else { return place };
         let span = place.span();
         let piece_at = |offset| pieces.get(pieces.partition_point(|piece| piece.0.end <= offset)).or(pieces.last());
         let outer_span = |(piece, outer): &(Span, Place), offset: usize| {
@@ -102,11 +131,11 @@ impl Sources {
         };
         let last = span.end.saturating_sub(1).max(span.start);
         let (Some(first_piece), Some(last_piece)) = (piece_at(span.start), piece_at(last)) else {
-            return self.locate(Place::default());
+            return Place::default();
         };
         let (first, last) = (outer_span(first_piece, span.start), outer_span(last_piece, last));
         let is_in_order = first.source == last.source && first.start <= last.start;
-        self.locate(if is_in_order { Place { end: last.end, ..first } } else { first_piece.1 })
+        self.outermost(if is_in_order { Place { end: last.end, ..first } } else { first_piece.1 })
     }
 }
 

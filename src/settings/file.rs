@@ -33,6 +33,11 @@ impl Source {
         ["user", "project", "local", "flag", "managed", "plugin", "skill", "agent"][self as usize]
     }
 
+    /// Whether others get its hooks too, through the repository or a plugin.
+    pub fn is_shared(self) -> bool {
+        matches!(self, Self::Project | Self::Plugin | Self::Skill | Self::Agent)
+    }
+
     pub fn scope(self) -> Option<Scope> {
         Scope::ALL.into_iter().find(|scope| scope.source() == self)
     }

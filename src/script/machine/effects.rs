@@ -183,6 +183,14 @@ impl Machine<'_> {
         }
         self.spend(text.len() / 16);
         let text: Arc<str> = text.into();
-        Embedded { source: self.facts.sources.add(Source::Embedded { text: text.clone(), pieces }), text, holes }
+        Embedded {
+            source: self.facts.sources.add(Source::Embedded {
+                text: text.clone(),
+                pieces,
+                is_in_shell: self.frame.language.is_shell(),
+            }),
+            text,
+            holes,
+        }
     }
 }

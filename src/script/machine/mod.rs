@@ -41,8 +41,8 @@ pub struct Machine<'a> {
     /// Paths that have left by an exit, a return or the like, until the place that they go to takes them.
     pub jumps: Vec<Jump>,
     pub event: Option<&'static Event>,
-    pub roots: &'a Roots,
-    pub files: &'a Files,
+    pub roots: Roots<'a>,
+    pub files: &'a Files<'a>,
     /// False when only the names of the scripts are wanted.
     pub follows_files: bool,
     /// The functions and files that are running, so that recursion is not followed.
@@ -91,7 +91,7 @@ pub struct Frame {
 }
 
 impl<'a> Machine<'a> {
-    pub fn new(event: Option<&'static Event>, roots: &'a Roots, files: &'a Files) -> Self {
+    pub fn new(event: Option<&'static Event>, roots: Roots<'a>, files: &'a Files<'a>) -> Self {
         let captured = Value::of(Kind::Absent, Place::default());
         Self {
             facts: Facts::default(),
@@ -174,7 +174,7 @@ impl<'a> Machine<'a> {
         result
     }
 
-    fn mark(&mut self) -> Mark {
+    pub fn mark(&mut self) -> Mark {
         self.next_mark.0 += 1;
         Mark(self.next_mark.0 - 1)
     }
@@ -212,14 +212,15 @@ impl<'a> Machine<'a> {
 
     /// A variable that the hook has not set itself.
     pub fn inherited_variable(&mut self, name: &str, place: Place) -> Value {
-        let folder = |path: &Option<std::path::PathBuf>, taint| match path {
+        let folder = |path: Option<&std::path::Path>, taint| match path {
             Some(path) => Value::string(&path.to_string_lossy(), taint, place),
             None => Value::unknown(taint, place),
         };
         match name {
-            "CLAUDE_PROJECT_DIR" => return folder(&self.roots.project, Taint::ANCHORED),
-            "CLAUDE_PLUGIN_ROOT" => return folder(&self.roots.plugin, Taint::ANCHORED),
-            "HOME" => return folder(&self.roots.home, Taint::HOME),
+            "CLAUDE_PROJECT_DIR" => return folder(Some(self.roots.project), Taint::ANCHORED),
+            "CLAUDE_PLUGIN_ROOT" => return folder(self.roots.plugin, Taint::ANCHORED),
+            "CLAUDE_PLUGIN_DATA" => return folder(None, Taint::ANCHORED),
+            "HOME" => return folder(Some(self.roots.home), Taint::HOME),
             "PWD" => return Value::string(".", Taint::NONE, place),
             _ if self.process.has_unknown_variables => return Value::unknown(Taint::NONE, place),
             _ => self.facts.variables.push(Named { name: name.to_owned(), place }),

@@ -15,6 +15,7 @@ impl Machine<'_> {
         if let Some(status) = self.run_filter(name, arguments, place) {
             return status;
         }
+        self.facts.idle_from = self.mark();
         let words: Vec<_> = arguments.iter().map(|argument| argument.as_str().unwrap_or_default()).collect();
         let words: Vec<&str> = words.iter().map(|word| &**word).collect();
         let given = self.hand_over(arguments, place);

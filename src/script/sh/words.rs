@@ -1,15 +1,17 @@
 //! Expanding shell words and assigning variables.
 
 use crate::script::machine::{HOLE, Kind, Machine, Value, taint_of};
-use crate::script::{Place, Taint};
+use crate::script::{Language, Nesting, Place, Taint};
 use crate::shell::{Arithmetic, Assignment, Command, List, Modifier, Part, PartKind, Quoting, RedirectKind, Word};
 
 impl Machine<'_> {
     /// The arguments that `words` become.
     pub(super) fn expand_words(&mut self, words: &[Word]) -> Vec<Value> {
         let mut values = Vec::with_capacity(words.len());
+        let is_printed =
+            words.first().is_some_and(|first| matches!(self.facts.excerpt(self.place(&first.span)), "echo" | "printf"));
         for word in words {
-            let value = self.expand(word);
+            let value = self.expand_word(word, !is_printed && self.frame.language != Language::Zsh);
             let is_split =
                 matches!(word.parts.as_slice(), [Part { kind: PartKind::Variable { .. }, quoting: Quoting::None, .. }]);
             match &value.kind {
@@ -24,7 +26,12 @@ impl Machine<'_> {
         values
     }
 
+    /// Expands a word in a place where the shell does not split it.
     pub(super) fn expand(&mut self, word: &Word) -> Value {
+        self.expand_word(word, false)
+    }
+
+    fn expand_word(&mut self, word: &Word, splitting_matters: bool) -> Value {
         self.spend(word.parts.len());
         let place = self.place(&word.span);
         let mut pieces = Vec::with_capacity(word.parts.len());
@@ -39,11 +46,36 @@ impl Machine<'_> {
                     pieces.push(self.shell_variable("HOME", place));
                     pieces.push(Value::string(rest, Taint::NONE, place));
                 }
-                _ if word.parts.len() == 1 => return self.expand_part(part, place),
-                _ => pieces.push(self.expand_part(part, place)),
+                _ => {
+                    let value = self.expand_part(part, place);
+                    if splitting_matters && part.quoting == Quoting::None && self.holds_root(part, &value, place) {
+                        self.facts.unquoted_paths.push(place);
+                    }
+                    if word.parts.len() == 1 {
+                        return value;
+                    }
+                    pieces.push(value);
+                }
             }
         }
         Value::concat(pieces, place)
+    }
+
+    /// Whether a part of a word brings in the project's or the plugin's folder.
+    fn holds_root(&self, part: &Part, value: &Value, place: Place) -> bool {
+        match (&part.kind, &value.kind) {
+            // An outer shell has already put the path into this code.
+            (PartKind::Literal(text), _) => {
+                text.starts_with('/')
+                    && self.facts.nesting(place) == Nesting::InShell
+                    && self.facts.written(place).contains("CLAUDE_P")
+            }
+            (PartKind::Variable { name, .. }, _) if name.starts_with("CLAUDE_") => value.taint.has(Taint::ANCHORED),
+            (_, Kind::Str(_) | Kind::Text(_)) => {
+                value.taint.has(Taint::ANCHORED) && value.as_str().is_some_and(|it| it.starts_with('/'))
+            }
+            _ => false,
+        }
     }
 
     fn expand_part(&mut self, part: &Part, place: Place) -> Value {

@@ -1,0 +1,209 @@
+//! What each command hook does, worked out once for all rules.
+
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::{Context, Finding, Findings, Place};
+use crate::claude::Event;
+use crate::json::Node;
+use crate::script::{self, Facts, File, Files, Invocation, Language, Origin, Roots};
+use crate::settings::Hook;
+use crate::text::{Span, Splice, Text};
+
+/// Starting threads takes as long as several analyses.
+const PARALLEL_FROM: usize = 32;
+/// Keeps the work linear: a script is judged against this many of its events and matchers.
+const MAX_USES: usize = 64;
+
+/// A command hook with the facts about it.
+pub struct Run<'a> {
+    pub hook: &'a Hook,
+    pub command: &'a Node,
+    pub facts: Arc<Facts>,
+}
+
+pub struct Analysis<'a> {
+    pub runs: Vec<Run<'a>>,
+    /// Indexes of the runs of the same code, one for each event and matcher.
+    by_code: FxHashMap<OsString, Vec<usize>>,
+    files: Files<'a>,
+}
+
+impl<'a> Analysis<'a> {
+    pub fn of(context: &Context<'a>) -> Self {
+        let (environment, files) = (&context.config.environment, Files::new(context.overlay));
+        let (mut jobs, mut job_of_key, mut hooks) = (Vec::new(), FxHashMap::default(), Vec::new());
+        for hook in context.hooks() {
+            let (Some(command), Some(invocation)) = (hook.handler.command(), Invocation::of(&hook.handler)) else {
+                continue;
+            };
+            let key = (invocation, hook.event.map(|event| event.name), hook.file.plugin_root());
+            let job = *job_of_key.entry(key).or_insert_with_key(|key| {
+                jobs.push((key.0.clone(), hook.event, key.2));
+                jobs.len() - 1
+            });
+            hooks.push((hook, command, job));
+        }
+        let analyse = |(invocation, event, plugin): &(Invocation, Option<&'static Event>, Option<&Path>)| {
+            let roots = Roots { project: &environment.project, plugin: *plugin, home: &environment.home };
+            Arc::new(script::analyse(invocation, *event, roots, &files))
+        };
+        let facts: Vec<_> = if jobs.len() < PARALLEL_FROM {
+            jobs.iter().map(analyse).collect()
+        } else {
+            jobs.par_iter().map(analyse).collect()
+        };
+        let runs = hooks.into_iter().map(|(hook, command, job)| Run { hook, command, facts: facts[job].clone() });
+        let runs: Vec<Run> = runs.collect();
+        let mut by_code = FxHashMap::<OsString, Vec<usize>>::default();
+        for (index, run) in runs.iter().enumerate() {
+            let uses = by_code.entry(run.code_key().into()).or_default();
+            let is_known = |&other: &usize| {
+                runs[other].hook.event == run.hook.event && runs[other].hook.matcher_text() == run.hook.matcher_text()
+            };
+            if uses.len() < MAX_USES && !uses.iter().any(is_known) {
+                uses.push(index);
+            }
+        }
+        Self { runs, by_code, files }
+    }
+
+    pub fn scripts_read(&self) -> Vec<(PathBuf, Arc<Text>)> {
+        self.files.read_so_far()
+    }
+}
+
+impl<'a> Run<'a> {
+    pub fn is_shared(&self) -> bool {
+        self.hook.file.source.is_shared()
+    }
+
+    /// What tells its code from that of other hooks: the script, or else the command.
+    fn code_key(&self) -> &OsStr {
+        let script = self
+            .facts
+            .launches
+            .iter()
+            .find_map(|launch| launch.file.as_ref().filter(|_| launch.language != Language::Other));
+        script.map_or(self.command.as_str().unwrap_or_default().as_ref(), |file| file.path.as_os_str())
+    }
+
+    pub fn is_exec_form(&self) -> bool {
+        self.hook.handler.args().is_some()
+    }
+
+    /// The command and then each of `args`.
+    pub fn strings(&self) -> impl Iterator<Item = (&'a Node, &'a str)> + use<'a> {
+        let all = std::iter::once(self.command).chain(self.hook.handler.args().unwrap_or_default());
+        all.filter_map(|node| Some((node, node.as_str()?)))
+    }
+
+    /// The handler's string, or the script, that holds `place`, and the span there.
+    fn holder(&self, place: script::Place) -> (Result<&'a Node, Arc<File>>, Span) {
+        let location = self.facts.locate(place);
+        let holder = match location.origin {
+            Origin::Command => Ok(self.command),
+            Origin::Argument(index) => Ok(self.strings().nth(index + 1).map_or(self.command, |it| it.0)),
+            Origin::File(file) => Err(file),
+        };
+        (holder, location.span)
+    }
+
+    pub fn place(&self, place: script::Place) -> Place {
+        match self.holder(place) {
+            (Ok(string), span) => Place::in_string(&self.hook.file, string, span),
+            (Err(file), span) => Place::in_script(&file, span),
+        }
+    }
+
+    pub fn command_place(&self) -> Place {
+        Place::new(&self.hook.file, &self.command.span)
+    }
+
+    /// Reports at `place`. A finding in a script also shows the hook that runs it.
+    pub fn report<'f>(
+        &self,
+        findings: &'f mut Findings,
+        place: script::Place,
+        message: impl Into<String>,
+    ) -> &'f mut Finding {
+        let finding = findings.about(self.hook, self.place(place), message);
+        if finding.place.path == self.hook.file.path {
+            return finding;
+        }
+        finding.related(self.command_place(), format!("run by this {} hook", self.hook.event_name))
+    }
+
+    /// The splices that put `text` at `place`, in the file that [`Self::place`] names.
+    pub fn replace(&self, place: script::Place, text: &str) -> Vec<Splice> {
+        match self.holder(place) {
+            (Ok(string), span) => self.hook.file.document.edit_string(string, &[Splice::new(span, text)]),
+            (Err(_), span) => vec![Splice::new(span, text)],
+        }
+    }
+
+    /// What happens when the hook cannot start and ends with `status`, to follow "so".
+    pub fn consequence_of(&self, status: i64) -> String {
+        let blocks = |event: &&Event| event.can_block() && (status == 2 || self.hook.handler.blocks_on_failure());
+        let status_counts =
+            self.facts.endings.iter().all(|it| it.status == script::Status::Unknown) && !self.hook.handler.is_async();
+        match self.hook.event.filter(blocks).filter(|_| status_counts) {
+            Some(event) => format!("the hook {} every time", event.exit_2_effect()),
+            None if self.hook.event.is_some_and(|event| event.is_guard) => {
+                "the hook is skipped and the call goes ahead".into()
+            }
+            None => "the hook does nothing".into(),
+        }
+    }
+}
+
+impl Place {
+    pub fn in_script(file: &File, span: Span) -> Self {
+        Self { path: file.path.clone(), text: file.text().cloned().unwrap_or_default(), span }
+    }
+}
+
+impl<'a> Context<'a> {
+    fn analysis(&self) -> &Analysis<'a> {
+        self.analysis.get_or_init(|| Analysis::of(self))
+    }
+
+    /// Every command hook.
+    pub fn runs(&self) -> &[Run<'a>] {
+        &self.analysis().runs
+    }
+
+    /// The uses of the same script or command as `run`, its own included.
+    pub fn runs_of_script(&self, run: &Run) -> impl Iterator<Item = &Run<'a>> + use<'_, 'a> {
+        self.analysis().by_code.get(run.code_key()).into_iter().flatten().map(|&index| &self.runs()[index])
+    }
+
+    /// Whether the `env` setting of any file has the variable.
+    pub fn sets_variable(&self, name: &str) -> bool {
+        self.files().any(|file| file.document.get("env").is_some_and(|env| env.get(name).is_some()))
+    }
+
+    /// The same, for those on a known event.
+    pub fn runs_with_event(&self) -> impl Iterator<Item = (&Run<'a>, &'static Event)> {
+        self.runs().iter().filter_map(|run| Some((run, run.hook.event?)))
+    }
+
+    /// The hooks that decide on tool calls by a rule of their own.
+    pub fn guards(&self) -> impl Iterator<Item = (&Run<'a>, &'static Event)> {
+        self.runs_with_event()
+            .filter(|(run, event)| event.is_guard && run.facts.refusals(event).any(|it| !it.1.is_trouble()))
+    }
+
+    /// Whether one firing can match both hooks, which are on `event`.
+    pub fn can_both_fire(&self, first: &'a Hook, second: &'a Hook, event: &Event) -> bool {
+        let (one, other) = (self.matcher(first), self.matcher(second));
+        first.matcher_text() == second.matcher_text()
+            || one.covers(other, event)
+            || other.covers(one, event)
+            || one.known_matches(event).any(|value| other.matches(event, value) == Some(true))
+    }
+}

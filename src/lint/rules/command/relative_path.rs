@@ -1,0 +1,66 @@
+use super::status_when_missing;
+use crate::lint::rules::example::GUARD_SCRIPT;
+use crate::lint::{Context, Findings, Rule, Run, Severity};
+use crate::script::{Anchor, Launch, Nesting};
+use crate::text::Splice;
+
+pub static RULE: Rule = Rule {
+    name: "relative-path",
+    severity: Severity::Warning,
+    summary: "A script path that depends on the folder Claude is in",
+    explanation: "Hooks run in the folder that Claude last changed to. After one `cd src` a relative path finds nothing: a \
+        shell script is skipped, and `python3` exits 2, which blocks every call. Start the path from \
+        `\"$CLAUDE_PROJECT_DIR\"`, or from `\"${CLAUDE_PLUGIN_ROOT}\"` in a plugin. On SessionStart and Setup this is \
+        only advice, because Claude has seldom moved by then.",
+    evidence: "Recorded with Claude Code after a `cd`. Seen in 45 of 177 public repositories.",
+    bad: &[hook!("PreToolUse", "Bash", r#""command": ".claude/hooks/guard.sh""#), GUARD_SCRIPT],
+    good: &[
+        hook!("PreToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#),
+        GUARD_SCRIPT,
+    ],
+    check,
+};
+
+fn check(context: &Context, findings: &mut Findings) {
+    for run in context.runs() {
+        for launch in run.facts.launches.iter().filter(|launch| launch.anchor == Anchor::WorkingFolder) {
+            let consequence = run.consequence_of(status_when_missing(launch, run));
+            if run.hook.file.plugin_root().is_some_and(|root| root.join(&launch.path).is_file()) {
+                let message = format!(
+                    "this path is looked up in the user's current folder and not beside the hook, so {consequence}"
+                );
+                let finding =
+                    run.report(findings, launch.place, message).help("start it from `\"${CLAUDE_PLUGIN_ROOT}\"`");
+                finding.safe_fix("start from the plugin's folder", anchored(run, launch, "${CLAUDE_PLUGIN_ROOT}"));
+            } else if launch.file.as_ref().is_some_and(|file| file.is_file()) {
+                let message =
+                    format!("once Claude has changed to another folder this path finds nothing, so {consequence}");
+                let finding =
+                    run.report(findings, launch.place, message).help("start it from `\"$CLAUDE_PROJECT_DIR\"`");
+                if context.config.environment.project.join(&launch.path).is_file() {
+                    let variable = if run.is_exec_form() { "${CLAUDE_PROJECT_DIR}" } else { "$CLAUDE_PROJECT_DIR" };
+                    finding.safe_fix("start from the project's folder", anchored(run, launch, variable));
+                }
+                if matches!(run.hook.event_name.as_str(), "SessionStart" | "Setup") {
+                    finding.severity(Severity::Info);
+                }
+            }
+        }
+    }
+}
+
+/// The edit that puts `variable` before the path, if the path is plainly written where it is used and only there.
+fn anchored(run: &Run, launch: &Launch, variable: &str) -> Vec<Splice> {
+    let (facts, place) = (&run.facts, launch.place);
+    let is_plain = facts.excerpt(place) == launch.path && facts.nesting(place) == Nesting::None;
+    if !is_plain || !launch.is_in_command || run.hook.handler.uses_powershell() || launch.is_probed(facts) {
+        return Vec::new();
+    }
+    let path = launch.path.trim_start_matches("./");
+    let start = place.span().start;
+    match facts.excerpt(place.with_span(&(start.saturating_sub(1)..start))) {
+        "'" => Vec::new(),
+        before if before == "\"" || run.is_exec_form() => run.replace(place, &format!("{variable}/{path}")),
+        _ => run.replace(place, &format!("\"{variable}\"/{path}")),
+    }
+}

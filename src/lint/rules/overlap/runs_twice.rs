@@ -1,0 +1,65 @@
+use crate::lint::rules::example::GUARD_SCRIPT;
+use crate::lint::{Context, Findings, Place, Rule, Run, Severity};
+use crate::script::Launch;
+use crate::settings::{Hook, State};
+use crate::shell::Command;
+
+pub static RULE: Rule = Rule {
+    name: "runs-twice",
+    severity: Severity::Warning,
+    summary: "One script is spelt two ways, and so runs twice",
+    explanation: "Claude Code drops a duplicate only when the commands are equal byte for byte, and never between settings, \
+        managed settings and plugins. Two spellings of one script both run, at the same time. Remove one of them.",
+    evidence: "Recorded with Claude Code.",
+    bad: &[
+        hook!("PreToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#),
+        GUARD_SCRIPT,
+        (
+            ".claude/settings.local.json",
+            hook!("PreToolUse", "Bash", r#""command": "bash \"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#).1,
+        ),
+    ],
+    good: &[
+        hook!("PreToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#),
+        GUARD_SCRIPT,
+    ],
+    check,
+};
+
+fn check(context: &Context, findings: &mut Findings) {
+    let keyed =
+        context.runs_with_event().filter(|(run, _)| run.hook.state == State::Active).filter_map(|(run, event)| {
+            let launch = only_script(run)?;
+            Some(((&launch.file.as_ref()?.path, &launch.arguments, run.hook.handler.condition()), run.hook, event))
+        });
+    let both_run = |a: &Hook, b: &Hook| a.file.pool() != b.file.pool() || a.handler.action() != b.handler.action();
+    for (first, second, event) in super::overlapping(keyed, context, both_run) {
+        findings
+            .about(
+                second,
+                Place::new(&second.file, &second.span()),
+                format!("this script runs twice on one {} event", event.name),
+            )
+            .related(Place::new(&first.file, &first.span()), "this hook runs it too")
+            .help("remove one of the two");
+    }
+}
+
+/// The script, if running it with constant arguments is all that the command does.
+fn only_script<'a>(run: &'a Run) -> Option<&'a Launch> {
+    let facts = &run.facts;
+    let mut is_plain = !run.strings().any(|(_, text)| text.contains('='));
+    if let Some(command) = facts.shell_code.first().filter(|_| !run.is_exec_form()) {
+        let is_setup = |name: Option<String>| name.is_some_and(|name| name == "cd");
+        let mut count = 0;
+        command.script.walk(&mut |statement| {
+            count += usize::from(matches!(&statement.command, Command::Simple(simple) if !is_setup(simple.name())));
+        });
+        is_plain &= count == 1;
+    }
+    facts
+        .launches
+        .iter()
+        .find(|launch| launch.is_in_command)
+        .filter(|it| is_plain && it.arguments.iter().all(Option::is_some))
+}

@@ -1,0 +1,58 @@
+use crate::lint::{Context, Findings, Rule, Severity};
+use crate::script::{Json, PERMISSION_BEHAVIOR, PERMISSION_DECISION, Reason, Taint};
+
+pub static RULE: Rule = Rule {
+    name: "approves-by-default",
+    severity: Severity::Warning,
+    summary: "A guard approves everything that it does not block",
+    explanation: "`\"allow\"` is not \"no objection\": it skips the permission prompt. A guard that prints it for whatever is not \
+        on its list lets Claude run any other command without asking. Print nothing and exit 0 to leave the decision \
+        to the usual rules. Approving what matches a list of safe calls is not reported.",
+    evidence: "Recorded with Claude Code. Seen in public repositories.",
+    bad: script!(
+        "PreToolUse",
+        "Bash",
+        r#"#!/bin/sh
+if jq -r .tool_input.command | grep -q "rm -rf"; then
+  echo '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny"}}'
+  exit 0
+fi
+echo '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "allow"}}'
+"#
+    ),
+    good: script!(
+        "PreToolUse",
+        "Bash",
+        r#"#!/bin/sh
+if jq -r .tool_input.command | grep -q "rm -rf"; then
+  echo '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny"}}'
+fi
+"#
+    ),
+    check,
+};
+
+fn check(context: &Context, findings: &mut Findings) {
+    for (run, _) in context.guards().filter(|(run, _)| !run.hook.handler.is_async()) {
+        let outputs = run.facts.writes.iter().filter_map(|write| write.output());
+        let mut approvals =
+            outputs.filter(|json| json.find(&["hookSpecificOutput", "updatedInput"]).is_empty()).flat_map(approvals);
+        let is_default = |approval: &&Json| {
+            let cause = approval.cause;
+            !cause.is_selected && cause.reason != Reason::Failure && cause.taint != Taint::ENVIRONMENT
+        };
+        if let Some(approval) = approvals.find(is_default) {
+            run.report(
+                findings,
+                approval.place,
+                "this skips the permission prompt for every call that the guard does not stop",
+            )
+            .help("print nothing and exit 0 when the guard has no objection");
+        }
+    }
+}
+
+fn approvals(output: &Json) -> impl Iterator<Item = &Json> {
+    let forms = [(PERMISSION_DECISION, "allow"), (PERMISSION_BEHAVIOR, "allow"), (&["decision"], "approve")];
+    forms.into_iter().flat_map(|(path, word)| output.find(path).into_iter().filter(move |it| it.as_str() == Some(word)))
+}

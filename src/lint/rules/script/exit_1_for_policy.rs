@@ -1,0 +1,87 @@
+use crate::claude::Event;
+use crate::claude::event::Exit2;
+use crate::lint::rules::example::GUARD_SCRIPT;
+use crate::lint::{Context, Findings, Rule, Severity};
+use crate::script::{Exit, Facts, Reason, Taint};
+
+pub static RULE: Rule = Rule {
+    name: "exit-1-for-policy",
+    severity: Severity::Warning,
+    summary: "A hook tries to block with another status than 2",
+    explanation: "Only exit 2 blocks. Any other failure is shown as a hook error, and the action goes ahead. Python's \
+        `sys.exit(\"message\")` and an uncaught exception also exit 1. An exit is taken for policy when its condition \
+        depends on the event or on a check's result. Exit 1 for a missing tool or unreadable input is right and is \
+        not reported, nor is one beside a JSON decision or with `\"onFailure\": \"block\"`.",
+    evidence: "Recorded with Claude Code. Of 60 such exits in public hooks, 15 were meant to block.",
+    bad: script!(
+        "PreToolUse",
+        "Bash",
+        r#"#!/bin/sh
+if jq -r .tool_input.command | grep -q "rm -rf"; then
+  echo "Blocked: recursive delete" >&2
+  exit 1
+fi
+"#
+    ),
+    good: &[
+        hook!("PreToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#),
+        GUARD_SCRIPT,
+    ],
+    check,
+};
+
+fn check(context: &Context, findings: &mut Findings) {
+    for (run, event) in context.runs_with_event().filter(|(run, _)| !run.hook.handler.blocks_on_failure()) {
+        let (facts, tells_model) = (&run.facts, event.exit_2 == Exit2::TellsModel);
+        // Any failure makes WorktreeCreate fail.
+        if !(event.can_block() || event.is_guard || tells_model) || event.name == "WorktreeCreate" {
+            continue;
+        }
+        for (ending, exit) in facts.final_exits().filter(|(_, exit)| !matches!(exit.code, 0 | 2)) {
+            if facts.may_block(ending, event) || !is_policy(exit, facts, event) {
+                continue;
+            }
+            let code = exit.code;
+            let message = match event.exit_2 {
+                Exit2::Blocks(effect) => format!("this blocks nothing: it exits {code}, and only exit 2 {effect}"),
+                Exit2::TellsModel => {
+                    format!("Claude never hears of this: it exits {code}, and only exit 2 shows it the message")
+                }
+                _ => format!("this blocks nothing: it exits {code}, and {} takes only a JSON decision", event.name),
+            };
+            let finding = run.report(findings, exit.place, message);
+            if event.exit_2 == Exit2::Ignored {
+                finding.help(super::PERMISSION_REQUEST_HELP);
+                continue;
+            }
+            finding.help("write the reason to stderr and exit 2");
+            if let Some(number) = exit.code_place.filter(|&number| run.place(number).path == finding.place.path) {
+                finding.unsafe_fix("exit 2", run.replace(number, "2"));
+            }
+            if tells_model && !facts.wording_of(exit).refuses() {
+                finding.severity(Severity::Info);
+            }
+        }
+    }
+}
+
+fn is_policy(exit: &Exit, facts: &Facts, event: &Event) -> bool {
+    let (wording, cause) = (facts.wording_of(exit), exit.cause);
+    // Whoever blocks elsewhere and warns here knows that exit 1 shows a message and goes on.
+    if wording.disclaims_blocking() || wording.cautions() && !wording.refuses() && facts.refuses(event) {
+        return false;
+    }
+    let has_message = facts.message_of(exit).next().is_some();
+    let is_plain = has_message && !wording.reports_trouble();
+    match cause.reason {
+        Reason::CheckFailed => true,
+        Reason::Matched if cause.taint.has(Taint::SUBJECT) => is_plain || !has_message || wording.refuses(),
+        Reason::Matched | Reason::Unmatched => is_plain || wording.refuses(),
+        Reason::Always => is_plain && facts.endings.len() == 1 || wording.refuses(),
+        Reason::Other => is_plain && (wording.refuses() || wording.demands() && !cause.taint.has(Taint::ENVIRONMENT)),
+        Reason::Missing => {
+            is_plain && (wording.refuses() || wording.demands() && cause.taint == Taint::FILE && !facts.refuses(event))
+        }
+        Reason::Failure => is_plain && wording.refuses() && !facts.refuses(event),
+    }
+}

@@ -1,0 +1,65 @@
+use crate::claude::event::Exit2;
+use crate::lint::rules::example::GUARD_SCRIPT;
+use crate::lint::{Context, Findings, Rule, Severity};
+use crate::script::{Content, Stream, Taint, Write};
+
+pub static RULE: Rule = Rule {
+    name: "reason-on-stdout",
+    severity: Severity::Warning,
+    summary: "A hook blocks with its reason on stdout",
+    explanation: "At exit 2, Claude is shown stderr and never plain stdout. It learns that it was blocked, with \"No stderr \
+        output\" for a reason, and tries again another way. Write the reason to stderr.",
+    evidence: "Recorded with Claude Code.",
+    bad: script!(
+        "PreToolUse",
+        "Bash",
+        r#"#!/bin/sh
+if jq -r .tool_input.command | grep -q "rm -rf"; then
+  echo "Blocked: recursive delete"
+  exit 2
+fi
+"#
+    ),
+    good: &[
+        hook!("PreToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#),
+        GUARD_SCRIPT,
+    ],
+    check,
+};
+
+fn check(context: &Context, findings: &mut Findings) {
+    for (run, event) in context.runs_with_event().filter(|(_, event)| event.exit_2 != Exit2::Ignored) {
+        let facts = &run.facts;
+        // An `asyncRewake` hook's stdout is passed on.
+        if facts.is_partial || run.hook.handler.is_async() {
+            continue;
+        }
+        for (ending, exit) in facts.final_exits().filter(|(_, exit)| exit.code == 2) {
+            let is_news = |write: &&Write| write.text().is_some() || write.taint.has(Taint::CHECK);
+            let own_reason = facts.message_of(exit).filter(is_news).find(|write| write.stream == Stream::Stdout);
+            let Some(reason) = own_reason.or_else(|| facts.writes_before(ending).rfind(is_news)) else { continue };
+            // What went to stderr before the condition is a log, unless there is no better reason to compare it with.
+            let is_shown = |write: &Write| {
+                write.stream == Stream::Stderr || write.may_refuse(event) && !matches!(write.content, Content::Unknown)
+            };
+            let is_explained = match own_reason {
+                Some(reason) => {
+                    facts
+                        .writes_before(ending)
+                        .any(|it| is_shown(it) && (it.follows(reason) || it.cause == exit.cause || it.json().is_some()))
+                        || facts.message_of(exit).any(is_shown)
+                        || exit.cause.taint.has(Taint::CHECK) && facts.writes_before(ending).any(is_shown)
+                }
+                None => facts.writes_before(ending).any(is_shown),
+            };
+            if reason.stream == Stream::Stdout && !is_explained {
+                run.report(
+                    findings,
+                    reason.place,
+                    "this reason is lost: at exit 2 only stderr is shown, and it is empty",
+                )
+                .help("write it to stderr: `>&2`, `file=sys.stderr` or `console.error`");
+            }
+        }
+    }
+}

@@ -1,0 +1,95 @@
+use super::gate_never_blocks::idle_gate;
+use crate::claude::Event;
+use crate::claude::event::Exit2;
+use crate::lint::{Context, Findings, Rule, Severity};
+use crate::script::{Facts, Reason, Status, Stream, Taint, Wording, Write};
+
+pub static RULE: Rule = Rule {
+    name: "unseen-message",
+    severity: Severity::Warning,
+    summary: "A hook warns and then exits 0, so nobody sees it",
+    explanation: "At exit 0, stderr reaches nobody, and plain stdout reaches the model only on SessionStart, UserPromptSubmit \
+        and UserPromptExpansion. To tell Claude, exit 2 or print `additionalContext`. To tell the user, print a \
+        `systemMessage`. Progress and debugging output is not reported.",
+    evidence: "Recorded with Claude Code. Seen in 19 of 177 public repositories.",
+    bad: script!(
+        "PostToolUse",
+        "Edit|Write",
+        r#"#!/bin/sh
+if jq -r .tool_input.file_path | grep -q "[.]env$"; then
+  echo "Warning: secrets belong in the vault" >&2
+fi
+"#
+    ),
+    good: script!(
+        "PostToolUse",
+        "Edit|Write",
+        r#"#!/bin/sh
+if jq -r .tool_input.file_path | grep -q "[.]env$"; then
+  echo "Warning: secrets belong in the vault" >&2
+  exit 2
+fi
+"#
+    ),
+    check,
+};
+
+fn check(context: &Context, findings: &mut Findings) {
+    for (run, event) in context.runs_with_event().filter(|(run, _)| !run.facts.is_partial) {
+        let facts = &run.facts;
+        let is_heard = |write: &Write| {
+            write.stream == Stream::Stdout && (event.stdout_reaches_model || event.name == "WorktreeCreate")
+        };
+        // One finding for each hook: the cure is the same for all of its messages.
+        let mut lost = facts
+            .writes
+            .iter()
+            .filter(|it| !is_heard(it) && is_for_a_reader(it, facts, event) && ends_in_silence(it, facts));
+        let Some(write) = lost.next() else { continue };
+        let help = match event.exit_2 {
+            _ if event.stdout_reaches_model => "write it to stdout for Claude, or print a `systemMessage` for the user",
+            Exit2::TellsModel => "write it to stderr and exit 2 for Claude, or print a `systemMessage` for the user",
+            Exit2::Blocks(_) => "print a `systemMessage` for the user, or write it to stderr and exit 2 to block",
+            _ => "print a `systemMessage`",
+        };
+        run.report(findings, write.place, "nobody sees this: the hook then exits 0, and Claude Code drops the output")
+            .help(help);
+    }
+}
+
+fn is_for_a_reader(write: &Write, facts: &Facts, event: &Event) -> bool {
+    let cause = write.cause;
+    let Some(text) = write.text() else {
+        let is_report = facts.checks.iter().any(|check| check.place == write.place || !check.is_consulted);
+        return write.json().is_none()
+            && write.taint.has(Taint::CHECK)
+            && is_report
+            && idle_gate(facts, event).is_none();
+    };
+    let wording = Wording::of([text]);
+    if wording.reports_trouble() || cause.is_trouble() && cause.taint != Taint::FILE {
+        return false;
+    }
+    let is_finding = cause.reason == Reason::CheckFailed
+        || cause.reason == Reason::Matched && cause.taint.has(Taint::SUBJECT) && cause.is_enclosing;
+    let is_advice = wording.demands() || wording.refuses() && cause.is_verdict();
+    wording.cautions() || !wording.reports_progress() && (is_advice || is_finding && facts.is_last_act(write))
+}
+
+/// Whether the hook always exits 0 after `write`, and says nothing by JSON either.
+fn ends_in_silence(write: &Write, facts: &Facts) -> bool {
+    let speaks = |other: &Write| {
+        let is_unknown = other.stream == Stream::Stdout
+            && other.text().is_none()
+            && other.json().is_none()
+            && other.taint.has(Taint::OPAQUE);
+        let has_words = other
+            .output()
+            .is_some_and(|json| json.members().iter().any(|it| !matches!(&*it.key, "continue" | "suppressOutput")));
+        (is_unknown || has_words) && other.can_accompany(write)
+    };
+    let mut statuses = facts.endings_after(write).map(|ending| ending.status).peekable();
+    statuses.peek().is_some()
+        && statuses.all(|status| matches!(status, Status::Code(0) | Status::Ordinary))
+        && !facts.writes.iter().any(speaks)
+}

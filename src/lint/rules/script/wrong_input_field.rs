@@ -1,0 +1,126 @@
+use crate::claude::event::COMMON_INPUT;
+use crate::claude::{Event, Matcher, tool};
+use crate::lint::rules::example::GUARD_SCRIPT;
+use crate::lint::{Context, Findings, Rule, Run, Severity};
+use crate::script::Field;
+use crate::text::closest;
+use rustc_hash::FxHashSet;
+
+pub static RULE: Rule = Rule {
+    name: "wrong-input-field",
+    severity: Severity::Warning,
+    summary: "A hook reads a field that its event does not have",
+    explanation: "The field is always missing, so a guard finds nothing to object to. Field names are in snake case, and a \
+        tool's arguments are under `tool_input`: `tool_input.command`, `tool_input.file_path`. A script that serves \
+        several hooks is judged against all of them, and a spelling that only backs up the right one is not \
+        reported.",
+    evidence: "The payloads are recorded with Claude Code. Seen in 9 of 177 public repositories.",
+    bad: script!(
+        "PreToolUse",
+        "Bash",
+        r#"#!/bin/sh
+if jq -r .command | grep -q "rm -rf"; then
+  echo "Blocked: recursive delete" >&2
+  exit 2
+fi
+"#
+    ),
+    good: &[
+        hook!("PreToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#),
+        GUARD_SCRIPT,
+    ],
+    check,
+};
+
+/// Names from other agents and from guesswork, with the fields that they may stand for.
+const FOREIGN_NAMES: &[(&[&str], &[&str])] = &[
+    (&["tool", "name", "tool_type"], &["tool_name"]),
+    (&["input", "params", "parameters", "args", "arguments", "tool_args", "toolArgs", "tool_params"], &["tool_input"]),
+    (&["output", "result", "response", "tool_output", "tool_result", "toolOutput", "toolResult"], &["tool_response"]),
+    (&["user_prompt", "userPrompt", "message", "user_message", "text", "content", "input", "query"], &["prompt"]),
+    (&["event", "event_name", "event_type", "hook_event", "hook_type", "hook_name"], &["hook_event_name"]),
+    (&["agent_name", "subagent_type", "subagent_name"], &["agent_type"]),
+    (&["transcript"], &["transcript_path"]),
+    (&["path", "file", "filename", "file_name", "target_file"], &["file_path", "notebook_path"]),
+    (&["cmd", "script", "bash_command"], &["command"]),
+];
+
+fn check(context: &Context, findings: &mut Findings) {
+    for (run, event) in context.runs_with_event() {
+        let (facts, mut seen) = (&run.facts, FxHashSet::default());
+        let exists = |field: &Field| is_sent(field, run, context);
+        for field in facts.fields.iter().filter(|field| field.path.len() <= 2 && !exists(field)) {
+            let parent = field.path.first().filter(|_| field.path.len() == 2);
+            if parent.is_some_and(|parent| !event.has_input(parent)) || !seen.insert(&field.path) {
+                continue;
+            }
+            let meant = meant_by(field, run, event, context);
+            let is_backed_up = field.fallbacks.iter().any(|&other| exists(&facts.fields[other]))
+                || meant.as_ref().is_some_and(|meant| facts.fields.iter().any(|it| it.path.join(".") == *meant));
+            if is_backed_up || context.runs_of_script(run).any(|other| is_sent(field, other, context)) {
+                continue;
+            }
+            let path = field.path.join(".");
+            let finding = run.report(
+                findings,
+                field.place,
+                format!("this hook's {} event has no `{path}`, so it is always missing", event.name),
+            );
+            match meant {
+                Some(meant) => finding.help(format!("read `{meant}`")),
+                // One stray field beside good ones is harmless in a script that is written for several uses.
+                None if facts
+                    .fields
+                    .iter()
+                    .any(|it| it.path.len() == field.path.len() && is_particular(it) && exists(it)) =>
+                {
+                    finding.severity(Severity::Info).help(HELP)
+                }
+                None => finding.help(HELP),
+            };
+        }
+    }
+}
+
+const HELP: &str = "`hookctl run` with `--dry-run` shows what the event has";
+
+fn is_particular(field: &Field) -> bool {
+    !COMMON_INPUT.contains(&&*field.path[0])
+}
+
+/// The fields of `tool_input`, if the hook's matcher names only tools whose input is known in full.
+fn tool_fields<'a>(run: &Run<'a>, context: &Context<'a>) -> Option<Vec<&'static str>> {
+    let Matcher::Names(names) = context.matcher(run.hook) else { return None };
+    // Scripts for Edit mostly still provide for MultiEdit, which it has replaced.
+    let former = names.iter().any(|name| name == "Edit").then_some("MultiEdit");
+    let fields: Option<Vec<_>> = names.iter().map(String::as_str).chain(former).map(tool::input_fields).collect();
+    Some(fields?.concat())
+}
+
+fn everyday_tool_fields() -> Vec<&'static str> {
+    ["Bash", "Edit", "Write"].into_iter().filter_map(tool::input_fields).flatten().copied().collect()
+}
+
+fn is_sent<'a>(field: &Field, run: &Run<'a>, context: &Context<'a>) -> bool {
+    let Some(event) = run.hook.event else { return true };
+    event.has_input(&field.path[0])
+        && match field.path.get(1).filter(|_| &*field.path[0] == "tool_input") {
+            Some(name) => tool_fields(run, context).map_or_else(
+                || crate::text::same_but_for_case(name, everyday_tool_fields()).is_none_or(|known| known == &**name),
+                |fields| fields.contains(&&**name),
+            ),
+            None => true,
+        }
+}
+
+fn meant_by<'a>(field: &Field, run: &Run<'a>, event: &Event, context: &Context<'a>) -> Option<String> {
+    let name = field.path.last()?;
+    let among = |fields: &[&'static str]| {
+        let mut foreign = FOREIGN_NAMES.iter().filter(|row| row.0.contains(&&**name)).flat_map(|row| row.1);
+        closest(name, fields.iter().copied()).or_else(|| foreign.find(|it| fields.contains(it)).copied())
+    };
+    let top: Vec<_> = event.input.iter().map(|row| row.0).chain(COMMON_INPUT.iter().copied()).collect();
+    let of_tool =
+        || among(&tool_fields(run, context).unwrap_or_else(everyday_tool_fields)).filter(|_| event.has_tool());
+    among(&top).filter(|_| field.path.len() == 1).map(Into::into).or_else(|| Some(format!("tool_input.{}", of_tool()?)))
+}
