@@ -11,6 +11,8 @@ pub struct Cause {
     pub taint: Taint,
     /// Whether this or an earlier condition picked the event's subject out by a match.
     pub is_selected: bool,
+    /// Whether the path is only taken with an environment variable set, as for debugging.
+    pub needs_variable: bool,
     /// False once the condition's other side has left the script, as after an early exit.
     pub is_enclosing: bool,
     pub(super) since: Mark,
@@ -64,24 +66,33 @@ impl Cause {
             return self;
         }
         let is_judged = taint.has(Taint::SUBJECT | Taint::CHECK);
+        let is_switch = taint.has(Taint::ENVIRONMENT) && !is_judged;
+        let is_inside_verdict = self.is_verdict() && self.is_enclosing && self.taint.has(Taint::SUBJECT | Taint::CHECK);
         let reason = match (question, answer) {
             (Question::Exists | Question::Succeeds, true) if !self.is_verdict() || self.is_enclosing => return self,
             (Question::Exists | Question::Succeeds, true) => Reason::Other,
             (Question::Succeeds, false) if taint.has(Taint::CHECK) => Reason::CheckFailed,
             (Question::Succeeds, false) => Reason::Failure,
             (Question::Found, false) if taint.has(Taint::CHECK) => Reason::Other,
-            (Question::Exists | Question::Found, false) if !taint.has(Taint::ENVIRONMENT) || is_judged => {
-                Reason::Missing
-            }
+            (Question::Exists, false) => Reason::Missing,
+            // A variable that is not set is the usual case.
+            (_, false) if is_switch => return self,
+            (_, true) if is_switch && is_inside_verdict => return Self { needs_variable: true, ..self },
+            (Question::Found, false) => Reason::Missing,
             (_, true) if is_judged || taint.has(Taint::INPUT) && !taint.has(Taint::FILE) => Reason::Matched,
             (_, false) if is_judged => Reason::Unmatched,
             (_, false) if taint == Taint::INPUT && !self.is_selected => Reason::Missing,
-            _ if self.is_verdict() && self.is_enclosing && self.taint.has(Taint::SUBJECT | Taint::CHECK) => {
-                return self;
-            }
+            _ if is_inside_verdict => return self,
             _ => Reason::Other,
         };
         let is_selected = self.is_selected || reason == Reason::Matched && taint.has(Taint::SUBJECT);
-        Self { reason, taint, is_selected, is_enclosing: true, since }
+        Self {
+            reason,
+            taint,
+            is_selected,
+            needs_variable: self.needs_variable || is_switch && answer,
+            is_enclosing: true,
+            since,
+        }
     }
 }

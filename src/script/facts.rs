@@ -227,9 +227,9 @@ impl Facts {
         self.programs.iter().any(|program| program.name == name)
     }
 
-    /// Whether no work follows the write, which it might only announce.
-    pub fn is_last_act(&self, write: &Write) -> bool {
-        write.mark >= self.idle_from
+    /// Whether no program does any work from the write's condition on, which the write might only be telling of.
+    pub fn stands_alone(&self, write: &Write) -> bool {
+        write.cause.since >= self.idle_from
     }
 
     pub fn exit_of(&self, ending: &Ending) -> Option<&Exit> {

@@ -11,6 +11,7 @@ use super::{Anchor, File, Language, Launch, Place, Runner, Taint, lower};
 /// that take a value.
 const WRAPPERS: &[(&str, &[&str], &[&str])] = &[
     ("env", &[], &["-u"]),
+    ("sudo", &[], &["-u"]),
     ("nohup", &[], &[]),
     ("nice", &[], &["-n"]),
     ("stdbuf", &[], &[]),
@@ -56,7 +57,10 @@ impl Machine<'_> {
             let is_wrapper = WRAPPERS.iter().any(|wrapper| wrapper.0 == name);
             let is_system =
                 SYSTEM_FOLDERS.iter().any(|it| path.starts_with(it)) && !first.taint.has(Taint::ANCHORED | Taint::HOME);
-            let is_installed = is_system || path.contains("node_modules/") || path.contains("venv/");
+            let is_installed = is_system
+                || matches!(name, "gradlew" | "mvnw")
+                || path.contains("node_modules/")
+                || path.contains("venv/");
             if path.contains('/') && !is_installed {
                 if language.is_none() && !is_wrapper {
                     return machine.run_file(first, Runner::Direct, None, arguments);

@@ -124,6 +124,7 @@ impl Content {
             Kind::Json(inner) if is_alone && matches!(inner.kind, Kind::Object(_)) => {
                 Self::Json(Json::of(inner, cause, 0, machine))
             }
+            Kind::Input(Some(_)) if is_alone => Self::Text(String::new()),
             // Python and JavaScript print an object in their own notation.
             Kind::Object(object) if is_alone && !object.members.is_empty() => Self::BrokenJson,
             _ if start.trim_start().starts_with('{') => match parse_json(value, machine) {
@@ -135,14 +136,23 @@ impl Content {
             _ => {
                 let constant: Vec<_> = value.pieces().iter().filter_map(Value::as_str).collect();
                 let has_words = constant.iter().any(|text| !text.trim().is_empty());
-                if has_words { Self::Text(constant.join(" ")) } else { Self::Unknown }
+                if constant
+                    .iter()
+                    .any(|text| text.contains(r#"{"decision""#) || text.contains(r#""hookSpecificOutput""#))
+                {
+                    Self::BrokenJson
+                } else if has_words {
+                    Self::Text(constant.join(" "))
+                } else {
+                    Self::Unknown
+                }
             }
         })
     }
 }
 
 fn is_braced(text: &str) -> bool {
-    text.trim_end().ends_with('}') && text.matches('{').count() == text.matches('}').count() && text.contains(':')
+    text.matches('{').count() == text.matches('}').count() && text.contains(':')
 }
 
 /// Reads a text as one JSON object, in which a part that is only known at run time may be a value or be in a string.

@@ -53,7 +53,15 @@ pub fn field_meant_by(name: &str) -> Option<&'static str> {
     let inner = ["tool_input_", "tool_result_", "tool_arg_", "tool_args_"].iter().find_map(|it| bare.strip_prefix(it));
     match inner {
         Some(inner) => Some(field_of(inner).filter(|field| field.starts_with("tool_input.")).unwrap_or("tool_input")),
-        None => field_of(bare).or_else(|| field_of(bare.strip_prefix("tool_")?)),
+        None => field_of(bare).or_else(|| match bare.split_once('_')? {
+            ("tool" | "bash" | "edit", "args" | "arguments" | "params" | "input") => Some("tool_input"),
+            ("tool" | "edit" | "write" | "current" | "last", rest)
+                if bare.len() < name.len() || bare.starts_with("tool") =>
+            {
+                field_of(rest)
+            }
+            _ => None,
+        }),
     }
 }
 

@@ -110,7 +110,6 @@ const TROUBLE: &[&str] = &[
     "unable to",
     "failed to",
     "cannot find",
-    "cannot read",
     "does not exist",
     "no input",
     "internal error",

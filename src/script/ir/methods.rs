@@ -112,6 +112,11 @@ impl Machine<'_> {
             {
                 Value::of(Kind::Arguments(items.get(start as usize..).unwrap_or_default().into()), place)
             }
+            "join"
+                if [&receiver, &first].iter().any(|it| matches!(&it.kind, Kind::Arguments(all) if all.is_empty())) =>
+            {
+                self.absent_argument(place)
+            }
             "format" if matches!(receiver.kind, Kind::Str(_)) => Value::concat([receiver, call.derived()], place),
             "then" => self.call(&first, &mut Call::with(vec![receiver], place)),
             "finally" => {

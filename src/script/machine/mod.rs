@@ -86,6 +86,8 @@ pub struct Frame {
     /// What the parts of embedded code that are only known at run time come from.
     pub hole_taint: Option<Taint>,
     pub is_in_function: bool,
+    /// Whether `$1` is a shell function's own, and not the script's.
+    pub has_own_arguments: bool,
     /// Whether a shell is testing the status, so that `set -e` lets a failure pass.
     pub is_condition: bool,
 }
@@ -104,6 +106,7 @@ impl<'a> Machine<'a> {
                 file: None,
                 hole_taint: None,
                 is_in_function: false,
+                has_own_arguments: false,
                 is_condition: false,
             },
             stdin: Stdin::Event,
@@ -239,7 +242,7 @@ impl<'a> Machine<'a> {
         match self.process.arguments.as_ref().map(|arguments| arguments.get(index)) {
             None => Value::unknown(Taint::NONE, place),
             Some(Some(argument)) => self.state.narrow(argument),
-            Some(None) if self.frame.is_in_function && self.frame.language.is_shell() => Value::of(Kind::Absent, place),
+            Some(None) if self.frame.has_own_arguments => Value::of(Kind::Absent, place),
             Some(None) => self.absent_argument(place),
         }
     }
@@ -274,8 +277,13 @@ impl<'a> Machine<'a> {
                 has_unknown_variables: machine.process.has_unknown_variables,
                 ..Process::default()
             };
-            let frame =
-                Frame { scope: environment, is_in_function: false, is_condition: false, ..machine.frame.clone() };
+            let frame = Frame {
+                scope: environment,
+                is_in_function: false,
+                has_own_arguments: false,
+                is_condition: false,
+                ..machine.frame.clone()
+            };
             machine.in_frame(frame, work)
         })
     }

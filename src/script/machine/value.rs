@@ -206,7 +206,8 @@ impl Value {
         let mut likely = (String::new(), self.taint.has(Taint::GUESSED));
         for piece in self.pieces() {
             if let Kind::Choice(alternatives) = &piece.kind {
-                likely.0 += &alternatives.iter().rev().find_map(|alternative| alternative.value.as_str())?;
+                likely.0 +=
+                    &alternatives.iter().rev().find_map(|it| it.value.as_str().filter(|text| !text.is_empty()))?;
                 likely.1 = true;
             } else {
                 likely.0 += &piece.as_str()?;

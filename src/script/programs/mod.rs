@@ -25,7 +25,7 @@ impl Machine<'_> {
                     std::iter::once(name).chain(words.iter().copied().take_while(|it| roles::is_plain(it)).take(2));
                 let name = name.collect::<Vec<_>>().join(" ");
                 self.facts.checks.push(Check { name, fails_with_2, is_consulted: false, place });
-                self.write(Stream::Stderr, &Value::unknown(Taint::OPAQUE, place), place);
+                self.write(Stream::Stderr, &Value::unknown(Taint::CHECK, place), place);
                 (Some(Taint::CHECK), Taint::CHECK)
             }
             Role::ProjectFolder => {

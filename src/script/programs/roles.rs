@@ -80,6 +80,8 @@ const TASK_RUNNERS: &[&str] = &[
     "mix",
     "mvn",
     "gradle",
+    "gradlew",
+    "mvnw",
     "dotnet",
     "swift",
     "flutter",

@@ -31,7 +31,7 @@ impl Machine<'_> {
     fn run_named(&mut self, simple: &Simple, words: &[Value], place: Place) -> Value {
         let (name, arguments) = (words[0].as_str().unwrap_or_default(), &words[1..]);
         if let Some(function) = self.process.functions.get(&*name).cloned() {
-            return self.call_function(&function, arguments);
+            return self.call_function(&function, arguments, place);
         }
         let first = arguments.first().and_then(Value::as_str).unwrap_or_default();
         let operand = arguments.first().unwrap_or(&self.process.last_status).clone();

@@ -249,13 +249,15 @@ impl Machine<'_> {
         })
     }
 
-    fn call_function(&mut self, function: &ShellFunction, arguments: &[Value]) -> Value {
+    fn call_function(&mut self, function: &ShellFunction, arguments: &[Value], place: Place) -> Value {
+        let has_own_arguments = self.frame.has_own_arguments || !self.facts.excerpt(place).contains("$@");
         self.unless_recursive(Arc::as_ptr(&function.body), |machine| {
             // A function sees its caller's variables.
             let (scope, jumps) = (machine.open_scope(Some(machine.frame.scope)), machine.jumps.len());
             let frame = Frame {
                 scope,
                 is_in_function: true,
+                has_own_arguments,
                 is_condition: machine.frame.is_condition,
                 ..function.frame.clone()
             };

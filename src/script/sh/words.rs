@@ -11,6 +11,11 @@ impl Machine<'_> {
         let is_printed =
             words.first().is_some_and(|first| matches!(self.facts.excerpt(self.place(&first.span)), "echo" | "printf"));
         for word in words {
+            let passes_on_arguments =
+                matches!(word.parts.as_slice(), [Part { kind: PartKind::Variable { name, .. }, .. }] if name == "@");
+            if passes_on_arguments && !is_printed && self.process.arguments.as_ref().is_some_and(|all| all.is_empty()) {
+                continue;
+            }
             let value = self.expand_word(word, !is_printed && self.frame.language != Language::Zsh);
             let is_split =
                 matches!(word.parts.as_slice(), [Part { kind: PartKind::Variable { .. }, quoting: Quoting::None, .. }]);
@@ -118,12 +123,10 @@ impl Machine<'_> {
         match modifier {
             Modifier::None => value,
             Modifier::Default(_) if matches!(value.kind, Kind::Unknown) && value.taint.has(Taint::ANCHORED) => value,
+            Modifier::Default(word) if word.parts.iter().all(|part| part.literal() == Some("")) => value,
             Modifier::Default(word) => {
-                if !word.parts.is_empty() {
-                    self.facts.absent_arguments.truncate(absent_arguments);
-                }
-                let or_empty = word.parts.is_empty();
-                if or_empty { value } else { self.or_else(&value, |machine| machine.expand(word)) }
+                self.facts.absent_arguments.truncate(absent_arguments);
+                self.or_else(&value, |machine| machine.expand(word))
             }
             Modifier::Alternative(word) => {
                 self.fork(
@@ -145,6 +148,7 @@ impl Machine<'_> {
             ("?", _) => self.state.narrow(&self.process.last_status),
             ("0", _) => self.process.script.clone(),
             ("BASH_SOURCE", _) => self.script_path(place),
+            ("@" | "*", _) if arguments.as_ref().is_some_and(|all| all.is_empty()) => self.argument(0, place),
             ("@" | "*", _) => arguments.map_or_else(Value::default, |all| Value::list(all.iter().cloned(), place)),
             ("#", _) => arguments.map_or_else(Value::default, |all| Value::of(Kind::Int(all.len() as i64), place)),
             (_, Ok(number)) => self.argument(number.saturating_sub(1), place),

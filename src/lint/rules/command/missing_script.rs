@@ -66,8 +66,16 @@ fn severity(launch: &Launch, file: &File, run: &Run, context: &Context) -> Optio
         && launch.anchor != Anchor::Home;
     let is_built =
         || context.repository(&run.hook.file.path).is_some_and(|it| is_own(&it.root) && it.is_ignored(&file.path));
+    // In a repository of dotfiles, `.claude` is yet to be linked into the home folder.
+    let environment = &context.config.environment;
+    let is_to_be_linked = || {
+        launch.anchor == Anchor::Home
+            && file.path.strip_prefix(&environment.home).is_ok_and(|rest| environment.project.join(rest).is_file())
+    };
     Some(match launch.anchor {
-        _ if run.hook.file.source == Source::Plugin && is_in_project || is_built() => Severity::Info,
+        _ if run.hook.file.source == Source::Plugin && is_in_project || is_to_be_linked() || is_built() => {
+            Severity::Info
+        }
         _ if is_for_any_project && is_in_project || !launch.is_in_command => Severity::Warning,
         Anchor::Home | Anchor::Absolute if run.is_shared() => Severity::Warning,
         _ => Severity::Error,

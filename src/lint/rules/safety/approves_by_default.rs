@@ -1,5 +1,5 @@
 use crate::lint::{Context, Findings, Rule, Severity};
-use crate::script::{Json, PERMISSION_BEHAVIOR, PERMISSION_DECISION, Reason, Taint};
+use crate::script::{Json, PERMISSION_BEHAVIOR, PERMISSION_DECISION, Reason};
 
 pub static RULE: Rule = Rule {
     name: "approves-by-default",
@@ -35,13 +35,13 @@ fi
 fn check(context: &Context, findings: &mut Findings) {
     for (run, _) in context.guards().filter(|(run, _)| !run.hook.handler.is_async()) {
         let outputs = run.facts.writes.iter().filter_map(|write| write.output());
-        let mut approvals =
+        let approvals =
             outputs.filter(|json| json.find(&["hookSpecificOutput", "updatedInput"]).is_empty()).flat_map(approvals);
         let is_default = |approval: &&Json| {
             let cause = approval.cause;
-            !cause.is_selected && cause.reason != Reason::Failure && cause.taint != Taint::ENVIRONMENT
+            !cause.is_selected && cause.reason != Reason::Failure && !cause.needs_variable
         };
-        if let Some(approval) = approvals.find(is_default) {
+        if let Some(approval) = approvals.filter(is_default).last() {
             run.report(
                 findings,
                 approval.place,

@@ -1,5 +1,5 @@
 use crate::lint::{Context, Findings, Rule, Severity};
-use crate::script::Taint;
+use crate::script::{Reason, Taint};
 
 pub static RULE: Rule = Rule {
     name: "guard-misses-write",
@@ -36,7 +36,9 @@ fn check(context: &Context, findings: &mut Findings) {
         let facts = &run.facts;
         let judges_path = |taint: Taint| taint.has(Taint::PATH | Taint::WHOLE) && !taint.has(Taint::FILE);
         let is_about_edits = facts.reads_field("old_string") || facts.reads_field("new_string");
-        if facts.refusals(event).any(|(_, cause)| judges_path(cause.taint)) && !is_about_edits {
+        if facts.refusals(event).any(|(_, cause)| judges_path(cause.taint) || cause.reason == Reason::Always)
+            && !is_about_edits
+        {
             let message = "this guard stops Edit, but Write can still replace the same file";
             super::report_gap(run, ["Edit", "Write"], message, context, findings);
         }

@@ -75,10 +75,10 @@ fn is_policy(exit: &Exit, facts: &Facts, event: &Event) -> bool {
     let is_plain = has_message && !wording.reports_trouble();
     match cause.reason {
         Reason::CheckFailed => true,
-        Reason::Matched if cause.taint.has(Taint::SUBJECT) => is_plain || !has_message || wording.refuses(),
+        Reason::Matched if cause.taint.has(Taint::SUBJECT) && (cause.is_enclosing || !has_message) => true,
         Reason::Matched | Reason::Unmatched => is_plain || wording.refuses(),
-        Reason::Always => is_plain && facts.endings.len() == 1 || wording.refuses(),
-        Reason::Other => is_plain && (wording.refuses() || wording.demands() && !cause.taint.has(Taint::ENVIRONMENT)),
+        Reason::Always => is_plain && (facts.endings.len() == 1 || wording.refuses()),
+        Reason::Other => is_plain && (wording.refuses() || wording.demands()),
         Reason::Missing => {
             is_plain && (wording.refuses() || wording.demands() && cause.taint == Taint::FILE && !facts.refuses(event))
         }

@@ -1,8 +1,10 @@
+use rustc_hash::FxHashSet;
+
 use super::output_flaws::{Flaw, flaws};
 use crate::claude::Event;
 use crate::lint::Run;
 use crate::lint::{Context, Findings, Rule, Severity};
-use crate::script::{Content, Reason, Status, Stream, Taint, Write};
+use crate::script::{Content, Reason, Status, Stream, Write};
 
 pub static RULE: Rule = Rule {
     name: "ignored-output",
@@ -36,19 +38,15 @@ fi
 
 fn check(context: &Context, findings: &mut Findings) {
     for (run, event) in context.runs_with_event() {
-        for write in &run.facts.writes {
+        // A script tends to repeat its mistake, and once is enough to be told.
+        let mut seen = FxHashSet::default();
+        for write in run.facts.writes.iter().filter(|write| !write.cause.needs_variable) {
             let Some(flaw) = flaw_of(write, run, event) else { continue };
-            // A script that chooses its output by a condition may keep this one for another event or another agent.
-            let suits =
-                |other: &Run| other.hook.event.is_some_and(|it| it != event && flaw_of(write, run, it).is_none());
-            let is_elsewhere = write.cause.reason != Reason::Always
-                && !run.facts.reads_field("hook_event_name")
-                && write.cause.taint != Taint::NONE
-                && context.runs_of_script(run).any(suits)
-                && !write.cause.is_selected;
-            let is_for_other_agent = write.cause.taint == Taint::ENVIRONMENT
-                && run.facts.writes.iter().any(|it| it.output().is_some() && flaw_of(it, run, event).is_none());
-            if !is_elsewhere && !is_for_other_agent {
+            // A script that serves several events may tell them apart by the fields that they have.
+            let suits = |other: &Run| other.hook.event.is_some_and(|it| flaw_of(write, run, it).is_none());
+            let may_be_for_other_event = write.cause.reason != Reason::Always && !write.cause.is_selected;
+            if !(may_be_for_other_event && context.runs_of_script(run).any(suits)) && seen.insert(flaw.message.clone())
+            {
                 run.report(findings, flaw.place, flaw.message).help(flaw.help);
             }
         }

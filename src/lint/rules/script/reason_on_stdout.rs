@@ -1,7 +1,8 @@
+use crate::claude::Event;
 use crate::claude::event::Exit2;
 use crate::lint::rules::example::GUARD_SCRIPT;
 use crate::lint::{Context, Findings, Rule, Severity};
-use crate::script::{Content, Stream, Taint, Write};
+use crate::script::{Ending, Exit, Facts, Stream, Taint, Write};
 
 pub static RULE: Rule = Rule {
     name: "reason-on-stdout",
@@ -35,24 +36,7 @@ fn check(context: &Context, findings: &mut Findings) {
             continue;
         }
         for (ending, exit) in facts.final_exits().filter(|(_, exit)| exit.code == 2) {
-            let is_news = |write: &&Write| write.text().is_some() || write.taint.has(Taint::CHECK);
-            let own_reason = facts.message_of(exit).filter(is_news).find(|write| write.stream == Stream::Stdout);
-            let Some(reason) = own_reason.or_else(|| facts.writes_before(ending).rfind(is_news)) else { continue };
-            // What went to stderr before the condition is a log, unless there is no better reason to compare it with.
-            let is_shown = |write: &Write| {
-                write.stream == Stream::Stderr || write.may_refuse(event) && !matches!(write.content, Content::Unknown)
-            };
-            let is_explained = match own_reason {
-                Some(reason) => {
-                    facts
-                        .writes_before(ending)
-                        .any(|it| is_shown(it) && (it.follows(reason) || it.cause == exit.cause || it.json().is_some()))
-                        || facts.message_of(exit).any(is_shown)
-                        || exit.cause.taint.has(Taint::CHECK) && facts.writes_before(ending).any(is_shown)
-                }
-                None => facts.writes_before(ending).any(is_shown),
-            };
-            if reason.stream == Stream::Stdout && !is_explained {
+            if let Some(reason) = lost_reason(ending, exit, facts, event) {
                 run.report(
                     findings,
                     reason.place,
@@ -62,4 +46,16 @@ fn check(context: &Context, findings: &mut Findings) {
             }
         }
     }
+}
+
+fn lost_reason<'a>(ending: &'a Ending, exit: &'a Exit, facts: &'a Facts, event: &Event) -> Option<&'a Write> {
+    let is_news = |write: &&Write| write.text().is_some() || write.json().is_none() && write.taint.has(Taint::CHECK);
+    let is_shown = |write: &Write| write.stream == Stream::Stderr;
+    let is_decided_by_json = facts.writes_before(ending).any(|write| write.json().is_some() && write.may_refuse(event));
+    if is_decided_by_json || facts.message_of(exit).any(is_shown) {
+        return None;
+    }
+    // What went to stderr before the condition is a mere log if the condition has a message of its own.
+    let own = facts.message_of(exit).find(is_news).filter(|_| !exit.cause.taint.has(Taint::CHECK));
+    own.or_else(|| facts.writes_before(ending).rfind(is_news).filter(|_| !facts.writes_before(ending).any(is_shown)))
 }

@@ -6,7 +6,7 @@ pub static RULE: Rule = Rule {
     summary: "A Stop hook blocks without looking at `stop_hook_active`",
     explanation: "After a Stop hook blocks, Claude works on and the hook runs again, with `stop_hook_active` true. If Claude \
         cannot meet its demand, the hook blocks until Claude Code gives up after nine runs. Exit 0 when the field is \
-        true. For a hook that writes files, and so may count its own runs, this is only advice.",
+        true. For a hook that writes files or reads the transcript, and so may count its own runs, this is only advice.",
     evidence: "Recorded with Claude Code: nine runs.",
     bad: &[hook!("Stop", "", r#""command": "pytest >&2 || exit 2""#)],
     good: script!(
@@ -38,7 +38,7 @@ fn check(context: &Context, findings: &mut Findings) {
         let finding =
             run.report(findings, place, format!("this can block nine times in a row: the hook never reads `{FIELD}`"));
         finding.help(format!("exit 0 at the start when the event's `{FIELD}` is true"));
-        if facts.keeps_state {
+        if facts.keeps_state || facts.reads_field("transcript_path") {
             finding.severity(Severity::Info);
         }
     }

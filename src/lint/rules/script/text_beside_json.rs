@@ -50,7 +50,7 @@ fn check(context: &Context, findings: &mut Findings) {
                 // Debugging output that a variable switches on is the author's own business.
                 None => {
                     (other.text().is_some() || other.taint.has(Taint::CHECK))
-                        && other.cause.taint != Taint::ENVIRONMENT
+                        && !other.cause.needs_variable
                         && other.can_accompany(output)
                 }
             };

@@ -60,20 +60,18 @@ fn check(context: &Context, findings: &mut Findings) {
 fn is_for_a_reader(write: &Write, facts: &Facts, event: &Event) -> bool {
     let cause = write.cause;
     let Some(text) = write.text() else {
-        let is_report = facts.checks.iter().any(|check| check.place == write.place || !check.is_consulted);
-        return write.json().is_none()
-            && write.taint.has(Taint::CHECK)
-            && is_report
-            && idle_gate(facts, event).is_none();
+        let is_report = cause.is_verdict() || facts.checks.iter().any(|check| !check.is_consulted);
+        let is_from_check = write.json().is_none() && write.taint.has(Taint::CHECK) && !facts.checks.is_empty();
+        return is_from_check && is_report && idle_gate(facts, event).is_none();
     };
     let wording = Wording::of([text]);
-    if wording.reports_trouble() || cause.is_trouble() && cause.taint != Taint::FILE {
+    if wording.reports_trouble() || cause.needs_variable || cause.is_trouble() && cause.taint != Taint::FILE {
         return false;
     }
-    let is_finding = cause.reason == Reason::CheckFailed
-        || cause.reason == Reason::Matched && cause.taint.has(Taint::SUBJECT) && cause.is_enclosing;
+    let is_match = cause.reason == Reason::Matched && cause.taint.has(Taint::SUBJECT) && cause.is_enclosing;
     let is_advice = wording.demands() || wording.refuses() && cause.is_verdict();
-    wording.cautions() || !wording.reports_progress() && (is_advice || is_finding && facts.is_last_act(write))
+    let is_finding = cause.reason == Reason::CheckFailed || (is_match || is_advice) && facts.stands_alone(write);
+    wording.cautions() || is_finding && !wording.reports_progress()
 }
 
 /// Whether the hook always exits 0 after `write`, and says nothing by JSON either.

@@ -42,7 +42,7 @@ fn may_print_path(run: &Run) -> bool {
     let mut stdout = run.facts.writes.iter().filter(|write| write.stream == Stream::Stdout);
     run.facts.is_partial
         || stdout.any(|write| match &write.content {
-            Content::Text(text) => text.split_whitespace().next().is_some_and(|first| {
+            Content::Text(text) => text.split_whitespace().next().is_none_or(|first| {
                 first.contains('/') || first == text.trim() && !first.ends_with(char::is_alphabetic)
             }),
             Content::Json(json) => {

@@ -61,11 +61,8 @@ fn check(context: &Context, findings: &mut Findings) {
                 continue;
             }
             let path = field.path.join(".");
-            let finding = run.report(
-                findings,
-                field.place,
-                format!("this hook's {} event has no `{path}`, so it is always missing", event.name),
-            );
+            let finding =
+                run.report(findings, field.place, format!("the event has no `{path}`, so this is always missing"));
             match meant {
                 Some(meant) => finding.help(format!("read `{meant}`")),
                 // One stray field beside good ones is harmless in a script that is written for several uses.

@@ -1,0 +1,151 @@
+//! The rules about commands and scripts, on many spellings of each fault and on sound twins of those.
+//!
+//! The cases are in testdata/script, whose README gives the format.
+
+#![cfg(unix)]
+
+mod common;
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use common::{SETTINGS, Sandbox, command, in_parallel, settings};
+use serde_json::Value;
+
+struct Variant {
+    /// Its file and line.
+    name: String,
+    /// Each event with its matcher.
+    uses: Vec<(String, String)>,
+    handler: Value,
+    files: Vec<(String, String)>,
+    expected: BTreeSet<String>,
+    /// The text that the first finding points at.
+    pointed_at: Option<String>,
+    /// The command, or the first file, after all fixes.
+    fixed: Option<String>,
+}
+
+impl Variant {
+    fn all_in(file: &str) -> Vec<Self> {
+        let text = fs::read_to_string(format!("{}/testdata/script/{file}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        let mut variants: Vec<Self> = Vec::new();
+        for (index, line) in text.lines().enumerate().filter(|(_, line)| !line.starts_with("###")) {
+            match (line.strip_prefix("=== "), variants.last_mut()) {
+                (Some(header), _) => variants.push(Self::new(format!("{file}:{}", index + 1), header)),
+                (None, Some(variant)) => variant.add_line(line),
+                (None, None) => {}
+            }
+        }
+        variants
+    }
+
+    fn new(name: String, header: &str) -> Self {
+        let (uses, rules) = header.split_once(" =>").unwrap();
+        let uses = uses.split(", ").map(|it| it.split_once(' ').unwrap_or((it, "")));
+        Self {
+            name,
+            uses: uses.map(|(event, matcher)| (event.into(), matcher.into())).collect(),
+            handler: command(""),
+            files: Vec::new(),
+            expected: rules.split_whitespace().map(Into::into).collect(),
+            pointed_at: None,
+            fixed: None,
+        }
+    }
+
+    fn add_line(&mut self, line: &str) {
+        let expand = |text: &str| text.replace("HOOKS/", "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/");
+        match (line.split_once(' '), self.files.last_mut()) {
+            (Some(("---", name)), _) => {
+                if self.handler["command"] == "" {
+                    let runner = [("py", "python3"), ("js", "node"), ("ts", "npx tsx"), ("sh", "bash")];
+                    let runner = runner.iter().find(|it| name.ends_with(it.0)).unwrap().1;
+                    self.handler["command"] = expand(&format!("{runner} HOOKS/{name}")).into();
+                }
+                self.files.push((format!(".claude/hooks/{name}"), String::new()));
+            }
+            (_, Some((_, text))) => *text += &format!("{line}\n"),
+            (Some(("$", text)), _) => self.handler["command"] = expand(text).into(),
+            (Some(("+", fields)), _) => {
+                self.handler
+                    .as_object_mut()
+                    .unwrap()
+                    .extend(serde_json::from_str::<serde_json::Map<_, _>>(fields).unwrap());
+            }
+            (Some(("at", text)), _) => self.pointed_at = Some(text.into()),
+            (Some(("fixed", text)), _) => self.fixed = Some(expand(text)),
+            _ => assert!(line.is_empty(), "{}: what is `{line}`?", self.name),
+        }
+    }
+
+    fn check(&self) -> Result<(), String> {
+        let sandbox = Sandbox::new();
+        let mut all = serde_json::json!({"hooks": {}});
+        for (event, matcher) in &self.uses {
+            let one: Value =
+                serde_json::from_str(&settings(event, matcher, std::slice::from_ref(&self.handler))).unwrap();
+            all["hooks"][event] = one["hooks"][event].clone();
+        }
+        sandbox.write(SETTINGS, format!("{all:#}"));
+        self.files.iter().for_each(|(path, text)| sandbox.write(path, text));
+        let alarms: Vec<Value> = sandbox.findings().into_iter().filter(|it| it["severity"] != "info").collect();
+        let found: BTreeSet<String> = alarms.iter().map(|it| it["rule"].as_str().unwrap().into()).collect();
+        if found != self.expected {
+            return Err(format!("{}: found {found:?}, expected {:?}", self.name, self.expected));
+        }
+        if let Some(wanted) = self.pointed_at.as_ref().filter(|wanted| **wanted != excerpt(&alarms[0])) {
+            return Err(format!("{}: points at `{}`, not `{wanted}`", self.name, excerpt(&alarms[0])));
+        }
+        self.fixed.as_ref().map_or(Ok(()), |wanted| self.check_fix(&sandbox, wanted))
+    }
+
+    fn check_fix(&self, sandbox: &Sandbox, wanted: &str) -> Result<(), String> {
+        sandbox.hookctl(&["lint", "--fix", "--unsafe-fixes"]);
+        let command = sandbox.read_json(SETTINGS)["hooks"][&self.uses[0].0][0]["hooks"][0]["command"]
+            .as_str()
+            .unwrap()
+            .to_owned();
+        let script = self.files.first().map(|(path, _)| sandbox.read(path)).unwrap_or_default();
+        let is_right =
+            (command == wanted || script.lines().any(|line| line.trim() == wanted)) && sandbox.alarms().is_empty();
+        is_right.then_some(()).ok_or_else(|| format!("{}: fixed to `{command}`\n{script}", self.name))
+    }
+}
+
+/// The first line of what a finding points at.
+fn excerpt(finding: &Value) -> String {
+    let number = |key: &str| finding[key].as_u64().unwrap() as usize - 1;
+    let text = fs::read_to_string(finding["file"].as_str().unwrap()).unwrap();
+    let end = if number("line") == number("end_line") { number("end_column") } else { usize::MAX };
+    text.lines().nth(number("line")).unwrap().chars().take(end).skip(number("column")).collect()
+}
+
+fn check_all(file: &str) {
+    in_parallel(&Variant::all_in(file), Variant::check);
+}
+
+#[test]
+fn commands() {
+    check_all("commands.txt");
+}
+
+#[test]
+fn exits() {
+    check_all("exits.txt");
+}
+
+#[test]
+fn input() {
+    check_all("input.txt");
+}
+
+#[test]
+fn output() {
+    check_all("output.txt");
+}
+
+#[test]
+fn safety() {
+    check_all("safety.txt");
+}
