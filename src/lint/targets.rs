@@ -112,16 +112,19 @@ fn projects_below(top: &Path) -> Vec<PathBuf> {
     let mut walker = WalkBuilder::new(top);
     walker.hidden(false).ignore(false).require_git(false).git_global(false);
     walker.filter_entry(|entry| {
-        entry.file_type().is_some_and(|kind| !kind.is_file())
-            && !matches!(entry.file_name().to_str(), Some(".git" | "node_modules"))
+        entry.file_type().is_some_and(|kind| !kind.is_file()) && entry.file_name() != "node_modules"
     });
     walker.build_parallel().run(|| {
         Box::new(|entry| {
-            let marker = entry.ok().filter(|entry| MARKERS.iter().any(|marker| entry.file_name() == *marker));
+            let marker =
+                entry.ok().filter(|entry| MARKERS.iter().chain(&[".git"]).any(|name| entry.file_name() == *name));
             let Some(root) = marker.as_ref().and_then(|marker| marker.path().parent()) else {
                 return WalkState::Continue;
             };
-            found.lock().unwrap_or_else(std::sync::PoisonError::into_inner).push(root.to_owned());
+            // At the top of a checkout, `.claude` counts even if it is ignored: its files are often tracked anyway.
+            if MARKERS.iter().any(|marker| root.join(marker).is_dir()) {
+                found.lock().unwrap_or_else(std::sync::PoisonError::into_inner).push(root.to_owned());
+            }
             WalkState::Skip
         })
     });
