@@ -61,12 +61,13 @@ impl Cause {
     }
 
     /// The cause once `question`, about a value with `taint`, has had its `answer`.
-    pub(super) fn then(self, question: Question, taint: Taint, answer: bool, since: Mark) -> Self {
-        if self.is_trouble() && self.is_enclosing && !taint.has(Taint::SUBJECT | Taint::CHECK) {
+    pub(super) fn then(mut self, question: Question, taint: Taint, answer: bool, since: Mark) -> Self {
+        let is_switch = taint == Taint::ENVIRONMENT;
+        self.needs_variable |= is_switch && answer && question != Question::Exists;
+        let is_judged = taint.has(Taint::SUBJECT | Taint::CHECK);
+        if self.is_trouble() && self.is_enclosing && !is_judged {
             return self;
         }
-        let is_judged = taint.has(Taint::SUBJECT | Taint::CHECK);
-        let is_switch = taint.has(Taint::ENVIRONMENT) && !is_judged;
         let is_inside_verdict = self.is_verdict() && self.is_enclosing && self.taint.has(Taint::SUBJECT | Taint::CHECK);
         let reason = match (question, answer) {
             (Question::Exists | Question::Succeeds, true) if !self.is_verdict() || self.is_enclosing => return self,
@@ -77,7 +78,6 @@ impl Cause {
             (Question::Exists, false) => Reason::Missing,
             // A variable that is not set is the usual case.
             (_, false) if is_switch => return self,
-            (_, true) if is_switch && is_inside_verdict => return Self { needs_variable: true, ..self },
             (Question::Found, false) => Reason::Missing,
             (_, true) if is_judged || taint.has(Taint::INPUT) && !taint.has(Taint::FILE) => Reason::Matched,
             (_, false) if is_judged => Reason::Unmatched,
@@ -86,13 +86,6 @@ impl Cause {
             _ => Reason::Other,
         };
         let is_selected = self.is_selected || reason == Reason::Matched && taint.has(Taint::SUBJECT);
-        Self {
-            reason,
-            taint,
-            is_selected,
-            needs_variable: self.needs_variable || is_switch && answer,
-            is_enclosing: true,
-            since,
-        }
+        Self { reason, taint, is_selected, is_enclosing: true, since, ..self }
     }
 }

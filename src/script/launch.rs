@@ -36,6 +36,7 @@ const SYSTEM_FOLDERS: &[&str] =
     &["/bin/", "/sbin/", "/usr/", "/opt/homebrew/", "/System/", "/Applications/", "/mnt/c/", "/nix/"];
 
 /// How an interpreter was told what to run.
+#[derive(Clone, Copy)]
 enum Code<'a> {
     File(&'a [Value]),
     Inline(&'a [Value]),
@@ -82,10 +83,10 @@ impl Machine<'_> {
             rest = skip_options(rest, valued);
             rest = rest.split_first().filter(|(first, _)| is_one_of(first, subcommands))?.1;
         }
-        if rest.iter().any(|word| is_one_of(word, &["--directory", "-C"])) {
+        rest = skip_options(rest, valued);
+        if arguments[..arguments.len() - rest.len()].iter().any(|word| is_one_of(word, &["--directory", "-C"])) {
             return Some(self.run_unknown_script(rest, place));
         }
-        rest = skip_options(rest, valued);
         if name.ends_with("timeout") {
             rest = rest.get(1..)?;
         }
@@ -104,7 +105,13 @@ impl Machine<'_> {
     }
 
     fn run_interpreter(&mut self, name: &str, language: Language, arguments: &[Value], place: Place) -> Value {
-        match find_code(name, language, arguments) {
+        let code = find_code(name, language, arguments);
+        if let Code::File(rest) | Code::Inline(rest) | Code::Stdin(rest) = code
+            && language.is_shell()
+        {
+            self.process.options_for_child = arguments[..arguments.len() - rest.len()].to_vec();
+        }
+        match code {
             Code::File([script, rest @ ..]) => {
                 let by_name =
                     language_by_name(script).filter(|it| matches!(it, Language::JavaScript | Language::TypeScript));
@@ -157,7 +164,7 @@ impl Machine<'_> {
 
     /// Runs the script at `path`. Without a `language`, the file says which it is in.
     pub fn run_file(&mut self, path: &Value, runner: Runner, language: Option<Language>, arguments: &[Value]) -> Value {
-        let is_sourced = runner == Runner::Sourced;
+        let (is_sourced, is_direct) = (runner == Runner::Sourced, runner == Runner::Direct);
         let launch = self.record_launch(path, runner, language, arguments);
         let readable = launch.filter(|(file, _)| self.follows_files && file.code().is_some());
         let Some((file, language)) = readable else {
@@ -168,6 +175,9 @@ impl Machine<'_> {
             let frame = machine.file_frame(&file, language);
             let whole = Place::new(frame.source, &(0..file.code().unwrap_or_default().len()));
             if language.is_shell() {
+                let options = file.shebang().filter(|_| is_direct).into_iter().flat_map(str::split_whitespace).skip(1);
+                machine
+                    .set_options(&options.map(|option| Value::string(option, Taint::NONE, whole)).collect::<Vec<_>>());
                 let status = machine.in_frame(frame, |machine| machine.run_shell(&file.shell_script(), whole));
                 return if is_sourced { status } else { machine.exit(&status, Place::default()) };
             }
@@ -191,10 +201,7 @@ impl Machine<'_> {
         arguments: &[Value],
     ) -> Option<(Arc<File>, Language)> {
         let (path, is_guess) = word.likely_str()?;
-        if path.starts_with("~/") || path.trim_start_matches(['$', '{']).starts_with("CLAUDE_") && path.starts_with('$')
-        {
-            self.facts.unexpanded_paths.push(word.place);
-        }
+        self.note_if_unexpanded(&path, word.place);
         // These come from a mistake in quoting, and name no file.
         if path.is_empty()
             || path.contains(['$', '"', '\'', '*']) && !Path::new(&path).exists()
@@ -216,6 +223,12 @@ impl Machine<'_> {
             place: word.place,
         });
         Some((file?, language))
+    }
+
+    pub fn note_if_unexpanded(&mut self, path: &str, place: Place) {
+        if ["~/", "$CLAUDE_", "${CLAUDE_", "$HOME/", "${HOME}"].iter().any(|start| path.starts_with(start)) {
+            self.facts.unexpanded_paths.push(place);
+        }
     }
 
     fn resolve(&mut self, path: &str, taint: Taint, has_backslashes: bool) -> (Option<Arc<File>>, Anchor) {

@@ -35,6 +35,8 @@ const PAIRS: &[(&str, &str)] = &[
 enum Position {
     /// Where a command may start.
     Start,
+    /// After a compound command, where only an operator or a closing word may follow.
+    AfterCompound,
     /// After this token, which a command must follow.
     Needs(Span),
     Arguments,
@@ -128,7 +130,7 @@ impl<'a> Scanner<'a> {
                 self.position = if closer.len() == 1 && opener != "{" && opener != "(" {
                     Position::Arguments
                 } else {
-                    Position::Start
+                    Position::AfterCompound
                 }
             }
         }
@@ -144,8 +146,8 @@ impl<'a> Scanner<'a> {
         match next {
             '\n' => self.end_line(),
             '#' if is_word_start => self.at += rest.find('\n').unwrap_or(rest.len()),
-            '<' | '>' => self.redirection(),
-            '&' if rest.starts_with("&>") => self.redirection(),
+            '<' | '>' => self.redirection()?,
+            '&' if rest.starts_with("&>") => self.redirection()?,
             ')' if self.innermost() == "case" => (self.at, self.position) = (self.at + 1, Position::Start),
             ')' => self.close(")")?,
             '(' => {
@@ -166,7 +168,8 @@ impl<'a> Scanner<'a> {
                 let length = ["&&", "||", "|&", ";;"].iter().find(|it| rest.starts_with(**it)).map_or(1, |it| it.len());
                 self.end_command()?;
                 let span = self.take(length);
-                if rest.starts_with(";;") && !is_loose && self.innermost() != "(" {
+                if (rest.starts_with(";;") || self.position == Position::Start) && !is_loose && self.innermost() != "("
+                {
                     return Err(self.unexpected(span));
                 }
                 let needs_command = (rest.starts_with("&&") || next == '|') && !is_loose;
@@ -200,7 +203,7 @@ impl<'a> Scanner<'a> {
         Ok(())
     }
 
-    fn redirection(&mut self) {
+    fn redirection(&mut self) -> Result<(), Mistake> {
         let rest = self.rest();
         let length = rest.find(|c| !"<>&|-".contains(c)).unwrap_or(rest.len());
         if matches!(&rest[..length], "<<" | "<<-") && self.innermost() != "(" {
@@ -208,13 +211,20 @@ impl<'a> Scanner<'a> {
                 rest[length..].trim_start().split(|c: char| c.is_whitespace() || ";&|)<>".contains(c)).next();
             self.heredocs.push(delimiter.unwrap_or_default().replace(['"', '\'', '\\'], ""));
         }
-        self.at += length;
+        let span = self.take(length);
         self.position = Position::Arguments;
+        let is_dangling = !rest[..length].ends_with('-')
+            && self.rest().trim_start_matches(' ').chars().next().is_none_or(|next| ";\n".contains(next));
+        if is_dangling && self.innermost() != "[[" {
+            Err((format!("no file follows `{}`", &rest[..length]), span))
+        } else {
+            Ok(())
+        }
     }
 
     fn end_line(&mut self) {
         self.at += 1;
-        if self.position == Position::Arguments {
+        if !matches!(self.position, Position::Needs(_)) {
             self.position = Position::Start;
         }
         for delimiter in std::mem::take(&mut self.heredocs) {
@@ -241,6 +251,8 @@ mod tests {
             ("echo \"a $(b 'c)\"", "this quote is never closed", "'"),
             ("for a in b; do c", "this `do` has no `done`", "do"),
             ("a; fi", "`fi` is not expected here", "fi"),
+            ("| a", "`|` is not expected here", "|"),
+            ("date >", "no file follows `>`", ">"),
             ("a &&", "no command follows `&&`", "&&"),
             ("if a; then fi", "no command follows `then`", "then"),
             ("echo Blocked (by policy)", "`(` is not expected here", "("),

@@ -9,6 +9,8 @@ use crate::text::Span;
 pub(super) struct Converter<'a> {
     pub source: &'a str,
     pub bashisms: Vec<Bashism>,
+    /// The parser accepts `echo a (b)` as two commands, which no shell does.
+    pub lacks_separator: bool,
 }
 
 impl<'a> Converter<'a> {
@@ -27,16 +29,32 @@ impl<'a> Converter<'a> {
     }
 
     pub fn list(&mut self, list: &theirs::StmtSeq) -> List {
-        list.stmts.iter().map(|statement| self.statement(statement)).collect()
+        let statements: List = list.stmts.iter().map(|statement| self.statement(statement)).collect();
+        let between = |pair: &[Statement]| self.source.get(pair[0].span.end..pair[1].span.start);
+        self.lacks_separator |= statements.windows(2).filter_map(between).any(|gap| !gap.contains([';', '&', '\n']));
+        statements
+    }
+
+    /// The parser's own span takes in the token that follows.
+    fn statement_span(&self, statement: &theirs::Stmt) -> Span {
+        let span = self.span(statement.span);
+        let last_word = match &statement.command {
+            theirs::Command::Simple(simple) => {
+                let assigned = simple.assignments.iter().map(|assignment| assignment.span);
+                let words = simple.args.iter().chain([&simple.name]).map(|word| word.span);
+                let parts = assigned.chain(words).chain(statement.redirects.iter().map(|redirect| redirect.span));
+                parts.map(|part| self.span(part)).filter(|part| !part.is_empty()).map(|part| part.end).max()
+            }
+            _ => None,
+        };
+        let trimmed = self.source[span.clone()].trim_end_matches([' ', '\t', '\r', '\n', ';', '&', '|']);
+        span.start..last_word.map_or(span.start + trimmed.len(), |end| end.clamp(span.start, span.end))
     }
 
     fn statement(&mut self, statement: &theirs::Stmt) -> Statement {
         let is_background = matches!(statement.terminator, Some(theirs::StmtTerminator::Background(_)));
         let terminator = statement.terminator_span.map(|span| self.span(span));
-        let span = self.span(statement.span);
-        // The parser's span takes in the operator that follows.
-        let text = self.source[span.clone()].trim_end_matches([' ', '\t', '\r', '\n', ';', '&', '|']);
-        let span = span.start..span.start + text.len();
+        let span = self.statement_span(statement);
         Statement {
             command: self.command(&statement.command, &span),
             redirects: statement.redirects.iter().map(|redirect| self.redirect(redirect)).collect(),

@@ -15,14 +15,15 @@ pub fn parse(source: &str) -> Script {
     let fuel = source.len() + 10_000;
     let parsed =
         Parser::with_limits_and_profile(source, MAX_DEPTH, fuel, ShellProfile::native(ShellDialect::Bash)).parse();
-    let error = parsed.is_err().then(|| {
-        let Error::Parse { message, .. } = parsed.strict_error();
-        match find_mistake(source) {
-            Some((message, span)) => SyntaxError { message, span, is_certain: true },
-            None => SyntaxError { message, span: 0..source.len(), is_certain: false },
-        }
-    });
-    let mut converter = Converter { source, bashisms: Vec::new() };
+    let mut converter = Converter { source, bashisms: Vec::new(), lacks_separator: false };
     let body = converter.list(&parsed.file.body);
+    let mistake = (parsed.is_err() || converter.lacks_separator).then(|| find_mistake(source)).flatten();
+    let error = match mistake {
+        Some((message, span)) => Some(SyntaxError { message, span, is_certain: true }),
+        None => parsed.is_err().then(|| {
+            let Error::Parse { message, .. } = parsed.strict_error();
+            SyntaxError { message, span: 0..source.len(), is_certain: false }
+        }),
+    };
     Script { body, error, bashisms: converter.bashisms }
 }

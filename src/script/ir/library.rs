@@ -49,7 +49,7 @@ impl Machine<'_> {
             "__dirname" => return self.script_path(place).folder(place),
             EXIT_CODE => return self.variable(EXIT_CODE, self.process.environment).unwrap_or_default(),
             "sys.argv" | "process.argv" | "Bun.argv" | "Deno.args" if let Some(passed) = &self.process.arguments => {
-                let before = [Value::default(), self.process.script.clone()];
+                let before = [Value::string("node", Taint::NONE, place), self.process.script.clone()];
                 let skipped = match &*name {
                     "Deno.args" => 2,
                     "sys.argv" => 1,
@@ -316,6 +316,9 @@ impl Machine<'_> {
 
     /// Python prints anything but a number and exits with 1.
     fn exit_with(&mut self, argument: &Value, place: Place) -> Value {
+        if argument.alternatives().any(|(value, _)| matches!(value.kind, Kind::Answer { .. })) {
+            return self.fork(argument, |machine, is_true| machine.exit(&Value::status(is_true.into()), place));
+        }
         let is_message = |value: &Value| matches!(value.kind, Kind::Str(_) | Kind::Text(_)) && value.as_int().is_none();
         let message =
             argument.map(|value| if is_message(value) { value.clone() } else { Value::of(Kind::Absent, place) });
@@ -324,7 +327,7 @@ impl Machine<'_> {
         let status = argument.map(|value| match value.kind {
             Kind::Absent | Kind::Null => unset.clone(),
             Kind::Bool(truth) => Value::status(truth.into()),
-            Kind::Answer { .. } => value.not(),
+
             _ if is_message(value) => Value::status(1),
             _ => value.clone(),
         });

@@ -112,7 +112,10 @@ impl Machine<'_> {
         if paths.len() <= 1 {
             let (state, value) = paths.pop().unwrap_or_default();
             self.state = state;
-            self.state.cause.is_enclosing &= count == 1 || self.state.cause == cause;
+            if count > 1 && self.state.cause != cause {
+                self.state.cause =
+                    Cause { is_enclosing: false, needs_variable: cause.needs_variable, ..self.state.cause };
+            }
             return value;
         }
         let first = self.next_mark;

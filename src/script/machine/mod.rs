@@ -66,6 +66,8 @@ pub struct Process {
     pub last_status: Value,
     pub exits_on_error: bool,
     pub has_pipefail: bool,
+    /// Those on the command line of the shell that is about to start.
+    pub options_for_child: Vec<Value>,
     /// Whether a file that could not be read may have set any variable.
     pub has_unknown_variables: bool,
     pub modules: Vec<(Arc<File>, ScopeId)>,
@@ -266,6 +268,7 @@ impl<'a> Machine<'a> {
 
     /// Runs `work` as a new program, which inherits only the environment.
     pub fn spawn(&mut self, script: Value, arguments: &[Value], work: impl FnOnce(&mut Self) -> Value) -> Value {
+        let options = std::mem::take(&mut self.process.options_for_child);
         self.subprocess(|machine| {
             let parent =
                 if machine.frame.language.is_shell() { machine.frame.scope } else { machine.process.environment };
@@ -277,6 +280,7 @@ impl<'a> Machine<'a> {
                 has_unknown_variables: machine.process.has_unknown_variables,
                 ..Process::default()
             };
+            machine.set_options(&options);
             let frame = Frame {
                 scope: environment,
                 is_in_function: false,

@@ -107,7 +107,7 @@ impl Machine<'_> {
         }
     }
 
-    fn set_options(&mut self, arguments: &[Value]) {
+    pub(in crate::script) fn set_options(&mut self, arguments: &[Value]) {
         let mut is_on = true;
         for argument in arguments {
             let text = argument.as_str().unwrap_or("--".into());
@@ -116,7 +116,9 @@ impl Machine<'_> {
                 "--" => self.process.arguments = None,
                 "pipefail" => self.process.has_pipefail = is_on,
                 "errexit" => self.process.exits_on_error = is_on,
-                _ if text.starts_with(['-', '+']) && text.contains('e') => self.process.exits_on_error = is_on,
+                _ if text.starts_with(['-', '+']) && !text.starts_with("--") && text.contains('e') => {
+                    self.process.exits_on_error = is_on
+                }
                 _ => {}
             }
         }
@@ -133,6 +135,7 @@ impl Machine<'_> {
 
     fn change_folder(&mut self, target: Option<&Value>, place: Place) -> Value {
         let target = target.cloned().unwrap_or_default();
+        self.note_if_unexpanded(&target.as_str().unwrap_or_default(), target.place);
         let folder = match target.likely_str() {
             Some((path, _)) if !path.starts_with('/') && path != "-" => {
                 Value::concat([self.working_folder(), Value::string("/", Taint::NONE, place), target], place)

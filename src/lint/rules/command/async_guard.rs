@@ -1,5 +1,6 @@
 use crate::lint::rules::example::GUARD_SCRIPT;
 use crate::lint::{Context, Findings, Place, Rule, Severity};
+use crate::script::{Exit, Taint, Wording};
 
 pub static RULE: Rule = Rule {
     name: "async-guard",
@@ -27,8 +28,13 @@ fn check(context: &Context, findings: &mut Findings) {
         let handler = &run.hook.handler.node;
         let rewakes = handler.get_bool("asyncRewake") == Some(true);
         // Exit 2 is how such a hook wakes Claude, so only a refusal of the call itself is a mistake.
-        let is_refusal =
-            || run.facts.final_exits().any(|(_, exit)| exit.code == 2 && run.facts.wording_of(exit).refuses());
+        let is_advice = |wording: Wording| !wording.refuses() && (wording.cautions() || wording.demands());
+        let judges_call = |exit: &Exit| exit.cause.taint.has(Taint::SUBJECT) && !exit.cause.taint.has(Taint::CHECK);
+        let is_refusal = || {
+            run.facts
+                .final_exits()
+                .any(|(_, exit)| exit.code == 2 && judges_call(exit) && !is_advice(run.facts.wording_of(exit)))
+        };
         let refusal = run.facts.refusals(event).find(|_| !rewakes || event.is_guard && is_refusal());
         let (Some((place, _)), Some(field)) = (refusal, handler.member(if rewakes { "asyncRewake" } else { "async" }))
         else {

@@ -3,7 +3,7 @@ use std::path::Path;
 use super::{machine_path, status_when_missing};
 use crate::lint::rules::example::GUARD_SCRIPT;
 use crate::lint::{Context, Findings, Rule, Run, Severity};
-use crate::script::{Anchor, File, Launch, Presence};
+use crate::script::{Anchor, File, Launch, Presence, Runner};
 use crate::settings::Source;
 use crate::text::{Files, closest};
 
@@ -56,7 +56,9 @@ fn severity(launch: &Launch, file: &File, run: &Run, context: &Context) -> Optio
         Anchor::Root => false,
         Anchor::Home | Anchor::Absolute => !launch.is_in_command || machine_path::is_personal(launch, run, context),
     };
-    if is_elsewhere || launch.is_probed(&run.facts) {
+    let holds_arguments =
+        run.is_exec_form() && launch.runner == Runner::Direct && run.facts.written(launch.place).contains(' ');
+    if is_elsewhere || holds_arguments || launch.is_probed(&run.facts) {
         return None;
     }
     let is_for_any_project =
@@ -64,8 +66,11 @@ fn severity(launch: &Launch, file: &File, run: &Run, context: &Context) -> Optio
     let is_in_project = is_own(&context.config.environment.project)
         && !plugin_root.is_some_and(is_own)
         && launch.anchor != Anchor::Home;
-    let is_built =
-        || context.repository(&run.hook.file.path).is_some_and(|it| is_own(&it.root) && it.is_ignored(&file.path));
+    let is_built = || {
+        context
+            .repository(&run.hook.file.path)
+            .is_some_and(|it| is_own(&it.root) && it.is_ignored(&file.path) && !it.is_ignored(&run.hook.file.path))
+    };
     // In a repository of dotfiles, `.claude` is yet to be linked into the home folder.
     let environment = &context.config.environment;
     let is_to_be_linked = || {

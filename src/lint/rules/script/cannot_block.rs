@@ -22,6 +22,9 @@ pub static RULE: Rule = Rule {
     check,
 };
 
+/// Parts of commands that it is too late to object to once they have run.
+const HARMFUL: [&str; 7] = ["rm -r", r"rm\s", "--force", "reset --hard", "DROP ", "mkfs", "sudo"];
+
 fn check(context: &Context, findings: &mut Findings) {
     for (run, event) in context.runs_with_event().filter(|(_, event)| !event.can_block()) {
         let facts = &run.facts;
@@ -39,7 +42,9 @@ fn check(context: &Context, findings: &mut Findings) {
                 }
                 Exit2::TellsModel => (refuses_the_call(exit, facts), "move the hook to PreToolUse"),
                 _ => (
-                    !exit.cause.is_trouble() && (event.exit_2 == Exit2::Ignored || facts.wording_of(exit).refuses()),
+                    !exit.cause.is_trouble()
+                        && !facts.wording_of(exit).reports_trouble()
+                        && (event.exit_2 == Exit2::Ignored || facts.wording_of(exit).refuses()),
                     "block on PreToolUse, UserPromptSubmit or Stop; to show a message here, print a `systemMessage`",
                 ),
             };
@@ -56,9 +61,11 @@ fn refuses_the_call(exit: &Exit, facts: &Facts) -> bool {
     let (taint, wording) = (exit.cause.taint, facts.wording_of(exit));
     let is_about_call =
         taint.has(Taint::COMMAND | Taint::PATH | Taint::WHOLE) && !taint.has(Taint::FILE | Taint::CHECK);
+    let looks_for_harm =
+        taint.has(Taint::COMMAND) && HARMFUL.iter().any(|text| facts.mentions(text)) && !wording.demands();
     exit.cause.is_verdict()
         && is_about_call
-        && wording.refuses()
+        && (wording.refuses() || looks_for_harm)
         && !wording.cautions()
         && !facts.reads_field("tool_response")
 }

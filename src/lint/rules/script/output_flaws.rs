@@ -174,6 +174,7 @@ fn at_top_level(member: &JsonMember, output: &Json, event: &Event) -> Option<Fla
             ))
         }
         _ if common().any(|known| known == key) || matches!(key, "async" | "asyncTimeout" | "hookEventName") => None,
+        _ if member.values.iter().all(|value| value.as_str() == Some("")) => None,
         // Some scripts print both forms, for other agents' sake.
         _ if output
             .find(&[SPECIFIC])
@@ -196,7 +197,7 @@ fn at_top_level(member: &JsonMember, output: &Json, event: &Event) -> Option<Fla
         "permissionDecision" if !is_refused => {
             ignored(&format!("{} does not read `{key}`", event.name), how_to_block(event))
         }
-        _ if member.values.iter().all(|value| value.as_str() == Some("")) => None,
+
         _ if key == "additionalContext" || INVENTED.contains(&key) => {
             let is_text =
                 matches!(key, "message" | "feedback" | "context" | "output" | "warning" | "additionalContext");

@@ -37,6 +37,10 @@ fi
 fn check(context: &Context, findings: &mut Findings) {
     for (run, event) in context.runs_with_event().filter(|(run, _)| !run.facts.is_partial) {
         let facts = &run.facts;
+        // The reason of an exit 2 that gets lost is another rule's finding.
+        if facts.exits.iter().any(|exit| exit.code == 2) && facts.final_exits().all(|(_, exit)| exit.code != 2) {
+            continue;
+        }
         let is_heard = |write: &Write| {
             write.stream == Stream::Stdout && (event.stdout_reaches_model || event.name == "WorktreeCreate")
         };
