@@ -118,9 +118,12 @@ fn close(open: Open, text: &str, closer: Span) -> Node {
 fn scalar_node(text: &str, value: &str, style: ScalarStyle, mut span: Span) -> Node {
     match style {
         ScalarStyle::Plain => return Node { span, value: plain_value(value) },
-        // The parser's span starts after the `|` or `>`, which an edit must replace too.
+        // The parser's span starts on the line after the `|` or `>`, which an edit must replace too.
+        // For the last value of the text, it starts at the indicator itself.
         ScalarStyle::Literal | ScalarStyle::Folded => {
-            span.start = text[..span.start].rfind(['|', '>']).unwrap_or(span.start);
+            if text[..span.start].trim_end_matches(' ').ends_with('\n') {
+                span.start = text[..span.start].rfind(['|', '>']).unwrap_or(span.start);
+            }
         }
         // The parser's span takes in a comment after the closing quote.
         ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted => {
@@ -183,6 +186,14 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+
+    #[test]
+    fn a_block_at_the_very_end_has_its_own_span() {
+        let text = "---\nhooks:\n  a: >-\n    x\n  b: >-\n    y\n---\n";
+        let root = parse_frontmatter(text).unwrap().unwrap();
+        let written: Vec<&str> = root.get("hooks").unwrap().members().map(|m| &text[m.node.span.clone()]).collect();
+        assert_eq!(written, [">-\n    x", ">-\n    y"]);
+    }
 
     #[test]
     fn reads_hooks_beside_a_broken_description() {
