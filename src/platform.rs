@@ -6,6 +6,8 @@ use std::fs::{File, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use signal_hook::consts::{SIGINT, SIGTERM};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Platform {
     Macos,
@@ -76,6 +78,9 @@ mod native {
 
     use super::*;
 
+    /// The signals that ask a program to end.
+    pub const ENDING_SIGNALS: &[i32] = &[SIGINT, SIGTERM, signal_hook::consts::SIGHUP];
+
     pub fn real_path(path: &Path) -> io::Result<PathBuf> {
         path.canonicalize()
     }
@@ -119,6 +124,8 @@ mod native {
 #[cfg(windows)]
 mod native {
     use super::*;
+
+    pub const ENDING_SIGNALS: &[i32] = &[SIGINT, SIGTERM];
 
     /// Without the `\\?\` prefix, which shells do not understand.
     pub fn real_path(path: &Path) -> io::Result<PathBuf> {

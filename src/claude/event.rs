@@ -147,6 +147,14 @@ impl Event {
         EVENTS.iter().find(|event| event.name == name)
     }
 
+    /// As [`Self::named`], with an error that suggests a name.
+    pub fn parse(name: &str) -> anyhow::Result<&'static Event> {
+        Self::named(name).ok_or_else(|| match Self::resembling(name) {
+            Some(similar) => anyhow::anyhow!("there is no event `{name}`; did you mean `{}`?", similar.name),
+            None => anyhow::anyhow!("there is no event `{name}`; there are {}", text::join_words(Self::names(), "and")),
+        })
+    }
+
     /// The event that an unknown name was probably meant to be.
     pub fn resembling(name: &str) -> Option<&'static Event> {
         let foreign = || {

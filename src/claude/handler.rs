@@ -226,6 +226,16 @@ impl Handler {
         }
     }
 
+    /// All of its fields, as a text that is the same however it is laid out and whether or not it is switched off.
+    pub fn content(&self) -> String {
+        let mut fields = self.node.to_value();
+        if let Some(fields) = fields.as_object_mut() {
+            fields.remove("if");
+        }
+        fields.sort_all_objects();
+        format!("{}\0{fields}", self.own_condition())
+    }
+
     /// Of the handlers with the same key that match one firing, only the last runs.
     pub fn duplicate_key(&self) -> (String, &str) {
         (self.action(), self.condition().unwrap_or_default())

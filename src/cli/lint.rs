@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::{Args, ValueEnum};
 use owo_colors::OwoColorize;
 
-use super::{ClaudeFlags, Status, output};
+use super::{ClaudeFlags, Status, completion, output};
 use crate::claude::Version;
 use crate::edit::Writer;
 use crate::lint::{self, Options, Report, Severity, report, rules};
@@ -36,16 +36,17 @@ pub struct Lint {
     /// Look for replaced hooks since this git revision [default: HEAD]
     #[arg(long, value_name = "REF")]
     base: Option<String>,
+    /// How to print the findings
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
     /// Exit with 1 if a finding is at least this severe
     #[arg(long, value_enum, default_value = "warning", value_name = "SEVERITY")]
     fail_on: Severity,
     /// Run only these rules
-    #[arg(long, value_delimiter = ',', value_name = "RULE")]
+    #[arg(long, value_delimiter = ',', value_name = "RULE", add = completion::rule_names())]
     select: Vec<String>,
     /// Do not run these rules
-    #[arg(long, value_delimiter = ',', value_name = "RULE")]
+    #[arg(long, value_delimiter = ',', value_name = "RULE", add = completion::rule_names())]
     ignore: Vec<String>,
     /// Report only on these sources; managed settings are linted only if named here
     #[arg(long, value_enum, value_delimiter = ',')]
@@ -91,7 +92,7 @@ impl Lint {
                     format!("--fix would have {}.", change.summary)
                 };
                 output::print(&output::diff(&change, environment))?;
-                output::print_aside(&format!("{verdict}\n{}", output::notes(&change.notes)));
+                output::print_beside(false, &format!("{verdict}\n{}", output::notes(&change.notes)))?;
                 return Ok(Status::from_failure(!change.files.is_empty()));
             };
             writer.commit(&change)?;
@@ -100,11 +101,7 @@ impl Lint {
             } else {
                 output::outcome(&change, environment, false) + "\n"
             };
-            if self.format == Format::Text {
-                output::print(&told)?
-            } else {
-                output::print_aside(&told)
-            }
+            output::print_beside(self.format == Format::Text, &told)?;
             report
         } else {
             lint::lint(&targets, &options)?
@@ -132,6 +129,7 @@ impl Lint {
   hookctl explain matcher-case")]
 pub struct Explain {
     /// Without one, all rules are listed
+    #[arg(add = completion::rule_names())]
     rule: Option<String>,
 }
 

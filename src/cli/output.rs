@@ -13,11 +13,9 @@ use crate::text::{printable, wrap};
 /// A reader that has gone away, as `head` does, is no error.
 pub fn print(text: &str) -> Result<()> {
     // Styles are stripped in one piece, because stdout would be flushed at every line in between.
-    let written = match anstream::AutoStream::choice(&io::stdout()) {
-        anstream::ColorChoice::Never => {
-            io::stdout().write_all(anstream::adapter::strip_str(text).to_string().as_bytes())
-        }
-        _ => anstream::stdout().write_all(text.as_bytes()),
+    let written = match has_colour() {
+        true => anstream::stdout().write_all(text.as_bytes()),
+        false => io::stdout().write_all(anstream::adapter::strip_str(text).to_string().as_bytes()),
     };
     unless_closed(written)
 }
@@ -47,8 +45,13 @@ pub fn print_error(error: &anyhow::Error) {
     let _ = writeln!(anstream::stderr(), "{} {}", "error:".red().bold(), lines.join("\n"));
 }
 
-pub fn print_aside(text: &str) {
-    let _ = anstream::stderr().write_all(text.as_bytes());
+/// Prints to stdout only beside text for people; beside a format for programs, to stderr.
+pub fn print_beside(is_for_people: bool, text: &str) -> Result<()> {
+    if is_for_people { print(text) } else { unless_closed(anstream::stderr().write_all(text.as_bytes())) }
+}
+
+pub fn has_colour() -> bool {
+    anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
 }
 
 /// The terminal's width; 80 when there is none.

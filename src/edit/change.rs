@@ -1,13 +1,13 @@
 //! What a command is about to write.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use similar::{ChangeTag, TextDiff};
 
 use crate::json::mask_secrets;
-use crate::settings::Environment;
-use crate::text::{Text, printable};
+use crate::settings::{Config, Environment};
+use crate::text::{Overlay, Text, printable};
 
 #[derive(Debug, Default)]
 pub struct Change {
@@ -59,8 +59,16 @@ impl Change {
         self.files.iter().flat_map(|file| file.diff(environment)).collect()
     }
 
-    pub fn text_of(&self, path: &Path) -> Option<&Text> {
-        self.files.iter().rfind(|file| file.path == path)?.after.as_ref()
+    /// The files as they would be afterwards.
+    pub fn overlay(&self) -> Overlay {
+        let texts = self.files.iter().filter_map(|file| Some((file.path.clone(), file.after.clone()?))).collect();
+        let executable = self.files.iter().filter(|file| file.access == Access::Executable);
+        Overlay { texts, made_executable: executable.map(|file| file.path.clone()).collect() }
+    }
+
+    /// The hooks as they would be afterwards.
+    pub fn preview(&self, config: &Config) -> anyhow::Result<Config> {
+        Config::load(&self.overlay(), &config.environment, &config.request)
     }
 }
 

@@ -38,6 +38,7 @@ pub fn member(key: &str, json: &str) -> String {
 
 pub struct Editor {
     document: Document,
+    has_edits: bool,
 }
 
 impl Editor {
@@ -57,7 +58,11 @@ impl Editor {
                 Document::json(document.text.spliced(&[Splice::insert(0, braces)]))
             }
         };
-        Ok(Self { document })
+        Ok(Self { document, has_edits: false })
+    }
+
+    pub fn has_edits(&self) -> bool {
+        self.has_edits
     }
 
     pub fn text(&self) -> &Text {
@@ -170,7 +175,7 @@ impl Editor {
             is_possible && edited.errors.is_empty() && tree(&edited) == intended,
             "the edit would not come out as intended"
         );
-        self.document = edited;
+        (self.document, self.has_edits) = (edited, true);
         Ok(())
     }
 }

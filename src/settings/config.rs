@@ -7,22 +7,37 @@ use anyhow::{Result, bail};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Entry, Environment, Hook, HookFile, Request, Source, State, Switches, discovery, duplicates, hook};
-use crate::claude::allowlist;
+use crate::claude::{Event, allowlist};
 use crate::text::{Files, short_hash};
 
+/// Which hooks to list. The default is all.
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    pub event: Option<&'static Event>,
+    pub sources: Vec<Source>,
+}
+
+impl Selection {
+    pub fn has_source(&self, source: Source) -> bool {
+        self.sources.is_empty() || self.sources.contains(&source)
+    }
+}
+
+#[derive(Clone)]
 pub struct Config {
     pub environment: Environment,
+    pub request: Request,
     /// In the order of the merge, as are the hooks.
     pub files: Vec<Arc<HookFile>>,
     pub hooks: Vec<Hook>,
     /// What is wrong beyond any one file.
-    pub notices: Vec<String>,
+    notices: Vec<String>,
 }
 
 impl Config {
     pub fn load(files: &dyn Files, environment: &Environment, request: &Request) -> Result<Self> {
         let (found, notices) = discovery::find(files, environment, request)?;
-        let mut config = Self::merge(environment, found, !request.plugin_dirs.is_empty());
+        let mut config = Self::merge(environment, request.clone(), found);
         config.notices.extend(notices);
         Ok(config)
     }
@@ -30,12 +45,12 @@ impl Config {
     /// One file on its own, of the kind that its name suggests.
     pub fn of_file(files: &dyn Files, environment: &Environment, path: &Path) -> Self {
         let file = discovery::read_alone(files, path);
-        Self::merge(environment, file.into_iter().map(Arc::new).collect(), false)
+        Self::merge(environment, Request::of(&[]), file.into_iter().map(Arc::new).collect())
     }
 
-    fn merge(environment: &Environment, files: Vec<Arc<HookFile>>, has_plugin_dirs: bool) -> Self {
+    fn merge(environment: &Environment, request: Request, files: Vec<Arc<HookFile>>) -> Self {
         let switches = Switches(&files);
-        let refusal = switches.refusal_to_start(has_plugin_dirs);
+        let refusal = switches.refusal_to_start(!request.plugin_dirs.is_empty());
         let refusal = refusal
             .map(|(file, why)| format!("Claude Code will not start: {}, {why}", environment.display(&file.path)));
         let mut taken = FxHashSet::default();
@@ -59,18 +74,29 @@ impl Config {
             }
         }
         duplicates::mark(&mut hooks);
-        Self { environment: environment.clone(), files, hooks, notices: refusal.into_iter().collect() }
+        Self { environment: environment.clone(), request, files, hooks, notices: refusal.into_iter().collect() }
     }
 
     pub fn switches(&self) -> Switches<'_> {
         Switches(&self.files)
     }
 
-    /// The hooks by event in the order of a session's life, unknown events last.
-    pub fn in_lifecycle_order(&self) -> Vec<&Hook> {
-        let mut hooks: Vec<&Hook> = self.hooks.iter().collect();
-        hooks.sort_by_cached_key(|hook| (hook.event.map_or(usize::MAX, |event| event.order()), &hook.event_name));
+    /// By event in the order of a session's life, unknown events last.
+    pub fn select(&self, selection: &Selection) -> Vec<&Hook> {
+        let is_selected = |hook: &&Hook| {
+            selection.has_source(hook.file.source) && selection.event.is_none_or(|event| hook.event == Some(event))
+        };
+        let mut hooks: Vec<&Hook> = self.hooks.iter().filter(is_selected).collect();
+        hooks.sort_by_cached_key(|hook| (hook.event.map_or(usize::MAX, Event::order), &hook.event_name));
         hooks
+    }
+
+    /// All that a user should know besides each hook's state.
+    pub fn all_notices(&self) -> Vec<String> {
+        let skipped = self.files.iter().filter_map(|file| {
+            Some(format!("Claude Code skips {}: {}", self.environment.display(&file.path), file.problem()?))
+        });
+        self.notices.iter().cloned().chain(skipped).chain(self.environment.start_folder_notice()).collect()
     }
 
     /// The one hook whose ID starts with `prefix`.

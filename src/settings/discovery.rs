@@ -42,6 +42,15 @@ impl Request {
         Self { own_plugins: true, ..self }
     }
 
+    /// What is the same on every machine, and what has been named on the command line.
+    pub fn for_tests(self) -> Self {
+        Self {
+            sources: vec![Source::Project, Source::Flag, Source::Plugin, Source::Skill, Source::Agent],
+            own_plugins: true,
+            ..self
+        }
+    }
+
     fn wants(&self, source: Source) -> bool {
         self.sources.contains(&source)
     }

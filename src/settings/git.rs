@@ -88,10 +88,22 @@ pub struct Revision<'a> {
 }
 
 impl<'a> Revision<'a> {
-    fn object(&self, path: &Path) -> Option<gix::Object<'a>> {
+    fn entry(&self, path: &Path) -> Option<gix::object::tree::Entry<'a>> {
         // A link in the checkout is followed, as Claude Code follows it.
         let real = real_path(path).unwrap_or_else(|_| path.to_owned());
-        let entry = self.tree.lookup_entry_by_path(real.strip_prefix(&self.repository.root).ok()?).ok()??;
+        self.tree.lookup_entry_by_path(real.strip_prefix(&self.repository.root).ok()?).ok()?
+    }
+
+    pub fn has(&self, path: &Path) -> bool {
+        self.entry(path).is_some()
+    }
+
+    pub fn is_executable(&self, path: &Path) -> bool {
+        self.entry(path).is_some_and(|entry| entry.mode().is_executable())
+    }
+
+    fn object(&self, path: &Path) -> Option<gix::Object<'a>> {
+        let entry = self.entry(path)?;
         let is_small = self.repository.git.find_header(entry.object_id()).ok()?.size() <= MAX_FILE_BYTES;
         (is_small && !entry.mode().is_link()).then(|| entry.object().ok())?
     }

@@ -31,6 +31,20 @@ impl Entry {
         self.matcher.as_ref().and_then(Node::as_str).unwrap_or_default()
     }
 
+    /// When it fires, for people: "Bash, if Bash(git *), async".
+    pub fn trigger(&self) -> String {
+        let has_matchers = self.event.is_none_or(|event| event.matched.is_some());
+        let matcher = Some(self.matcher_text()).filter(|text| !text.is_empty()).unwrap_or(if has_matchers {
+            "(any)"
+        } else {
+            "(always)"
+        });
+        let condition =
+            Some(self.handler.own_condition()).filter(|text| !text.is_empty()).map(|text| format!("if {text}"));
+        let parts = [Some(matcher.to_owned()), condition, self.handler.is_async().then(|| "async".into())];
+        crate::json::mask_secrets(&parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+    }
+
     /// `None` on an unknown event.
     pub fn compile_matcher(&self) -> Option<(Matcher, &'static Event)> {
         self.event.map(|event| (Matcher::new(self.matcher_text(), event), event))
@@ -40,14 +54,9 @@ impl Entry {
         self.handler.node.span.clone()
     }
 
-    /// Its content, the same whether it is switched off or not and however it is laid out.
+    /// What its ID is made from.
     pub fn content(&self) -> String {
-        let mut handler = self.handler.node.to_value();
-        if let Some(fields) = handler.as_object_mut() {
-            fields.remove("if");
-        }
-        handler.sort_all_objects();
-        format!("{}\0{}\0{}\0{handler}", self.event_name, self.matcher_text(), self.handler.own_condition())
+        format!("{}\0{}\0{}", self.event_name, self.matcher_text(), self.handler.content())
     }
 }
 

@@ -18,7 +18,7 @@ mod shape;
 mod stray;
 mod switches;
 
-pub use config::Config;
+pub use config::{Config, Selection};
 pub use discovery::Request;
 pub use environment::Environment;
 pub use fault::{Effect, Fault, FaultKind};

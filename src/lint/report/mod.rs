@@ -12,7 +12,7 @@ use crate::json::mask_secrets;
 use crate::settings::{Environment, project};
 
 /// The message and the help as one text, without secrets.
-fn full_message(finding: &Finding) -> String {
+pub fn full_message(finding: &Finding) -> String {
     mask_secrets(&finding.help.as_ref().map_or(finding.message.clone(), |help| format!("{}; {help}", finding.message)))
 }
 

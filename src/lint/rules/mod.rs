@@ -5,7 +5,7 @@ mod example;
 
 mod command;
 pub(super) mod file;
-mod matcher;
+pub(super) mod matcher;
 mod overlap;
 mod safety;
 mod script;

@@ -1,0 +1,110 @@
+//! What all hooks of one firing add up to.
+
+use serde_json::Value;
+
+use super::{Fate, Payload, Step};
+use crate::claude::outcome::{Decision, Outcome};
+use crate::claude::{Event, tool};
+
+#[derive(Debug, Default)]
+pub struct Verdict {
+    pub decision: Decision,
+    /// Of the hooks whose decision won.
+    pub reasons: Vec<String>,
+    /// Text that reaches the model besides the reasons.
+    pub context: Vec<String>,
+    /// Text that only the user sees, besides the reasons.
+    pub messages: Vec<String>,
+    pub updated_input: Option<Value>,
+    pub ends_turn: bool,
+    /// The IDs of the hooks that fire and were not run.
+    pub left_out: Vec<String>,
+}
+
+impl Verdict {
+    pub fn of(payload: &Payload, steps: &[Step]) -> Self {
+        let ran = steps.iter().filter_map(|step| match &step.fate {
+            Fate::Ran { time, outcome, .. } => Some((*time, &**outcome)),
+            _ => None,
+        });
+        let outcomes: Vec<&Outcome> = ran.clone().map(|(_, outcome)| outcome).collect();
+        let decision = outcomes.iter().map(|outcome| outcome.decision).max().unwrap_or_default();
+        let last_rewrite = ran.filter(|(_, outcome)| outcome.updated_input.is_some()).max_by_key(|(time, _)| *time);
+        let mut verdict = Self {
+            decision,
+            reasons: outcomes
+                .iter()
+                .filter(|outcome| outcome.decision == decision)
+                .filter_map(|outcome| outcome.reason.clone())
+                .collect(),
+            context: outcomes.iter().flat_map(|outcome| outcome.context.clone()).collect(),
+            messages: outcomes.iter().flat_map(|outcome| outcome.messages.clone()).collect(),
+            updated_input: last_rewrite
+                .and_then(|(_, outcome)| outcome.updated_input.clone())
+                .filter(|_| decision != Decision::Block),
+            ends_turn: outcomes.iter().any(|outcome| outcome.ends_turn),
+            left_out: steps
+                .iter()
+                .filter(|step| matches!(step.fate, Fate::NotRun(_)))
+                .map(|step| step.hook.id.clone())
+                .collect(),
+        };
+        verdict.settle(payload, steps);
+        verdict
+    }
+
+    /// The cases in which the strongest decision is not the last word.
+    fn settle(&mut self, payload: &Payload, steps: &[Step]) {
+        let event = payload.event;
+        let needed = tool::subject_field(payload.text("tool_name"));
+        let lacking = needed.filter(|field| self.updated_input.as_ref().is_some_and(|input| !input[field].is_string()));
+        let fires = |step: &Step| !matches!(step.fate, Fate::Skipped(_));
+        let is_loaded = |step: &Step| step.hook.handler.is_switched_off() || step.hook.state.is_live();
+        if let Some(field) = lacking {
+            (self.decision, self.reasons) = (Decision::Block, vec![format!("The rewritten input has no `{field}`")]);
+        } else if event.name == "WorktreeCreate" && steps.iter().any(is_loaded) && !steps.iter().any(fires) {
+            (self.decision, self.reasons) = (Decision::Block, vec!["No hook ran to give a path".into()]);
+        } else if self.ends_turn && event.name.starts_with("UserPrompt") {
+            (self.decision, self.reasons) = (Decision::Block, Vec::new());
+        } else if self.ends_turn && !event.is_guard {
+            (self.decision, self.reasons, self.context) = Default::default();
+        }
+        if self.decision == Decision::Block && event.name.starts_with("UserPrompt") {
+            self.context.clear();
+        }
+    }
+
+    fn reasons_reach_model(&self, event: &Event) -> bool {
+        let is_for_user = event.name.starts_with("UserPrompt")
+            || matches!(event.name, "PreCompact" | "PreModelSwitch" | "ConfigChange" | "WorktreeCreate");
+        self.decision == Decision::Block && !is_for_user
+    }
+
+    pub fn for_model(&self, event: &Event) -> impl Iterator<Item = &String> {
+        let reaches = self.reasons_reach_model(event);
+        self.reasons.iter().filter(move |_| reaches).chain(&self.context)
+    }
+
+    pub fn for_user(&self, event: &Event) -> impl Iterator<Item = &String> {
+        let reaches = !self.reasons_reach_model(event);
+        self.reasons.iter().filter(move |_| reaches).chain(&self.messages)
+    }
+
+    /// What happens next, in words.
+    pub fn effect(&self, event: &Event) -> String {
+        let effect = match self.decision {
+            Decision::Block if event.can_block() => format!("this {}", event.exit_2_effect()),
+            Decision::Block => "the request is denied".into(),
+            Decision::Allow if event.is_guard => {
+                "the call goes ahead without a permission prompt, unless a deny rule stops it".into()
+            }
+            Decision::Allow => "it is accepted".into(),
+            Decision::Ask => "the user is asked".into(),
+            Decision::Defer => "the call is put off and the turn ends".into(),
+            Decision::None if event.is_guard => "no hook decides, so the usual permission rules apply".into(),
+            Decision::None if event.can_block() => "nothing is blocked".into(),
+            Decision::None => format!("{} cannot be blocked", event.name),
+        };
+        if self.ends_turn { format!("{effect}; then the turn ends") } else { effect }
+    }
+}
