@@ -80,7 +80,7 @@ impl Lint {
             base: self.base.clone(),
             oldest_version: self.min_claude_version,
         };
-        let request = self.claude.request(environment)?.for_lint(self.scope.contains(&Source::Managed));
+        let request = self.claude.request(environment).for_lint(self.scope.contains(&Source::Managed));
         let targets = lint::targets(environment, request, &self.paths, self.recursive)?;
         let report = if self.fix || self.diff {
             let writer = (!self.diff).then(|| Writer::lock(environment)).transpose()?;

@@ -17,9 +17,8 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum};
 
-use crate::platform::real_path;
 use crate::settings::{Environment, Request, Source};
-use crate::text::{MAX_FILE_BYTES, Text};
+use crate::text::{MAX_FILE_BYTES, Text, absolute};
 
 /// Manage and lint Claude Code hooks
 #[derive(Parser)]
@@ -95,13 +94,9 @@ struct ClaudeFlags {
 }
 
 impl ClaudeFlags {
-    fn request(&self, environment: &Environment) -> Result<Request> {
-        let resolve = |folder: &PathBuf| {
-            real_path(&environment.cwd.join(folder))
-                .with_context(|| format!("cannot read --plugin-dir {}", folder.display()))
-        };
-        let plugin_dirs = self.plugin_dir.iter().map(resolve).collect::<Result<_>>()?;
-        Ok(Request { flag_settings: self.settings.clone(), plugin_dirs, ..Request::of(&Source::ALL) })
+    fn request(&self, environment: &Environment) -> Request {
+        let plugin_dirs = self.plugin_dir.iter().map(|folder| absolute(&environment.cwd, folder)).collect();
+        Request { flag_settings: self.settings.clone(), plugin_dirs, ..Request::of(&Source::ALL) }
     }
 }
 

@@ -124,7 +124,7 @@ impl Run {
 }
 
 fn load(environment: &Environment, claude: &ClaudeFlags, sources: &[Source], is_shared_only: bool) -> Result<Config> {
-    let request = claude.request(environment)?;
+    let request = claude.request(environment);
     let request = match sources {
         [] if is_shared_only => request.for_tests(),
         [] => request,

@@ -39,7 +39,7 @@ pub struct Show {
 impl Show {
     pub fn run(self, environment: &Environment) -> Result<Status> {
         let selection = Selection { event: self.event.as_deref().map(Event::parse).transpose()?, sources: self.scope };
-        let config = Config::load(&Overlay::default(), environment, &self.claude.request(environment)?)?;
+        let config = Config::load(&Overlay::default(), environment, &self.claude.request(environment))?;
         let is_terminal = io::stdout().is_terminal()
             && io::stdin().is_terminal()
             && std::env::var_os("TERM").is_none_or(|name| name != "dumb");

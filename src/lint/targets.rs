@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use ignore::{WalkBuilder, WalkState};
 
 use super::{Options, Report, lint_config};
@@ -60,6 +60,9 @@ pub fn targets(
     paths: &[PathBuf],
     is_recursive: bool,
 ) -> Result<Vec<Target>> {
+    if let Some(folder) = request.plugin_dirs.iter().find(|folder| !folder.is_dir()) {
+        bail!("--plugin-dir {} is no folder", environment.display(folder));
+    }
     if paths.is_empty() && !is_recursive {
         return Ok(vec![Target { environment: environment.clone(), request, only: Vec::new() }]);
     }

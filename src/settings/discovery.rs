@@ -67,6 +67,8 @@ pub fn find(
     let mut notices = Vec::new();
     let mut more = Vec::new();
     if request.wants(Source::Plugin) {
+        let missing = request.plugin_dirs.iter().filter(|folder| !folder.is_dir());
+        notices.extend(missing.map(|folder| format!("--plugin-dir {} is no folder", environment.display(folder))));
         let switches = Switches(&found);
         let plugins = match request.own_plugins {
             true => own_plugins(files, environment, request),

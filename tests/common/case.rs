@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::Sandbox;
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 pub struct Case {
     pub name: String,
@@ -31,6 +31,12 @@ impl Case {
         let text =
             std::fs::read_to_string(format!("{}/testdata/conformance/{file}", env!("CARGO_MANIFEST_DIR"))).unwrap();
         text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    /// The mock server was on port 8765, which tests that run side by side cannot share.
+    pub fn with_port(&self, port: u16) -> Self {
+        let files = serde_json::to_string(&self.files).unwrap().replace("8765", &port.to_string());
+        Self { files: serde_json::from_str(&files).unwrap(), ..self.clone() }
     }
 
     pub fn lay_out(&self) -> Sandbox {

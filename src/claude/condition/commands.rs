@@ -59,7 +59,7 @@ impl<'a> Reader<'a> {
             statement.redirects.iter().try_for_each(|redirect| self.redirect(redirect, simple))?;
             return self.simple(simple);
         }
-        if !statement.redirects.is_empty() || self.text(&statement.span)?.starts_with("time (") {
+        if !statement.redirects.is_empty() {
             return None;
         }
         match &statement.command {
@@ -84,6 +84,11 @@ impl<'a> Reader<'a> {
                 words.iter().flatten().try_for_each(|word| self.word(word, true).map(drop))?;
                 self.variables.insert(variable.clone(), Value::Unusable);
                 self.apart(|reader| reader.list(body))
+            }
+            // The parser makes a group of the keyword `time`.
+            Command::Group(list) if self.text(&statement.span)?.starts_with("time") => {
+                self.spellings.push(self.text(&statement.span)?.to_owned());
+                list.iter().all(|timed| !matches!(timed.command, Command::Subshell(_))).then(|| self.list(list))?
             }
             Command::Test(test) => {
                 self.spellings.push(self.text(&statement.span)?.to_owned());

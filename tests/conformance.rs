@@ -1,0 +1,175 @@
+//! Replays what Claude Code was recorded to do. testdata/conformance/README.md describes the cases.
+
+#![cfg(unix)]
+
+mod common;
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::path::Path;
+use std::time::Duration;
+
+use common::{Case, Sandbox, in_parallel};
+use serde_json::{Value, json};
+
+const FILES: [&str; 3] = ["settings.jsonl", "sources.jsonl", "further.jsonl"];
+const PLAYED: [&str; 6] = ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop", "SessionEnd"];
+const PASSED_ON: [&str; 2] = ["--settings", "--plugin-dir"];
+const IGNORED: [&str; 2] = ["--permission-mode", "--allowedTools"];
+const MAX_STOPS: usize = 9;
+const MOCK_SETUP: &str = "mock >/dev/null 2>&1";
+
+/// The cases that depend on nothing but files and the flags that hookctl has too.
+fn cases() -> Vec<Case> {
+    let is_modelled = |case: &Case| {
+        case.setup.as_deref().is_none_or(|setup| setup == MOCK_SETUP)
+            && case.flags.iter().step_by(2).all(|flag| [PASSED_ON, IGNORED].concat().contains(&flag.as_str()))
+            && !case.env.keys().any(|name| name.starts_with("CLAUDE_CODE_S"))
+            // The tests may run as root, who can read anything.
+            && case.name != "managed/unreadable"
+    };
+    FILES.into_iter().flat_map(Case::all_in).filter(is_modelled).collect()
+}
+
+fn hookctl(case: &Case, sandbox: &Sandbox, words: &[&str], input: &str) -> common::Output {
+    let flags: Vec<String> = case
+        .flags
+        .chunks(2)
+        .filter(|flag| PASSED_ON.contains(&flag[0].as_str()))
+        .flatten()
+        .map(|word| sandbox.relocate(word))
+        .collect();
+    let flags: Vec<&str> = flags.iter().map(String::as_str).collect();
+    sandbox.hookctl_with_input(&[words, &["-C", ".", "--format", "json"], &flags].concat(), &sandbox.relocate(input))
+}
+
+fn items(value: &Value) -> impl Iterator<Item = &Value> {
+    value.as_array().into_iter().flatten()
+}
+
+fn sorted<'a>(texts: impl Iterator<Item = &'a Value>) -> Vec<String> {
+    let mut texts: Vec<String> = texts.map(|text| text.as_str().unwrap().to_owned()).collect();
+    texts.sort();
+    texts
+}
+
+fn agree<T: PartialEq + std::fmt::Debug>(case: &Case, recorded: T, ours: T) -> Result<(), String> {
+    (recorded == ours)
+        .then_some(())
+        .ok_or_else(|| format!("{}\n  Claude Code {recorded:?}\n  hookctl     {ours:?}", case.name))
+}
+
+#[test]
+fn show_loads_and_skips_what_claude_code_does() {
+    let mut cases = cases();
+    cases.retain(|case| {
+        case.observed["refused_to_start"] != true && !case.files.keys().any(|name| name.starts_with("managed/"))
+    });
+    in_parallel(&cases, |case| {
+        let sandbox = case.lay_out();
+        let shown = hookctl(case, &sandbox, &["show"], "").json();
+        ["user", "project", "local"].into_iter().try_for_each(|scope| {
+            let listed =
+                items(&case.observed["listed"]).filter(|row| row[2] == format!("{scope}Settings")).map(|row| &row[0]);
+            let loaded = items(&shown["hooks"]).filter(|hook| hook["source"] == scope && hook["state"] != "dropped");
+            agree(case, sorted(listed), sorted(loaded.map(|hook| &hook["event"])))
+        })?;
+        let recorded = sorted(items(&case.observed["skipped_files"])).into_iter().map(|path| sandbox.relocate(&path));
+        let skipped =
+            sorted(items(&shown["files"]).filter(|file| file["state"] == "skipped").map(|file| &file["path"]));
+        let is_scoped = |path: &String| path.contains("/.claude/settings");
+        agree(case, recorded.filter(is_scoped).collect::<Vec<_>>(), skipped.into_iter().filter(is_scoped).collect())
+    });
+}
+
+#[test]
+fn show_says_when_claude_code_would_not_start() {
+    in_parallel(&cases(), |case| {
+        let shown = hookctl(case, &case.lay_out(), &["show"], "");
+        agree(
+            case,
+            case.observed["refused_to_start"] == true,
+            shown.status == 2 || shown.stdout.contains("will not start"),
+        )
+    });
+}
+
+#[test]
+fn run_starts_the_same_hooks_and_reaches_the_same_verdict() {
+    let mut cases = cases();
+    cases.retain(|case| {
+        let has_deny_rules = case.files.values().any(|file| file["permissions"].get("deny").is_some());
+        let call = call_of(case);
+        ["Bash", "Write"].iter().any(|tool| call["tool"] == *tool)
+            && !call["input"]["command"].as_str().is_some_and(|command| command.starts_with("cd "))
+            && case.prompt.is_none()
+            && case.observed["refused_to_start"] != true
+            && !["frontmatter/", "event/"].iter().any(|kind| case.name.starts_with(kind))
+            && !has_deny_rules
+            && (case.flags.is_empty() || case.flags.iter().any(|flag| flag == "--allowedTools"))
+            && items(&case.observed["listed"]).all(|row| PLAYED.iter().any(|event| row[0] == *event))
+    });
+    in_parallel(&cases, play_turn);
+}
+
+fn call_of(case: &Case) -> Value {
+    case.call.clone().unwrap_or(json!({"tool": "Bash", "input": {"command": "mark TOOL"}}))
+}
+
+fn play_turn(case: &Case) -> Result<(), String> {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let case = &case.with_port(listener.local_addr().unwrap().port());
+    let sandbox = case.lay_out();
+    let marks = sandbox.root.join("marks");
+    // Without a mock, the case is about a port on which nobody listens.
+    if let Some(listener) = Some(listener).filter(|_| case.setup.is_some()) {
+        let (marks, replies) = (marks.clone(), case.files.get("replies.json").cloned().unwrap_or_default());
+        std::thread::spawn(move || listener.incoming().for_each(|stream| answer(stream.unwrap(), &marks, &replies)));
+    }
+    let mut has_ended = false;
+    let mut goes_ahead = |mut payload: Value, event: &str| {
+        payload["hook_event_name"] = event.into();
+        let is_skipped = has_ended && event == "Stop";
+        let report = if is_skipped {
+            json!({"decision": "none"})
+        } else {
+            hookctl(case, &sandbox, &["run", "--payload", "-"], &payload.to_string()).json()
+        };
+        has_ended |= report["ends_turn"] == true;
+        report["decision"] == "none" || report["decision"] == "allow"
+    };
+    let (call, seen) = (call_of(case), &case.observed["tool"]);
+    let tool = json!({"tool_name": call["tool"], "tool_input": call["input"]});
+    goes_ahead(json!({"source": "startup"}), "SessionStart");
+    let went_ahead = goes_ahead(json!({"prompt": "go"}), "UserPromptSubmit") && goes_ahead(tool.clone(), "PreToolUse");
+    if seen == "ok" {
+        goes_ahead(tool, "PostToolUse");
+    }
+    (0..if seen.is_null() { 0 } else { MAX_STOPS })
+        .any(|turn| goes_ahead(json!({"stop_hook_active": turn > 0}), "Stop"));
+    goes_ahead(json!({"reason": "other"}), "SessionEnd");
+    let mut ran: Vec<String> = std::fs::read_to_string(marks).unwrap_or_default().lines().map(str::to_owned).collect();
+    let recorded =
+        sorted(items(&case.observed["ran"])).into_iter().filter(|mark| mark != "TOOL" && mark != "REWRITTEN");
+    let mut recorded: Vec<String> = recorded.map(|mark| sandbox.relocate(&mark)).collect();
+    ran.sort();
+    recorded.sort();
+    agree(case, (recorded, seen == "ok" || seen == "failed"), (ran, went_ahead))
+}
+
+/// Does what the recorded cases' mock server did: marks the path and one header, then gives the scripted reply.
+fn answer(stream: TcpStream, marks: &Path, replies: &Value) {
+    let mut reader = BufReader::new(&stream);
+    let head: Vec<String> = reader.by_ref().lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
+    let header = |name: &str| head.iter().find_map(|line| line.strip_prefix(name)).unwrap_or_default().trim();
+    reader.read_exact(&mut vec![0; header("content-length:").parse().unwrap()]).unwrap();
+    let path = head[0].split(' ').nth(1).unwrap();
+    let mut marks = std::fs::File::options().append(true).create(true).open(marks).unwrap();
+    marks.write_all(format!("{}\n", format!("{path} {}", header("x-t:")).trim()).as_bytes()).unwrap();
+    let reply = replies.get(path).cloned().unwrap_or(json!([200, "", 0]));
+    std::thread::sleep(Duration::from_secs_f64(reply[2].as_f64().unwrap()));
+    let body = reply[1].as_str().unwrap();
+    // After a timeout nobody is listening.
+    let _ =
+        write!(&stream, "HTTP/1.1 {} X\r\nlocation: /next\r\ncontent-length: {}\r\n\r\n{body}", reply[0], body.len());
+}
