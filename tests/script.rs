@@ -9,8 +9,8 @@ mod common;
 use std::collections::BTreeSet;
 use std::fs;
 
-use common::{SETTINGS, Sandbox, command, in_parallel, settings};
-use serde_json::Value;
+use common::{LOCAL, SETTINGS, Sandbox, command, in_parallel, settings};
+use serde_json::{Value, json};
 
 struct Variant {
     /// Its file and line.
@@ -81,7 +81,7 @@ impl Variant {
 
     fn check(&self) -> Result<(), String> {
         let sandbox = Sandbox::new();
-        let mut all = serde_json::json!({"hooks": {}});
+        let mut all = json!({"hooks": {}});
         for (event, matcher) in &self.uses {
             let one: Value =
                 serde_json::from_str(&settings(event, matcher, std::slice::from_ref(&self.handler))).unwrap();
@@ -148,4 +148,104 @@ fn output() {
 #[test]
 fn safety() {
     check_all("safety.txt");
+}
+
+const GUARD: &str = "#!/bin/sh\nif grep -q rm; then echo no >&2; exit 2; fi\n";
+const RUNS_GUARD: &str = r#""$CLAUDE_PROJECT_DIR"/guard.sh"#;
+
+#[test]
+fn copies_across_files() {
+    let with = |fields: Value| {
+        let mut handler = command(RUNS_GUARD);
+        handler.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+        handler
+    };
+    let cases: [(Value, &str, Value, &[&str]); 9] = [
+        (json!({}), "Bash|Read", json!({"async": true}), &["async-guard", "weakened-duplicate"]),
+        (json!({"onFailure": "block"}), "*", json!({}), &["weakened-duplicate"]),
+        (json!({"timeout": 60}), "Bash", json!({"timeout": 20}), &["weakened-duplicate"]),
+        (json!({"timeout": 5}), "Bash", json!({"timeout": 60}), &[]),
+        (json!({}), "Read", json!({"timeout": 1}), &[]),
+        (json!({}), "B.*", json!({"command": "sh", "args": ["${CLAUDE_PROJECT_DIR}/guard.sh"]}), &["runs-twice"]),
+        (json!({}), "Bash", json!({"command": r#"cd "$CLAUDE_PROJECT_DIR" && ./guard.sh"#}), &["runs-twice"]),
+        (json!({}), "Bash", json!({"command": format!("{RUNS_GUARD} --strict")}), &[]),
+        (json!({}), "Bash", json!({"command": format!("MODE=strict {RUNS_GUARD}")}), &[]),
+    ];
+    in_parallel(&cases, |(shared, matcher, local, expected)| {
+        let sandbox = Sandbox::with(&[("guard.sh", GUARD)]);
+        sandbox.write(SETTINGS, settings("PreToolUse", "Bash", &[with(shared.clone())]));
+        sandbox.write(LOCAL, settings("PreToolUse", matcher, &[with(local.clone())]));
+        let found = sandbox.alarms();
+        (found == *expected).then_some(()).ok_or_else(|| format!("{shared} and {local}: {found:?}"))
+    });
+}
+
+#[test]
+fn a_missing_script_is_said_to_fail_the_way_its_interpreter_does() {
+    for (event, runner, effect) in [
+        ("PreToolUse", "bash", "is skipped"),
+        ("PreToolUse", "node", "is skipped"),
+        ("PreToolUse", "sh", "blocks the tool call every time"),
+        ("PreToolUse", "uv run python", "blocks the tool call every time"),
+        ("Stop", "python3", "does nothing"),
+    ] {
+        let sandbox = Sandbox::with(&[(SETTINGS, &settings(event, "", &[command(&format!("{runner} {RUNS_GUARD}"))]))]);
+        sandbox.hookctl(&["lint"]).expect(1, &["missing-script", effect]);
+    }
+}
+
+#[test]
+fn a_script_that_git_has_as_not_executable_is_reported() {
+    let sandbox =
+        Sandbox::with(&[("guard.sh", GUARD), (SETTINGS, &settings("PreToolUse", "Bash", &[command(RUNS_GUARD)]))]);
+    sandbox.commit();
+    assert_eq!(sandbox.alarms(), [""; 0]);
+    sandbox.git(&["update-index", "--chmod=-x", "guard.sh"]);
+    sandbox.hookctl(&["lint"]).expect(1, &["git update-index --chmod=+x guard.sh"]);
+}
+
+#[test]
+fn a_variable_from_the_env_setting_is_set() {
+    let sandbox = Sandbox::with(&[(SETTINGS, &settings("Stop", "", &[command(r#"touch "$FILE_PATH""#)]))]);
+    assert_eq!(sandbox.alarms(), ["unset-variable"]);
+    sandbox.write(LOCAL, r#"{"env": {"FILE_PATH": "stamp"}}"#);
+    assert_eq!(sandbox.alarms(), [""; 0]);
+}
+
+#[test]
+fn code_that_is_deep_endless_or_no_text_is_passed_over() {
+    let nest = |open: &str, close: &str, depth| open.repeat(depth) + "a" + &close.repeat(depth);
+    let doubling =
+        (0..40).map(|n| format!("f{n}() {{ f{0}; f{0}; }}\n", n + 1)).collect::<String>() + "f40() { :; }; f0";
+    let scripts = [
+        ("bash", nest("$((", "))", 20_000)),
+        ("bash", nest("\"${a#", "}\"", 20_000)),
+        ("bash", nest("time ", "", 2_000)),
+        ("bash", nest("eval ", "", 2_000)),
+        ("bash", doubling),
+        ("bash", "a=x\n".to_owned() + &"a=$a$a\n".repeat(200)),
+        ("bash", format!(". {RUNS_GUARD}; bash {RUNS_GUARD}")),
+        ("bash", "\0\u{1}ELF".into()),
+        ("python3", nest("not ", "", 20_000)),
+        ("python3", nest("[", "]", 190)),
+        ("node", nest("a=>", "", 20_000)),
+        ("bun", nest("a<", "", 20_000)),
+    ];
+    in_parallel(&scripts, |(runner, code)| {
+        let name = if *runner == "bun" { "guard.ts" } else { "guard.sh" };
+        let hooks = settings("PreToolUse", "Bash", &[command(&format!(r#"{runner} "$CLAUDE_PROJECT_DIR"/{name}"#))]);
+        let output = Sandbox::with(&[(name, code), (SETTINGS, &hooks)]).hookctl(&["lint"]);
+        (output.status == 0)
+            .then_some(())
+            .ok_or_else(|| format!("{:.20}: {:.200}{}", code, output.stdout, output.stderr))
+    });
+}
+
+#[test]
+fn a_fifo_a_folder_or_a_loop_of_links_is_no_script() {
+    let handlers = ["fifo", "folder", "loop"].map(|name| command(&format!(r#"bash "$CLAUDE_PROJECT_DIR"/{name}"#)));
+    let sandbox = Sandbox::with(&[("folder/a", ""), (SETTINGS, &settings("Stop", "", &handlers))]);
+    sandbox.symlink("loop", "loop");
+    assert!(sandbox.command("mkfifo").arg("fifo").status().unwrap().success());
+    assert_eq!(sandbox.alarms(), ["missing-script"; 3]);
 }

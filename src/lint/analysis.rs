@@ -15,7 +15,7 @@ use crate::settings::Hook;
 use crate::text::{Span, Splice, Text};
 
 /// Starting threads takes as long as several analyses.
-const PARALLEL_FROM: usize = 32;
+const PARALLEL_FROM: usize = 16;
 /// Keeps the work linear: a script is judged against this many of its events and matchers.
 const MAX_USES: usize = 64;
 

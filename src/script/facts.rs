@@ -42,12 +42,14 @@ pub struct Facts {
     pub unquoted_paths: Vec<Place>,
     /// Paths of scripts in which a variable or `~` stays as it is.
     pub unexpanded_paths: Vec<Place>,
-    /// Whether a file is created, overwritten or removed, by which one run can tell the next.
-    pub keeps_state: bool,
+    /// Whether a file is created, overwritten or removed.
+    pub changes_files: bool,
+    /// Whether a condition looks at a file.
+    pub consults_files: bool,
     /// Some code could not be followed, so that nothing may be concluded from the absence of a fact.
     pub is_partial: bool,
-    /// The first mark after the last program that does some work of its own.
-    pub(super) idle_from: Mark,
+    /// The last run of a program that does some work of its own.
+    pub(super) last_work: Option<Mark>,
     pub(super) sources: Sources,
 }
 
@@ -114,7 +116,9 @@ pub enum Status {
     Code(i64),
     /// That of a test or a linter, at this place.
     OfCheck(Place),
-    /// 0 or 1, from a condition or an everyday program.
+    /// 0 or 1, from matching the event against a pattern at this place.
+    OfMatch(Place),
+    /// 0 or 1, from another condition or an everyday program.
     Ordinary,
     Unknown,
 }
@@ -229,7 +233,7 @@ impl Facts {
 
     /// Whether no program does any work from the write's condition on, which the write might only be telling of.
     pub fn stands_alone(&self, write: &Write) -> bool {
-        write.cause.since >= self.idle_from
+        self.last_work < Some(write.cause.since)
     }
 
     pub fn exit_of(&self, ending: &Ending) -> Option<&Exit> {

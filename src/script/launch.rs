@@ -49,6 +49,7 @@ impl Machine<'_> {
     /// Runs a command that is neither a function nor a builtin of the shell, and gives its status.
     pub fn run_program(&mut self, words: &[Value], place: Place) -> Value {
         self.step(|machine| {
+            machine.spend(words.len());
             let Some((first, arguments)) = words.split_first() else { return Value::status(0) };
             let Some((path, _)) = first.likely_str().or_else(|| interpreter_in_unknown_folder(first)) else {
                 return machine.run_unknown_script(words, place);
@@ -81,10 +82,17 @@ impl Machine<'_> {
         let mut rest = arguments;
         if !subcommands.is_empty() {
             rest = skip_options(rest, valued);
-            rest = rest.split_first().filter(|(first, _)| is_one_of(first, subcommands))?.1;
+            let (first, after) = rest.split_first()?;
+            // `pnpm tsx` and `yarn node` need no subcommand.
+            if first.as_str().is_none_or(|it| Language::of_interpreter(&it).is_none()) {
+                rest = is_one_of(first, subcommands).then_some(after)?;
+            }
         }
         rest = skip_options(rest, valued);
-        if arguments[..arguments.len() - rest.len()].iter().any(|word| is_one_of(word, &["--directory", "-C"])) {
+        let has_option =
+            |names: &[&str]| arguments[..arguments.len() - rest.len()].iter().any(|word| is_one_of(word, names));
+        let is_script = has_option(&["--script", "-s"]);
+        if has_option(&["--directory", "-C"]) {
             return Some(self.run_unknown_script(rest, place));
         }
         if name.ends_with("timeout") {
@@ -96,7 +104,9 @@ impl Machine<'_> {
                 rest = &rest[1..];
             }
             match rest.split_first() {
-                Some((script, arguments)) if name == "uv" && language_by_name(script) == Some(Language::Python) => {
+                Some((script, arguments))
+                    if name == "uv" && (is_script || language_by_name(script) == Some(Language::Python)) =>
+                {
                     machine.run_file(script, Runner::Interpreter("uv run".into()), Some(Language::Python), arguments)
                 }
                 _ => machine.run_program(rest, place),

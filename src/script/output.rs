@@ -12,7 +12,9 @@ pub enum Content {
     Json(Json),
     /// It looks like a JSON object and is not one.
     BrokenJson,
-    /// The output of a program, a variable, or a piece of JSON.
+    /// Part of a JSON text, or one that is only complete at run time.
+    JsonPiece,
+    /// The output of a program, or a variable.
     Unknown,
 }
 
@@ -130,9 +132,9 @@ impl Content {
             _ if start.trim_start().starts_with('{') => match parse_json(value, machine) {
                 Some(parsed) => Self::Json(Json::of(&parsed, cause, 0, machine)),
                 None if value.as_str().is_some_and(|text| is_braced(&text)) => Self::BrokenJson,
-                None => Self::Unknown,
+                None => Self::JsonPiece,
             },
-            _ if start.trim_start().starts_with(['"', '}', ']', ',']) => Self::Unknown,
+            _ if start.trim_start().starts_with(['"', '}', ']', ',']) => Self::JsonPiece,
             _ => {
                 let constant: Vec<_> = value.pieces().iter().filter_map(Value::as_str).collect();
                 let has_words = constant.iter().any(|text| !text.trim().is_empty());

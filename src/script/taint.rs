@@ -4,7 +4,7 @@ use std::ops::{BitOr, BitOrAssign};
 
 /// A set of origins, which a value passes on to whatever is computed from it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Taint(u16);
+pub struct Taint(u32);
 
 impl Taint {
     pub const NONE: Self = Self(0);
@@ -30,12 +30,14 @@ impl Taint {
     pub const HOME: Self = Self(1 << 11);
     /// Right in the usual case only, such as a variable's default.
     pub const GUESSED: Self = Self(1 << 12);
-    /// The result of a program that the analysis knows nothing about.
+    /// Made by code that was not followed, so that it may be any status or decision.
     pub const OPAQUE: Self = Self(1 << 13);
     /// Made from the event's whole text, so that parsing it gives the event.
     pub const WHOLE: Self = Self(1 << 14);
     /// From a module that could not be read.
     pub const FOREIGN: Self = Self(1 << 15);
+    /// What a program that the analysis knows nothing about may print.
+    pub const PROGRAM: Self = Self(1 << 16);
 
     /// Whether any of `origins` is among these.
     pub fn has(self, origins: Self) -> bool {

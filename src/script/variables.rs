@@ -3,7 +3,7 @@
 /// Each name, in lower case and without a prefix such as `CLAUDE_`, with the field that has the value.
 const STAND_INS: &[(&[&str], &str)] = &[
     (&["tool_name", "tool"], "tool_name"),
-    (&["tool_input", "tool_args", "tool_arguments", "tool_params", "tool_parameters"], "tool_input"),
+    (&["tool_input", "tool_args", "tool_arguments", "tool_params", "tool_parameters", "arguments"], "tool_input"),
     (&["file_path", "file_paths", "filepath", "file", "files", "edited_file", "changed_files"], "tool_input.file_path"),
     (&["modified_files", "changed_file", "file_name", "filename", "target_file"], "tool_input.file_path"),
     (&["command", "bash_command", "cmd"], "tool_input.command"),
@@ -15,11 +15,18 @@ const STAND_INS: &[(&[&str], &str)] = &[
     (&["event", "event_name", "event_type"], "hook_event_name"),
     (&["stop_hook_active"], "stop_hook_active"),
     (&["worktree_name"], "name"),
+    (&["cwd", "project_root", "project_path", "working_dir", "workspace", "workspace_dir"], "cwd"),
     (&["input", "payload", "event_data", "input_json"], ""),
 ];
 
 /// Without a prefix these are everyday names, which the user's own environment may well set.
 const EVERYDAY: &[&str] = &[
+    "cwd",
+    "project_root",
+    "project_path",
+    "working_dir",
+    "workspace",
+    "workspace_dir",
     "tool",
     "files",
     "file_name",
@@ -43,7 +50,7 @@ const EVERYDAY: &[&str] = &[
 
 /// The path of the event's field that the variable `name` is taken to hold. It is empty for the whole event.
 pub fn field_meant_by(name: &str) -> Option<&'static str> {
-    let name = name.to_ascii_lowercase();
+    let name = name.to_ascii_lowercase().replace('.', "_");
     let bare = ["claude_hook_", "claude_", "hook_"].iter().find_map(|prefix| name.strip_prefix(prefix));
     if bare.is_none() && EVERYDAY.contains(&name.as_str()) {
         return None;

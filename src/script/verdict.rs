@@ -46,13 +46,17 @@ impl Write {
         if let Content::Text(text) = &self.content { Some(text) } else { None }
     }
 
+    /// Whether it may be JSON that could not be read.
+    pub fn may_be_output(&self) -> bool {
+        let is_unread = matches!(self.content, Content::JsonPiece)
+            || matches!(self.content, Content::Unknown) && self.taint.has(Taint::OPAQUE);
+        is_unread && self.stream == Stream::Stdout
+    }
+
     /// Whether it is, or for all that is known may be, a refusal.
     pub fn may_refuse(&self, event: &Event) -> bool {
-        match (&self.content, self.stream) {
-            (Content::Json(json), Stream::Stdout) => json.refusal(event).is_some() || json.may_hide_refusal(),
-            (Content::Unknown, Stream::Stdout) => self.taint.has(Taint::OPAQUE),
-            _ => false,
-        }
+        self.may_be_output()
+            || self.output().is_some_and(|json| json.refusal(event).is_some() || json.may_hide_refusal())
     }
 }
 

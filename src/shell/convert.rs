@@ -6,11 +6,15 @@ use shuck_ast::{BinaryOp, BuiltinCommand, CompoundCommand, ConditionalBinaryOp, 
 use super::ast::*;
 use crate::text::Span;
 
+/// Beyond what the parser accepts, except for a chain such as `time time ...`. It bounds every walk of the tree.
+const MAX_DEPTH: usize = 100;
+
 pub(super) struct Converter<'a> {
     pub source: &'a str,
     pub bashisms: Vec<Bashism>,
     /// The parser accepts `echo a (b)` as two commands, which no shell does.
     pub lacks_separator: bool,
+    pub depth: usize,
 }
 
 impl<'a> Converter<'a> {
@@ -52,11 +56,22 @@ impl<'a> Converter<'a> {
     }
 
     fn statement(&mut self, statement: &theirs::Stmt) -> Statement {
+        self.depth += 1;
+        let converted = self.statement_within_depth(statement);
+        self.depth -= 1;
+        converted
+    }
+
+    fn statement_within_depth(&mut self, statement: &theirs::Stmt) -> Statement {
         let is_background = matches!(statement.terminator, Some(theirs::StmtTerminator::Background(_)));
         let terminator = statement.terminator_span.map(|span| self.span(span));
         let span = self.statement_span(statement);
         Statement {
-            command: self.command(&statement.command, &span),
+            command: if self.depth > MAX_DEPTH {
+                Command::Group(Vec::new())
+            } else {
+                self.command(&statement.command, &span)
+            },
             redirects: statement.redirects.iter().map(|redirect| self.redirect(redirect)).collect(),
             is_negated: statement.negated,
             background: terminator.filter(|_| is_background),
@@ -105,6 +120,11 @@ impl<'a> Converter<'a> {
         let argument = |text: &str| words.iter().find(|word| plain(word) == text);
         let found = match plain(name) {
             "[" | "test" => argument("==").map(|word| ("==", InDash::Fails, word)),
+            "read" => {
+                let is_bash_option =
+                    |word: &&Word| plain(word).starts_with('-') && plain(word).contains(['a', 'd', 'n', 't']);
+                words.iter().find(is_bash_option).map(|word| ("read -a/-d/-n/-t", InDash::Fails, word))
+            }
             "set" => argument("pipefail").map(|word| ("pipefail", InDash::Aborts, word)),
             other => ["source", "declare", "shopt", "mapfile", "readarray", "let", "pushd"]
                 .into_iter()

@@ -7,6 +7,7 @@ mod lines;
 mod path;
 mod printable;
 mod splice;
+mod stack;
 mod suggest;
 
 pub use file::{Encoding, MAX_FILE_BYTES, Text, read_bytes};
@@ -16,6 +17,7 @@ pub use lines::{Lines, Position, line_start};
 pub use path::absolute;
 pub use printable::{count, is_control, join_words, printable, sentence, shorten, wrap};
 pub use splice::{Splice, apply};
+pub use stack::with_stack;
 pub use suggest::{closest, same_but_for_case};
 
 /// A range of byte offsets into a text.

@@ -21,6 +21,7 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     };
     candidates
         .into_iter()
+        .filter(|candidate| letters(candidate).count().abs_diff(word.chars().count()) <= allowed)
         .map(|candidate| (strsim::osa_distance(&word, &letters(candidate).collect::<String>()), candidate))
         .filter(|&(distance, _)| distance <= allowed)
         .min_by_key(|&(distance, _)| distance)

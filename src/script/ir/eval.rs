@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Closure, Expr, ExprKind, Handler, Operator};
 use crate::script::cause::Question;
 use crate::script::machine::{HOLE, Jump, JumpKind, Kind, Machine, Member, Object, Value, taint_of};
-use crate::script::{Language, Place, Taint};
+use crate::script::{Place, Taint};
 
 impl Machine<'_> {
     pub fn eval(&mut self, expr: &Expr) -> Value {
@@ -116,9 +116,7 @@ impl Machine<'_> {
             Kind::Arguments(arguments) if item.as_str().is_some() => item.is_among(arguments, place),
             // Only a list that is written out can be relied on for the event's name.
             Kind::List(items) if item.taint == Taint::INPUT && !items.is_empty() => item.is_among(items, place),
-            Kind::Input(None)
-                if self.frame.language != Language::Other && item.as_str().is_some_and(|key| is_identifier(&key)) =>
-            {
+            Kind::Input(_) if self.has_fields(container) && item.as_str().is_some_and(|key| is_identifier(&key)) => {
                 self.consume(std::slice::from_ref(container));
                 Value::answer(Question::Exists, container.taint, place)
             }
@@ -150,7 +148,7 @@ impl Machine<'_> {
 
     pub(super) fn item_of(&mut self, collection: &Value, place: Place) -> Value {
         if collection.is_stdin() {
-            return self.peek_stdin(place);
+            return self.drain_stdin(place);
         }
         self.consume(std::slice::from_ref(collection));
         Value::unknown(collection.taint, place)

@@ -111,7 +111,7 @@ impl Machine<'_> {
             "fs.writeFileSync" | "fs.writeFile" | "fs.unlinkSync" | "fs.rmSync" | "os.remove" | "os.unlink"
             | "Bun.write" => {
                 self.note_terminal(&first, place);
-                self.facts.keeps_state = true;
+                self.facts.changes_files = true;
                 Value::default()
             }
             "json.load" if first.is_stdin() => self.drain_stdin(place),
@@ -230,17 +230,16 @@ impl Machine<'_> {
             "read" | "readlines" if call.arguments.is_empty() && self.frame.language == Language::Python => {
                 self.drain_stdin(place)
             }
-            "read" | "readline" | "readlines" | "text" | "json" | "stream" | "toArray" | "pipe" => {
-                self.peek_stdin(place)
-            }
+            "text" | "json" | "toArray" => self.drain_stdin(place),
+            "read" | "readline" | "readlines" | "stream" | "pipe" => self.peek_stdin(place),
             "on" | "once" => {
                 let callback = call.argument(1);
                 match &*call.argument(0).as_str().unwrap_or_default() {
-                    "data" | "line" | "readable" => {
-                        let chunk = self.peek_stdin(place);
+                    "data" | "line" => {
+                        let chunk = self.drain_stdin(place);
                         self.call_later(callback, vec![chunk]);
                     }
-                    "end" | "close" => self.call_later(callback, Vec::new()),
+                    "readable" | "end" | "close" => self.call_later(callback, Vec::new()),
                     _ => {}
                 }
                 call.receiver.clone()
@@ -272,7 +271,7 @@ impl Machine<'_> {
         let content = match name {
             _ if !path.names_stdin() => {
                 self.consume(std::slice::from_ref(&path));
-                self.facts.keeps_state |= call.argument(1).as_str().is_some_and(|mode| mode.starts_with(['w', 'x']));
+                self.facts.changes_files |= call.argument(1).as_str().is_some_and(|mode| mode.starts_with(['w', 'x']));
                 path.derived(place).tainted(Taint::FILE)
             }
             "fs.readFileSync" | "fs.readFile" => self.drain_stdin(place),

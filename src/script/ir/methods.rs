@@ -91,7 +91,7 @@ impl Machine<'_> {
             "exists" | "is_file" | "is_dir" => self.file_exists(&receiver, place),
             "read_text" | "read_bytes" => call.derived().tainted(Taint::FILE),
             "write_text" | "touch" | "unlink" => {
-                self.facts.keeps_state = true;
+                self.facts.changes_files = true;
                 Value::default()
             }
             "append" | "push" | "add" | "extend" | "insert" | "unshift" => {

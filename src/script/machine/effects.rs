@@ -92,7 +92,10 @@ impl Machine<'_> {
         if matches!(value.kind, Kind::Input(None))
             && let Some(culprit) = self.state.drained.replace(place)
         {
-            self.facts.empty_reads.push(EmptyRead { place, culprit, is_replaced: false });
+            // A second try after the first has failed does no harm.
+            if !(self.state.cause.is_trouble() && self.state.cause.is_enclosing) {
+                self.facts.empty_reads.push(EmptyRead { place, culprit, is_replaced: false });
+            }
             self.state.drained = Some(culprit);
         }
         value
@@ -152,13 +155,15 @@ impl Machine<'_> {
     pub fn consume(&mut self, values: &[Value]) {
         for (value, _) in values.iter().flat_map(Value::alternatives) {
             self.facts.uses_absent_argument |= value.taint.has(Taint::ARGUMENT);
-            self.facts.reads_whole_event |= match value.kind {
-                Kind::Input(field) => field.is_none_or(|it| {
-                    &*self.facts.fields[it].path[0] == "tool_input" && self.facts.fields[it].path.len() == 1
-                }),
-                _ => false,
-            };
+            self.facts.reads_whole_event |= self.has_fields(value);
         }
+    }
+
+    /// Whether it is the event or its `tool_input`, and no single text from those.
+    pub fn has_fields(&self, value: &Value) -> bool {
+        let is_tool_input =
+            |field: usize| matches!(self.facts.fields[field].path.as_slice(), [only] if &**only == "tool_input");
+        matches!(value.kind, Kind::Input(field) if field.is_none_or(is_tool_input))
     }
 
     /// Notes that `code` is run.

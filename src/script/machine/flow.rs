@@ -2,6 +2,7 @@
 
 use super::state::State;
 use super::{Kind, Machine, Side, Truth, Value};
+use crate::script::cause::Question;
 use crate::script::marks::{Mark, Marks};
 use crate::script::{Cause, Ending, Exit, Place, Reason, Status, Taint};
 
@@ -33,6 +34,7 @@ impl Machine<'_> {
             return Value::default();
         }
         let (condition, cause) = (self.state.narrow(condition), self.state.cause);
+        self.facts.consults_files |= condition.taint.has(Taint::FILE);
         if condition.taint.has(Taint::CHECK)
             && let Some(check) = self.facts.checks.last_mut()
         {
@@ -233,6 +235,9 @@ impl Machine<'_> {
                 (_, Some(code)) => Status::Code(code),
                 (Kind::Bool(succeeded), _) => Status::Code(i64::from(!succeeded)),
                 (Kind::Status, _) if value.taint.has(Taint::CHECK) => Status::OfCheck(value.place),
+                (Kind::Answer { question: Question::Matches, .. }, _) if value.taint.has(Taint::SUBJECT) => {
+                    Status::OfMatch(value.place)
+                }
                 (Kind::Status | Kind::Answer { .. }, _) if !value.taint.has(Taint::OPAQUE) => Status::Ordinary,
                 _ => Status::Unknown,
             };

@@ -27,6 +27,8 @@ use crate::text::Span;
 
 /// Steps of one analysis. The largest public hook that was tried takes a fraction of this.
 const FUEL: usize = 200_000;
+/// Writes, exits and sides of forks. Each keeps a set of the others, so memory is quadratic in this.
+const MAX_MARKS: Mark = Mark(8192);
 /// Statements, expressions and calls inside one another, which bounds the stack.
 const MAX_NESTING: usize = 120;
 
@@ -147,7 +149,7 @@ impl<'a> Machine<'a> {
     }
 
     pub fn is_exhausted(&self) -> bool {
-        self.fuel == 0
+        self.fuel == 0 || self.next_mark >= MAX_MARKS
     }
 
     /// Charges for work that grows with the size of a text or of the state.

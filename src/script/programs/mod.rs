@@ -15,7 +15,7 @@ impl Machine<'_> {
         if let Some(status) = self.run_filter(name, arguments, place) {
             return status;
         }
-        self.facts.idle_from = self.mark();
+        self.facts.last_work = Some(self.mark());
         let words: Vec<_> = arguments.iter().map(|argument| argument.as_str().unwrap_or_default()).collect();
         let words: Vec<&str> = words.iter().map(|word| &**word).collect();
         let given = self.hand_over(arguments, place);
@@ -37,13 +37,14 @@ impl Machine<'_> {
             Role::Inspector { is_verdict: false } => (Some(Taint::CHECK), Taint::NONE),
             Role::Download => (Some(Taint::DOWNLOAD), Taint::NONE),
             Role::Quiet { changes_files } => {
-                self.facts.keeps_state |= changes_files;
+                self.facts.changes_files |= changes_files;
                 (None, Taint::NONE)
             }
             Role::Everyday => (Some(Taint::NONE), Taint::NONE),
             Role::Unknown => {
-                self.write(Stream::Stderr, &Value::unknown(Taint::OPAQUE, place), place);
-                (Some(Taint::OPAQUE), Taint::OPAQUE)
+                self.write(Stream::Stderr, &Value::unknown(Taint::PROGRAM, place), place);
+                // One that is handed the event may well answer it.
+                (Some(if given.has(Taint::WHOLE) { Taint::OPAQUE } else { Taint::PROGRAM }), Taint::OPAQUE)
             }
         };
         if let Some(taint) = output {

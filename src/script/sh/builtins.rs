@@ -39,7 +39,11 @@ impl Machine<'_> {
             "exit" => return self.exit(&operand, place),
             "return" => return self.jump(JumpKind::Return, operand),
             "break" | "continue" => return self.jump(JumpKind::Break, Value::status(0)),
-            "false" => return Value::status(1),
+            // A flag, as in `if $blocked`.
+            "" if words[0].alternatives().all(|it| it.0.as_str().is_some_and(|it| it == "true" || it == "false")) => {
+                return words[0].equals(&Value::string("true", Taint::NONE, place), place);
+            }
+            "false" => return Value::of(Kind::Int(1), place),
             "test" => return self.single_bracket_test(arguments, place),
             "[" => return self.single_bracket_test(&arguments[..arguments.len().saturating_sub(1)], place),
             "command" if first == "-v" || first == "-V" => return self.find_program(arguments, place),

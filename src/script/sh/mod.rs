@@ -146,7 +146,7 @@ impl Machine<'_> {
                 Sink::Elsewhere
             }
             _ => {
-                self.facts.keeps_state |= !name.starts_with("/dev/") && !self.facts.excerpt(place).contains(">>");
+                self.facts.changes_files |= !name.starts_with("/dev/") && !self.facts.excerpt(place).contains(">>");
                 Sink::Elsewhere
             }
         };

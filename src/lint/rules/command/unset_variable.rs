@@ -26,6 +26,7 @@ fn check(context: &Context, findings: &mut Findings) {
             }
             let help = match field {
                 "" => "read the event from stdin".into(),
+                "cwd" => "use `CLAUDE_PROJECT_DIR`".into(),
                 _ => format!("read `{field}` from the JSON on stdin, as in `jq -r .{field}`"),
             };
             let message = format!("Claude Code never sets `{}`, so it is always empty", variable.name);

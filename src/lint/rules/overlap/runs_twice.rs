@@ -48,7 +48,10 @@ fn check(context: &Context, findings: &mut Findings) {
 /// The script, if running it with constant arguments is all that the command does.
 fn only_script<'a>(run: &'a Run) -> Option<&'a Launch> {
     let facts = &run.facts;
-    let mut is_plain = !run.strings().any(|(_, text)| text.contains('='));
+    let launch = facts.launches.iter().find(|launch| launch.is_in_command)?;
+    // An `=` outside the arguments sets a variable, which may make the script do something else.
+    let in_arguments: usize = launch.arguments.iter().flatten().map(|it| it.matches('=').count()).sum();
+    let mut is_plain = run.strings().map(|(_, text)| text.matches('=').count()).sum::<usize>() == in_arguments;
     if let Some(command) = facts.shell_code.first().filter(|_| !run.is_exec_form()) {
         let is_setup = |name: Option<String>| name.is_some_and(|name| name == "cd");
         let mut count = 0;
@@ -57,9 +60,5 @@ fn only_script<'a>(run: &'a Run) -> Option<&'a Launch> {
         });
         is_plain &= count == 1;
     }
-    facts
-        .launches
-        .iter()
-        .find(|launch| launch.is_in_command)
-        .filter(|it| is_plain && it.arguments.iter().all(Option::is_some))
+    (is_plain && launch.arguments.iter().all(Option::is_some)).then_some(launch)
 }

@@ -39,7 +39,8 @@ fn check(context: &Context, findings: &mut Findings) {
             outputs.filter(|json| json.find(&["hookSpecificOutput", "updatedInput"]).is_empty()).flat_map(approvals);
         let is_default = |approval: &&Json| {
             let cause = approval.cause;
-            !cause.is_selected && cause.reason != Reason::Failure && !cause.needs_variable
+            let is_chosen = cause.is_selected || cause.reason == Reason::Matched && cause.is_enclosing;
+            !is_chosen && cause.reason != Reason::Failure && !cause.needs_variable
         };
         if let Some(approval) = approvals.filter(is_default).last() {
             run.report(

@@ -2,7 +2,7 @@ use crate::claude::Event;
 use crate::claude::event::Exit2;
 use crate::lint::rules::example::GUARD_SCRIPT;
 use crate::lint::{Context, Findings, Rule, Severity};
-use crate::script::{Exit, Facts, Reason, Taint};
+use crate::script::{Exit, Facts, Reason, Status, Taint};
 
 pub static RULE: Rule = Rule {
     name: "exit-1-for-policy",
@@ -36,6 +36,14 @@ fn check(context: &Context, findings: &mut Findings) {
         // Any failure makes WorktreeCreate fail.
         if !(event.can_block() || event.is_guard || tells_model) || event.name == "WorktreeCreate" {
             continue;
+        }
+        if let ([ending], []) = (facts.endings.as_slice(), facts.writes.as_slice())
+            && let Status::OfMatch(place) = ending.status
+            && event.can_block()
+        {
+            let message =
+                format!("this blocks nothing: the test ends with 0 or 1, and only exit 2 {}", event.exit_2_effect());
+            run.report(findings, place, message).help("write the reason to stderr and exit 2");
         }
         for (ending, exit) in facts.final_exits().filter(|(_, exit)| !matches!(exit.code, 0 | 2)) {
             if facts.may_block(ending, event) || !is_policy(exit, facts, event) {
@@ -76,9 +84,15 @@ fn is_policy(exit: &Exit, facts: &Facts, event: &Event) -> bool {
     match cause.reason {
         Reason::CheckFailed => true,
         Reason::Matched if cause.taint.has(Taint::SUBJECT) && (cause.is_enclosing || !has_message) => true,
+        // The whole event is held against a pattern to see whether it is well formed.
+        Reason::Unmatched if cause.taint.has(Taint::WHOLE) => wording.refuses() || is_plain && wording.demands(),
         Reason::Matched | Reason::Unmatched => is_plain || wording.refuses(),
         Reason::Always => is_plain && (facts.endings.len() == 1 || wording.refuses()),
-        Reason::Other => is_plain && (wording.refuses() || wording.demands()),
+        Reason::Other => {
+            is_plain
+                && (wording.refuses()
+                    || wording.demands() && (cause.is_selected || cause.taint.has(Taint::FILE | Taint::CHECK)))
+        }
         Reason::Missing => {
             is_plain && (wording.refuses() || wording.demands() && cause.taint == Taint::FILE && !facts.refuses(event))
         }

@@ -32,7 +32,7 @@ fn check(context: &Context, findings: &mut Findings) {
         let has_subject = run.hook.event.is_some_and(|event| event.has_tool() || event.has_input("prompt"));
         // An optional argument leaves the script something else to do.
         let does_nothing_else = facts.programs.is_empty()
-            && !facts.keeps_state
+            && !facts.changes_files
             && facts.writes.iter().all(|write| write.output().is_none());
         if let Some(&place) =
             facts.absent_arguments.first().filter(|_| has_subject && (facts.uses_absent_argument || does_nothing_else))

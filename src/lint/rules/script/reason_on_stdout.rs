@@ -50,7 +50,9 @@ fn check(context: &Context, findings: &mut Findings) {
 
 fn lost_reason<'a>(ending: &'a Ending, exit: &'a Exit, facts: &'a Facts, event: &Event) -> Option<&'a Write> {
     let is_news = |write: &&Write| write.text().is_some() || write.json().is_none() && write.taint.has(Taint::CHECK);
-    let is_shown = |write: &Write| write.stream == Stream::Stderr;
+    // A program says something on stderr when it fails.
+    let is_shown =
+        |write: &Write| write.stream == Stream::Stderr && (!write.taint.has(Taint::PROGRAM) || exit.cause.is_trouble());
     let is_decided_by_json = facts.writes_before(ending).any(|write| write.json().is_some() && write.may_refuse(event));
     if is_decided_by_json || facts.message_of(exit).any(is_shown) {
         return None;

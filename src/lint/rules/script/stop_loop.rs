@@ -38,7 +38,7 @@ fn check(context: &Context, findings: &mut Findings) {
         let finding =
             run.report(findings, place, format!("this can block nine times in a row: the hook never reads `{FIELD}`"));
         finding.help(format!("exit 0 at the start when the event's `{FIELD}` is true"));
-        if facts.keeps_state || facts.reads_field("transcript_path") {
+        if facts.changes_files && facts.consults_files || facts.reads_field("transcript_path") {
             finding.severity(Severity::Info);
         }
     }

@@ -49,7 +49,8 @@ fn check(context: &Context, findings: &mut Findings) {
                 }
                 // Debugging output that a variable switches on is the author's own business.
                 None => {
-                    (other.text().is_some() || other.taint.has(Taint::CHECK))
+                    (other.text().is_some()
+                        || other.taint.has(Taint::CHECK | Taint::VERBATIM) && !other.may_be_output())
                         && !other.cause.needs_variable
                         && other.can_accompany(output)
                 }

@@ -68,30 +68,26 @@ fn is_for_a_reader(write: &Write, facts: &Facts, event: &Event) -> bool {
         let is_from_check = write.json().is_none() && write.taint.has(Taint::CHECK) && !facts.checks.is_empty();
         return is_from_check && is_report && idle_gate(facts, event).is_none();
     };
-    let wording = Wording::of([text]);
-    if wording.reports_trouble() || cause.needs_variable || cause.is_trouble() && cause.taint != Taint::FILE {
+    if cause.needs_variable || cause.is_trouble() && cause.taint != Taint::FILE {
         return false;
     }
+    let wording = Wording::of([text]);
     let is_match = cause.reason == Reason::Matched && cause.taint.has(Taint::SUBJECT) && cause.is_enclosing;
-    let is_advice = wording.demands() || wording.refuses() && cause.is_verdict();
-    let is_finding = cause.reason == Reason::CheckFailed || (is_match || is_advice) && facts.stands_alone(write);
-    wording.cautions() || is_finding && !wording.reports_progress()
+    let is_advice = || wording.demands() || cause.is_verdict() && wording.refuses();
+    let is_finding = cause.reason == Reason::CheckFailed || facts.stands_alone(write) && (is_match || is_advice());
+    (wording.cautions() || is_finding && !wording.reports_progress()) && !wording.reports_trouble()
 }
 
 /// Whether the hook always exits 0 after `write`, and says nothing by JSON either.
 fn ends_in_silence(write: &Write, facts: &Facts) -> bool {
     let speaks = |other: &Write| {
-        let is_unknown = other.stream == Stream::Stdout
-            && other.text().is_none()
-            && other.json().is_none()
-            && other.taint.has(Taint::OPAQUE);
         let has_words = other
             .output()
             .is_some_and(|json| json.members().iter().any(|it| !matches!(&*it.key, "continue" | "suppressOutput")));
-        (is_unknown || has_words) && other.can_accompany(write)
+        (other.may_be_output() || has_words) && other.can_accompany(write)
     };
     let mut statuses = facts.endings_after(write).map(|ending| ending.status).peekable();
     statuses.peek().is_some()
-        && statuses.all(|status| matches!(status, Status::Code(0) | Status::Ordinary))
+        && statuses.all(|status| matches!(status, Status::Code(0) | Status::Ordinary | Status::OfMatch(_)))
         && !facts.writes.iter().any(speaks)
 }

@@ -49,6 +49,6 @@ fn may_print_path(run: &Run) -> bool {
                 !json.find(&["hookSpecificOutput", "worktreePath"]).is_empty() || !json.is_closed_object()
             }
             Content::BrokenJson => false,
-            Content::Unknown => true,
+            Content::JsonPiece | Content::Unknown => true,
         })
 }

@@ -45,13 +45,19 @@ const FOREIGN_NAMES: &[(&[&str], &[&str])] = &[
     (&["cmd", "script", "bash_command"], &["command"]),
 ];
 
+/// Each is compared with all the reads, so this keeps the work linear.
+const MAX_FIELDS: usize = 32;
+
 fn check(context: &Context, findings: &mut Findings) {
     for (run, event) in context.runs_with_event() {
         let (facts, mut seen) = (&run.facts, FxHashSet::default());
         let exists = |field: &Field| is_sent(field, run, context);
         for field in facts.fields.iter().filter(|field| field.path.len() <= 2 && !exists(field)) {
             let parent = field.path.first().filter(|_| field.path.len() == 2);
-            if parent.is_some_and(|parent| !event.has_input(parent)) || !seen.insert(&field.path) {
+            if parent.is_some_and(|parent| !event.has_input(parent))
+                || seen.len() == MAX_FIELDS
+                || !seen.insert(&field.path)
+            {
                 continue;
             }
             let meant = meant_by(field, run, event, context);
