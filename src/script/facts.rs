@@ -18,6 +18,9 @@ pub struct Facts {
     /// Each `exit` with a known status, those of inner processes included.
     pub exits: Vec<Exit>,
     pub writes: Vec<Write>,
+    /// What a script writes and the handler's command sends elsewhere, each with that redirection.
+    pub discarded: Vec<(Place, Write)>,
+    pub syntax_errors: Vec<SyntaxError>,
     /// Runs of tests and linters.
     pub checks: Vec<Check>,
     /// Other programs that are run, by name.
@@ -98,8 +101,14 @@ pub struct ShellCode {
     pub language: Language,
     /// All of its text.
     pub place: Place,
-    /// False if parts of the text are only known at run time.
-    pub is_exact: bool,
+}
+
+/// A mistake that certainly keeps some code from running.
+#[derive(Debug)]
+pub struct SyntaxError {
+    pub message: String,
+    pub language: Language,
+    pub place: Place,
 }
 
 #[derive(Debug)]
@@ -247,7 +256,14 @@ impl Facts {
 
     /// What is written between the condition that leads to `exit` and the exit itself.
     pub fn message_of<'a>(&'a self, exit: &'a Exit) -> impl Iterator<Item = &'a Write> {
-        self.writes.iter().filter(|write| write.mark >= exit.cause.since && write.is_among(&exit.passed))
+        self.writes.iter().filter(|write| write.leads_to(exit))
+    }
+
+    /// The redirection that throws away what is written to stderr on the way to `exit`.
+    pub fn discarded_message_of(&self, exit: &Exit) -> Option<Place> {
+        let mut to_stderr =
+            self.discarded.iter().filter(|(_, write)| write.stream == Stream::Stderr && write.text().is_some());
+        to_stderr.find(|(_, write)| write.leads_to(exit)).map(|(redirect, _)| *redirect)
     }
 
     pub fn endings_after<'a>(&'a self, write: &'a Write) -> impl Iterator<Item = &'a Ending> {
@@ -272,6 +288,10 @@ impl Ending {
 impl Write {
     fn is_among(&self, passed: &Marks) -> bool {
         passed.contains(self.mark) && self.side.is_none_or(|side| passed.contains(side))
+    }
+
+    fn leads_to(&self, exit: &Exit) -> bool {
+        self.mark >= exit.cause.since && self.is_among(&exit.passed)
     }
 
     /// Whether one run can make both writes.

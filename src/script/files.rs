@@ -30,6 +30,9 @@ pub enum Language {
 impl Language {
     /// The language that an interpreter, named without its folder, runs.
     pub(super) fn of_interpreter(program: &str) -> Option<Self> {
+        if program.starts_with("python2") {
+            return Some(Self::Other);
+        }
         Some(match program.trim_end_matches(".exe").trim_end_matches(|c: char| c.is_ascii_digit() || c == '.') {
             "sh" | "dash" => Self::Sh,
             "bash" => Self::Bash,
@@ -79,7 +82,7 @@ pub struct File {
     pub presence: Presence,
     text: OnceLock<Option<Arc<Text>>>,
     shell: OnceLock<Arc<shell::Script>>,
-    program: OnceLock<Option<Arc<Expr>>>,
+    program: OnceLock<Result<Expr, shell::SyntaxError>>,
 }
 
 impl File {
@@ -138,8 +141,8 @@ impl File {
         self.shell.get_or_init(|| Arc::new(parse())).clone()
     }
 
-    pub(super) fn program(&self, language: Language) -> Option<Arc<Expr>> {
-        self.program.get_or_init(|| lower::program(self.code()?, language).map(Arc::new)).clone()
+    pub(super) fn program(&self, language: Language) -> &Result<Expr, shell::SyntaxError> {
+        self.program.get_or_init(|| lower::program(self.code().unwrap_or_default(), language))
     }
 }
 

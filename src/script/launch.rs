@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::machine::{Frame, Kind, Machine, Stdin, Value};
 use super::place::Source;
-use super::{Anchor, File, Language, Launch, Place, Runner, Taint, lower};
+use super::{Anchor, File, Language, Launch, Place, Runner, SyntaxError, Taint, lower};
+use crate::shell::SyntaxError as ParseError;
 
 /// Programs that run the rest of their line: the name, the subcommands of which one must follow, and the options
 /// that take a value.
@@ -154,9 +155,23 @@ impl Machine<'_> {
         self.evaluate(code, place);
         let frame = self.embedded_frame(code, language);
         match lower::program(self.facts.sources.text(frame.source), language) {
-            Some(program) => self.in_frame(frame, |machine| machine.run_main(&program)),
-            None => self.run_unknown_script(&[], place),
+            Ok(program) => self.in_frame(frame, |machine| machine.run_main(&program)),
+            Err(error) => self.in_frame(frame, |machine| machine.run_unparsed(&error, &[], place)),
         }
+    }
+
+    /// Runs the current frame's code, which could not be parsed.
+    pub fn run_unparsed(&mut self, error: &ParseError, arguments: &[Value], place: Place) -> Value {
+        let language = self.frame.language;
+        // What is put in at run time may mend the code, and zsh has more syntax than the parser knows.
+        if error.is_certain && self.frame.hole_taint.is_none() && language != Language::Zsh {
+            self.facts.syntax_errors.push(SyntaxError {
+                message: error.message.clone(),
+                language,
+                place: self.place(&error.span),
+            });
+        }
+        self.run_unknown_script(arguments, place)
     }
 
     /// The frame for running the text of `code`.
@@ -192,8 +207,8 @@ impl Machine<'_> {
                 return if is_sourced { status } else { machine.exit(&status, Place::default()) };
             }
             match file.program(language) {
-                Some(program) => machine.in_frame(frame, |machine| machine.run_main(&program)),
-                None => machine.run_unknown_script(arguments, path.place),
+                Ok(program) => machine.in_frame(frame, |machine| machine.run_main(program)),
+                Err(error) => machine.in_frame(frame, |machine| machine.run_unparsed(error, arguments, path.place)),
             }
         };
         let script = Value::string(&file.path.to_string_lossy(), Taint::ANCHORED, path.place);

@@ -20,6 +20,13 @@ pub struct SyntaxError {
     pub is_certain: bool,
 }
 
+impl SyntaxError {
+    /// Code that was not understood, which need not be the code's fault.
+    pub fn doubtful(message: String) -> Self {
+        Self { message, span: 0..0, is_certain: false }
+    }
+}
+
 /// Syntax that bash has and dash lacks.
 #[derive(Clone, Debug)]
 pub struct Bashism {

@@ -307,7 +307,7 @@ impl<'a> Converter<'a> {
         }
         let target = match &redirect.target {
             theirs::RedirectTarget::Word(word) => self.word(word),
-            theirs::RedirectTarget::Heredoc(heredoc) => self.heredoc(&heredoc.body),
+            theirs::RedirectTarget::Heredoc(heredoc) => self.heredoc(&heredoc.body, heredoc.delimiter.strip_tabs),
         };
         Redirect { descriptor: redirect.fd.unwrap_or(descriptor), kind, target, span }
     }

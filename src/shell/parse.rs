@@ -19,7 +19,7 @@ pub fn parse(source: &str) -> Script {
     let keywords = source.match_indices("time").chain(source.match_indices("coproc")).filter(is_keyword).count();
     let levels = 2 * brackets + 16 * keywords;
     with_stack(source, levels, || parse_within_limits(source)).unwrap_or_else(|| {
-        let error = SyntaxError { message: "it is nested too deeply".into(), span: 0..source.len(), is_certain: false };
+        let error = SyntaxError::doubtful("it is nested too deeply".into());
         Script { error: Some(error), ..Script::default() }
     })
 }
@@ -35,7 +35,7 @@ fn parse_within_limits(source: &str) -> Script {
         Some((message, span)) => Some(SyntaxError { message, span, is_certain: true }),
         None => parsed.is_err().then(|| {
             let Error::Parse { message, .. } = parsed.strict_error();
-            SyntaxError { message, span: 0..source.len(), is_certain: false }
+            SyntaxError::doubtful(message)
         }),
     };
     Script { body, error, bashisms: converter.bashisms }

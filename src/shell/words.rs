@@ -25,7 +25,11 @@ impl Converter<'_> {
                 WordPart::DoubleQuoted { parts: inner, .. } => self.parts(inner, Quoting::Double, parts),
                 WordPart::SingleQuoted { value, dollar } => {
                     let text = if value.is_source_backed() { self.text(value.span()) } else { value.slice("") };
-                    let text = if *dollar { text.replace("\\n", "\n") } else { text.to_owned() };
+                    let text = if *dollar {
+                        unescape(&text.replace("\\n", "\n").replace("\\t", "\t"), Some("'\"\\"))
+                    } else {
+                        text.to_owned()
+                    };
                     let span = self.span(value.span());
                     parts.push(Part { kind: PartKind::Literal(text), quoting: Quoting::Single, span });
                 }
@@ -145,13 +149,21 @@ impl Converter<'_> {
         Word { parts, span: self.span(pattern.span) }
     }
 
-    pub(super) fn heredoc(&mut self, body: &theirs::HeredocBody) -> Word {
+    pub(super) fn heredoc(&mut self, body: &theirs::HeredocBody, strips_tabs: bool) -> Word {
         let escapable = if body.mode == theirs::HeredocBodyMode::Literal { "" } else { "$`\\\n" };
         let mut parts = Vec::with_capacity(body.parts.len());
         for node in &body.parts {
             let span = self.span(node.span);
             let kind = match &node.kind {
-                HeredocBodyPart::Literal(text) => self.literal(text, node.span, Some(escapable)),
+                HeredocBodyPart::Literal(text) => match self.literal(text, node.span, Some(escapable)) {
+                    PartKind::Literal(text) if strips_tabs => {
+                        let strip = |(index, line)| {
+                            if index > 0 || parts.is_empty() { str::trim_start_matches(line, '\t') } else { line }
+                        };
+                        PartKind::Literal(text.split_inclusive('\n').enumerate().map(strip).collect())
+                    }
+                    other => other,
+                },
                 HeredocBodyPart::Variable(name) => variable(name, Modifier::None),
                 HeredocBodyPart::CommandSubstitution { body, .. } => PartKind::Substitution(self.list(body)),
                 HeredocBodyPart::ArithmeticExpansion { expression_ast, .. } => {

@@ -121,12 +121,14 @@ impl Machine<'_> {
         if let Some((_, scope)) = self.process.modules.iter().find(|module| Arc::ptr_eq(&module.0, &file)) {
             return Value::of(Kind::Module(*scope), place);
         }
-        let Some(program) = file.program(language) else { return Value::unknown(Taint::FOREIGN, place) };
+        let (Some(_), Ok(program)) = (file.code(), file.program(language)) else {
+            return Value::unknown(Taint::FOREIGN, place);
+        };
         let scope = self.open_scope(None);
         self.process.modules.push((file.clone(), scope));
         self.define(scope, "__name__".into(), Value::string(name, Taint::NONE, place));
         let frame = Frame { scope, is_in_function: false, ..self.file_frame(&file, language) };
-        self.in_frame(frame, |machine| machine.catching(JumpKind::Return, |machine| machine.eval(&program)));
+        self.in_frame(frame, |machine| machine.catching(JumpKind::Return, |machine| machine.eval(program)));
         Value::of(Kind::Module(scope), place)
     }
 

@@ -8,20 +8,22 @@ pub use jq::lower as jq;
 
 use super::Language;
 use super::ir::Expr;
+use crate::shell::SyntaxError;
 use crate::text::with_stack;
 
 /// What is nested deeper than this becomes an unknown value.
 const MAX_DEPTH: usize = 100;
 
-/// `None` if the code has a syntax error or is in a language that is not analysed.
-pub fn program(code: &str, language: Language) -> Option<Expr> {
+pub fn program(code: &str, language: Language) -> Result<Expr, SyntaxError> {
     let lower = || match language {
-        Language::Python => python::lower(code),
-        Language::JavaScript | Language::TypeScript => javascript::lower(code, language == Language::TypeScript),
+        Language::Python => Some(python::lower(code)),
+        Language::JavaScript | Language::TypeScript => Some(javascript::lower(code, language == Language::TypeScript)),
         _ => None,
     };
     let is_word = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii();
     let starts_token = |pair: &&[u8]| !(pair[1].is_ascii_whitespace() || is_word(pair[0]) && is_word(pair[1]));
     // Each level of a parser's recursion takes a token.
-    with_stack(code, code.as_bytes().windows(2).filter(starts_token).count(), lower)?
+    with_stack(code, code.as_bytes().windows(2).filter(starts_token).count(), lower)
+        .flatten()
+        .unwrap_or_else(|| Err(SyntaxError::doubtful("it cannot be analysed".into())))
 }

@@ -8,11 +8,16 @@ use ruff_text_size::Ranged;
 
 use super::MAX_DEPTH;
 use crate::script::ir::{Expr, ExprKind, Function, Handler, Name, Operator};
+use crate::shell::SyntaxError;
 use crate::text::Span;
 
-pub fn lower(code: &str) -> Option<Expr> {
-    let module = ruff_python_parser::parse_module(code).ok()?;
-    Some(Lowering::default().block(module.suite()))
+pub fn lower(code: &str) -> Result<Expr, SyntaxError> {
+    match ruff_python_parser::parse_module(code) {
+        Ok(module) => Ok(Lowering::default().block(module.suite())),
+        Err(error) => {
+            Err(SyntaxError { message: error.error.to_string(), span: error.location.into(), is_certain: true })
+        }
+    }
 }
 
 #[derive(Default)]

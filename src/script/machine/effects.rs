@@ -18,6 +18,8 @@ pub enum Sink {
     Captured,
     /// A file or nowhere.
     Elsewhere,
+    /// The same, by a redirection of this stream in the handler's own command.
+    Discarded(Stream, Place),
 }
 
 #[derive(Clone)]
@@ -43,10 +45,12 @@ impl Machine<'_> {
         if !self.state.is_live {
             return;
         }
-        let stream = match self.sinks[stream as usize] {
+        let sink = self.sinks[stream as usize];
+        let stream = match sink {
             Sink::Stdout => Stream::Stdout,
             Sink::Stderr => Stream::Stderr,
-            Sink::Elsewhere => return,
+            Sink::Discarded(stream, _) if self.frame.file.is_some() => stream,
+            Sink::Elsewhere | Sink::Discarded(..) => return,
             Sink::Captured => {
                 let earlier = self.state.narrow(&self.state.captured);
                 let is_needed = !earlier.is_empty() && !value.is_empty();
@@ -63,6 +67,9 @@ impl Machine<'_> {
             self.facts.writes.push(Write { stream, content, taint: value.taint, place, cause, mark, side, passed });
         }
         self.facts.writes[first..].iter().for_each(|write| self.state.passed.insert(write.mark));
+        if let Sink::Discarded(_, redirect) = sink {
+            self.facts.discarded.extend(self.facts.writes.drain(first..).map(|write| (redirect, write)));
+        }
     }
 
     /// Plays `work` with its stdout collected. Gives what it wrote and its result.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::cause::Question;
 use super::machine::{Frame, JumpKind, Kind, Machine, Sink, Stdin, Value, taint_of};
-use super::{Place, ShellCode, Taint};
+use super::{Place, ShellCode, Stream, Taint};
 use crate::shell::{self, Command, Connector, List, Redirect, RedirectKind, Statement};
 
 #[derive(Clone)]
@@ -21,11 +21,10 @@ pub struct ShellFunction {
 impl Machine<'_> {
     /// Runs a parsed text, which is all of `place`, in the current shell.
     pub fn run_shell(&mut self, script: &Arc<shell::Script>, place: Place) -> Value {
-        let (language, is_exact) = (self.frame.language, self.frame.hole_taint.is_none());
-        self.facts.shell_code.push(ShellCode { script: script.clone(), language, place, is_exact });
-        if script.error.is_some() {
+        self.facts.shell_code.push(ShellCode { script: script.clone(), language: self.frame.language, place });
+        if let Some(error) = &script.error {
             self.process.has_unknown_variables = true;
-            return self.run_unknown_script(&[], place);
+            return self.run_unparsed(error, &[], place);
         }
         self.catching(JumpKind::Return, |machine| machine.run_list(&script.body))
     }
@@ -147,7 +146,8 @@ impl Machine<'_> {
             }
             _ => {
                 self.facts.changes_files |= !name.starts_with("/dev/") && !self.facts.excerpt(place).contains(">>");
-                Sink::Elsewhere
+                let stream = if redirect.descriptor == 2 { Stream::Stderr } else { Stream::Stdout };
+                if self.frame.file.is_none() { Sink::Discarded(stream, place) } else { Sink::Elsewhere }
             }
         };
         match (redirect.kind, redirect.descriptor) {

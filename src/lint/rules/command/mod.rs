@@ -11,8 +11,8 @@ mod not_executable;
 mod plugin_root_outside_plugin;
 mod powershell_unchecked;
 mod relative_path;
-mod shell_syntax;
 mod swallowed_block;
+mod syntax_error;
 mod unexpanded_path;
 mod unquoted_path;
 mod unset_variable;
@@ -33,7 +33,7 @@ pub static RULES: &[&Rule] = &[
     &missing_shebang::RULE,
     &crlf_script::RULE,
     &bash_syntax_in_sh::RULE,
-    &shell_syntax::RULE,
+    &syntax_error::RULE,
     &unset_variable::RULE,
     &swallowed_block::RULE,
     &async_guard::RULE,

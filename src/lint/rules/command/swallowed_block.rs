@@ -2,7 +2,7 @@ use crate::claude::Event;
 use crate::claude::event::Exit2;
 use crate::lint::rules::example::GUARD_SCRIPT;
 use crate::lint::{Context, Findings, Rule, Run, Severity};
-use crate::script::{Exit, Facts, Origin, Place, Status};
+use crate::script::{Exit, Facts, Origin, Place, Status, Write};
 use crate::shell::{Command, Connector, Statement};
 use crate::text::Span;
 
@@ -32,6 +32,12 @@ fn check(context: &Context, findings: &mut Findings) {
             continue;
         }
         let facts = &run.facts;
+        let is_refusal =
+            |(_, write): &&(Place, Write)| write.output().is_some_and(|json| json.refusal(event).is_some());
+        if let Some((redirect, _)) = facts.discarded.iter().find(is_refusal).filter(|_| !facts.refuses(event)) {
+            run.report(findings, *redirect, "this throws away the JSON with which the script blocks")
+                .help("leave stdout to Claude Code");
+        }
         let Some(exit) = facts.exits.iter().find(|exit| is_lost(exit, facts, event, run)) else { continue };
         let effect = if event.can_block() { "nothing is blocked" } else { "Claude never sees its message" };
         match culprit(run, exit) {

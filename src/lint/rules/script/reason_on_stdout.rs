@@ -36,7 +36,12 @@ fn check(context: &Context, findings: &mut Findings) {
             continue;
         }
         for (ending, exit) in facts.final_exits().filter(|(_, exit)| exit.code == 2) {
-            if let Some(reason) = lost_reason(ending, exit, facts, event) {
+            if let Some(redirect) =
+                facts.discarded_message_of(exit).filter(|_| facts.writes_before(ending).next().is_none())
+            {
+                run.report(findings, redirect, "this throws away the reason that the hook gives for its exit 2")
+                    .help("remove it");
+            } else if let Some(reason) = lost_reason(ending, exit, facts, event) {
                 run.report(
                     findings,
                     reason.place,
@@ -49,10 +54,15 @@ fn check(context: &Context, findings: &mut Findings) {
 }
 
 fn lost_reason<'a>(ending: &'a Ending, exit: &'a Exit, facts: &'a Facts, event: &Event) -> Option<&'a Write> {
-    let is_news = |write: &&Write| write.text().is_some() || write.json().is_none() && write.taint.has(Taint::CHECK);
+    let is_news = |write: &&Write| {
+        write.stream == Stream::Stdout
+            && (write.text().is_some() || write.json().is_none() && write.taint.has(Taint::CHECK))
+    };
     // A program says something on stderr when it fails.
-    let is_shown =
-        |write: &Write| write.stream == Stream::Stderr && (!write.taint.has(Taint::PROGRAM) || exit.cause.is_trouble());
+    let is_shown = |write: &Write| {
+        write.stream == Stream::Stderr
+            && (write.taint != Taint::PROGRAM || write.text().is_some() || exit.cause.is_trouble())
+    };
     let is_decided_by_json = facts.writes_before(ending).any(|write| write.json().is_some() && write.may_refuse(event));
     if is_decided_by_json || facts.message_of(exit).any(is_shown) {
         return None;

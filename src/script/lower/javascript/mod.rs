@@ -12,18 +12,35 @@ use oxc_span::{GetSpan, SourceType};
 
 use super::MAX_DEPTH;
 use crate::script::ir::{Expr, ExprKind, Function, Handler, Operator};
+use crate::shell::SyntaxError;
 use crate::text::Span;
 
 /// Holds the subject of a `switch`.
 const SUBJECT: &str = "switch subject";
 
-pub fn lower(code: &str, is_typescript: bool) -> Option<Expr> {
+pub fn lower(code: &str, is_typescript: bool) -> Result<Expr, SyntaxError> {
     let allocator = Allocator::default();
     let options =
         ParseOptions { allow_return_outside_function: true, preserve_parens: false, ..ParseOptions::default() };
     let source_type = SourceType::mjs().with_typescript(is_typescript);
     let parsed = Parser::new(&allocator, code, source_type).with_options(options).parse();
-    (!parsed.panicked).then(|| Lowering { depth: 0 }.block(&parsed.program.body))
+    if !parsed.panicked {
+        return Ok(Lowering { depth: 0 }.block(&parsed.program.body));
+    }
+    // JSX, and types in a `.js` file, are valid for some runners.
+    let is_dialect =
+        || !Parser::new(&allocator, code, SourceType::tsx().with_script(true)).with_options(options).parse().panicked;
+    let error = parsed.diagnostics.iter().next().filter(|_| !is_dialect());
+    let certain = error.and_then(|error| {
+        let label = error.labels.iter().next()?;
+        let start = label.offset() as usize;
+        Some(SyntaxError {
+            message: error.message.to_string(),
+            span: start..start + label.len() as usize,
+            is_certain: true,
+        })
+    });
+    Err(certain.unwrap_or_else(|| SyntaxError::doubtful("it is not plain JavaScript".into())))
 }
 
 struct Lowering {
