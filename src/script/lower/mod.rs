@@ -7,12 +7,24 @@ mod python;
 pub use jq::lower as jq;
 
 use super::Language;
-use super::ir::Expr;
+use super::ir::{Expr, ExprKind};
 use crate::shell::SyntaxError;
-use crate::text::with_stack;
+use crate::text::{Span, with_stack};
 
-/// What is nested deeper than this becomes an unknown value.
+/// What is nested deeper than this is not followed.
 const MAX_DEPTH: usize = 100;
+
+trait Nested: Sized {
+    fn depth(&mut self) -> &mut usize;
+
+    /// Lowers one level further down.
+    fn nested(&mut self, at: Span, lower: impl FnOnce(&mut Self) -> ExprKind) -> Expr {
+        *self.depth() += 1;
+        let kind = if *self.depth() > MAX_DEPTH { ExprKind::unfollowed() } else { lower(self) };
+        *self.depth() -= 1;
+        kind.at(at)
+    }
+}
 
 pub fn program(code: &str, language: Language) -> Result<Expr, SyntaxError> {
     let lower = || match language {

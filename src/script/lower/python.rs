@@ -6,7 +6,7 @@ use ruff_python_ast as py;
 use ruff_python_ast::{CmpOp, Stmt};
 use ruff_text_size::Ranged;
 
-use super::MAX_DEPTH;
+use super::Nested;
 use crate::script::ir::{Expr, ExprKind, Function, Handler, Name, Operator};
 use crate::shell::SyntaxError;
 use crate::text::Span;
@@ -40,14 +40,13 @@ fn last_name(expr: &py::Expr) -> &str {
     }
 }
 
-impl Lowering {
-    fn nested(&mut self, at: Span, lower: impl FnOnce(&mut Self) -> ExprKind) -> Expr {
-        self.depth += 1;
-        let kind = if self.depth > MAX_DEPTH { ExprKind::unfollowed() } else { lower(self) };
-        self.depth -= 1;
-        kind.at(at)
+impl Nested for Lowering {
+    fn depth(&mut self) -> &mut usize {
+        &mut self.depth
     }
+}
 
+impl Lowering {
     fn block(&mut self, body: &[Stmt]) -> Expr {
         ExprKind::Block(body.iter().map(|it| self.nested(span(it), |this| this.statement(it))).collect()).at(0..0)
     }

@@ -6,8 +6,8 @@ pub static RULE: Rule = Rule {
     name: "async-guard",
     severity: Severity::Warning,
     summary: "A hook that means to block is not waited for",
-    explanation: "With `async` or `asyncRewake`, Claude Code goes on at once. The tool has run by the time the hook exits 2 or \
-        prints its decision. Remove the field from any hook that must be able to block.",
+    explanation: "With `async` or `asyncRewake`, Claude Code goes on at once. The tool has run by the time the hook \
+        exits 2 or prints its decision. Remove the field from any hook that must be able to block.",
     evidence: "Recorded with Claude Code.",
     bad: &[
         hook!("PreToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh", "async": true"#),

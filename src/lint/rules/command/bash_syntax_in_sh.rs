@@ -6,9 +6,9 @@ pub static RULE: Rule = Rule {
     name: "bash-syntax-in-sh",
     severity: Severity::Warning,
     summary: "Bash syntax in code that `sh` runs",
-    explanation: "Claude Code gives a command to `/bin/sh`, even with `\"shell\": \"bash\"`. On Debian and Ubuntu that is dash: \
-        `[[` is an unknown command, so the test is always false, and `<<<` or an array is a syntax error, which \
-        exits 2 and blocks. The same goes for a script that is run by `sh` or starts with `#!/bin/sh`. Use POSIX \
+    explanation: "Claude Code gives a command to `/bin/sh`, even with `\"shell\": \"bash\"`. On Debian and Ubuntu that \
+        is dash: `[[` is an unknown command, so the test is always false, and `<<<` or an array is a syntax error, \
+        which exits 2 and blocks. The same goes for a script that is run by `sh` or starts with `#!/bin/sh`. Use POSIX \
         syntax, or run the code with `bash`.",
     evidence: "Recorded with Claude Code on Debian.",
     bad: &[hook!(

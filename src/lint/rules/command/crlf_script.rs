@@ -8,9 +8,9 @@ pub static RULE: Rule = Rule {
     name: "crlf-script",
     severity: Severity::Error,
     summary: "A script has Windows line ends",
-    explanation: "The carriage return becomes part of the `#!` line, so the interpreter is not found and a guard is skipped. A \
-        shell that is named in the command takes it for part of each line's last word. Convert the script to LF, and \
-        keep it so with `*.sh text eol=lf` in .gitattributes.",
+    explanation: "The carriage return becomes part of the `#!` line, so the interpreter is not found and a guard is \
+        skipped. A shell that is named in the command takes it for part of each line's last word. Convert the script \
+        to LF, and keep it so with `*.sh text eol=lf` in .gitattributes.",
     evidence: "Recorded with Claude Code.",
     bad: &[
         hook!("PreToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#),

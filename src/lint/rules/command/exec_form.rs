@@ -1,6 +1,7 @@
-use crate::json::Node;
 use crate::lint::rules::example::GUARD_SCRIPT;
 use crate::lint::{Context, Findings, Place, Rule, Run, Severity};
+use crate::script::{Launch, Runner};
+use crate::settings::Source;
 use crate::text::{Span, Splice};
 
 pub static RULE: Rule = Rule {
@@ -23,14 +24,29 @@ pub static RULE: Rule = Rule {
 };
 
 const REPLACED: [&str; 3] = ["CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA"];
+const QUOTES: [char; 2] = ['"', '\''];
 const OPERATORS: [&str; 8] = ["|", "||", "&&", ">", ">>", "2>&1", ">&2", "2>/dev/null"];
+
+/// Shell syntax in one string, which nothing will interpret.
+struct Mistake {
+    span: Span,
+    effect: &'static str,
+    help: String,
+    changes: Vec<Splice>,
+}
 
 fn check(context: &Context, findings: &mut Findings) {
     for run in context.runs().iter().filter(|run| run.is_exec_form()) {
-        let mut is_code = false;
-        for (index, (node, text)) in run.strings().enumerate() {
-            if !std::mem::replace(&mut is_code, takes_code(text)) {
-                check_string(run, node, text, index == 0, findings);
+        let mut previous = None;
+        for (node, text) in run.strings() {
+            let (is_program, is_code) = (previous.is_none(), previous.is_some_and(takes_code));
+            previous = Some(text);
+            let Some(mistake) = find_mistake(text, is_program, run).filter(|_| !is_code) else { continue };
+            let message = format!("with `args` there is no shell: {}, so {}", mistake.effect, run.consequence_of(127));
+            let place = Place::in_string(&run.hook.file, node, mistake.span);
+            let finding = findings.about(run.hook, place, message).help(&mistake.help);
+            if !mistake.changes.is_empty() {
+                finding.safe_fix(mistake.help, run.hook.file.document.edit_string(node, &mistake.changes));
             }
         }
     }
@@ -42,72 +58,57 @@ fn takes_code(option: &str) -> bool {
     is_short && option.ends_with('c') || matches!(option, "--eval" | "-Command" | "/c")
 }
 
-fn check_string(run: &Run, node: &Node, text: &str, is_program: bool, findings: &mut Findings) {
-    let mut report = |span: Span, what: &str, help: &str, changes: Vec<Splice>| {
-        let message = format!("with `args` there is no shell: {what}, so {}", run.consequence_of(127));
-        let finding = findings.about(run.hook, Place::in_string(&run.hook.file, node, span), message).help(help);
-        if !changes.is_empty() {
-            finding.safe_fix(help, run.hook.file.document.edit_string(node, &changes));
-        }
-    };
-    let is_path = is_program || text.trim_start_matches(['"', '\'']).starts_with(['$', '~']) && text.contains('/');
+fn find_mistake(text: &str, is_program: bool, run: &Run) -> Option<Mistake> {
+    let whole = |effect, help: &str| Mistake { span: 0..text.len(), effect, help: help.into(), changes: Vec::new() };
+    let is_path = is_program || text.trim_start_matches(QUOTES).starts_with(['$', '~']) && text.contains('/');
     let is_one_word = !text.contains(' ');
-    for name in REPLACED {
-        for (at, written) in text.match_indices(&format!("${name}")).filter(|_| is_path || is_one_word) {
-            let (span, braced) = (at..at + written.len(), format!("${{{name}}}"));
-            report(
-                span.clone(),
-                "only a braced variable is replaced",
-                &format!("write `{braced}`"),
-                vec![Splice::new(span, braced)],
-            );
-        }
-    }
-    let quotes: Vec<_> = text.match_indices(['"', '\'']).map(|(at, _)| Splice::delete(at..at + 1)).collect();
-    let is_replaced = |at: usize| {
-        text[at + 1..].starts_with("{user_config.")
-            || REPLACED
-                .iter()
-                .any(|name| text[at + 1..].starts_with(name) || text[at + 1..].starts_with(&format!("{{{name}}}")))
-    };
-    let unreplaced = text.match_indices('$').find(|(at, _)| !is_replaced(*at)).map(|(at, _)| at);
-    let has_words = run
-        .facts
-        .launches
-        .iter()
-        .all(|launch| launch.file.as_ref().is_none_or(|it| !it.is_file()) || !launch.path.contains(' '));
-    if is_path && text.starts_with(['"', '\'']) && quotes.len() == 2 && (is_one_word || text.ends_with(['"', '\''])) {
-        report(0..text.len(), "the quotes become part of the path", "remove the quotes", quotes);
-    } else if is_program
-        && has_words
-        && text.split_once(' ').is_some_and(|(first, rest)| is_program_and_arguments(first, rest))
-    {
-        report(
-            0..text.len(),
-            "all of this is taken for the program's name",
-            "move every word but the first into `args`",
-            Vec::new(),
-        );
-    } else if let Some(at) = unreplaced.or(text.starts_with("~/").then_some(0)).filter(|_| is_path) {
-        let end = text[at..].find('/').map_or(text.len(), |length| at + length);
-        report(
-            at..end,
-            "this is not expanded",
-            "start from `${CLAUDE_PROJECT_DIR}`, or drop `args` to get a shell",
-            Vec::new(),
-        );
+    let quotes: Vec<_> = text.match_indices(QUOTES).map(|(at, _)| Splice::delete(at..at + 1)).collect();
+    if is_program && has_arguments(run) {
+        Some(whole("all of this is taken for the program's name", "move every word but the first into `args`"))
+    } else if is_path && quotes.len() == 2 && text.starts_with(QUOTES) && (is_one_word || text.ends_with(QUOTES)) {
+        Some(Mistake { changes: quotes, ..whole("the quotes become part of the path", "remove the quotes") })
     } else if OPERATORS.contains(&text) {
-        report(
-            0..text.len(),
-            "this is passed as an ordinary argument",
-            "drop `args` and write one command line",
-            Vec::new(),
-        );
+        Some(whole("this is passed as an ordinary argument", "drop `args` and write one command line"))
+    } else {
+        unbraced(text).filter(|_| is_path || is_one_word).or_else(|| unexpanded(text, run).filter(|_| is_path))
     }
 }
 
-/// Tells `bash -e` and `./check.sh strict` from a path with a space in it.
-fn is_program_and_arguments(first: &str, rest: &str) -> bool {
+fn unbraced(text: &str) -> Option<Mistake> {
+    let (name, start) = REPLACED.iter().find_map(|name| Some((name, text.find(&format!("${name}"))?)))?;
+    let (span, braced) = (start..start + 1 + name.len(), format!("${{{name}}}"));
+    let help = format!("write `{braced}`");
+    Some(Mistake {
+        changes: vec![Splice::new(span.clone(), braced)],
+        span,
+        effect: "only a braced variable is replaced",
+        help,
+    })
+}
+
+fn unexpanded(text: &str, run: &Run) -> Option<Mistake> {
+    let is_replaced = |name: &str| {
+        let is_skills_own = name == "CLAUDE_SKILL_DIR" && run.hook.file.source == Source::Skill;
+        REPLACED.contains(&name) || name.starts_with("user_config.") || is_skills_own
+    };
+    let braced_name = |at: usize| Some(text[at..].strip_prefix("${")?.split_once('}')?.0);
+    let variable = text.match_indices('$').map(|(at, _)| at).find(|&at| !braced_name(at).is_some_and(is_replaced));
+    let start = variable.or(text.starts_with("~/").then_some(0))?;
+    Some(Mistake {
+        span: start..text[start..].find('/').map_or(text.len(), |length| start + length),
+        effect: "this is not expanded",
+        help: "start from `${CLAUDE_PROJECT_DIR}`, or drop `args` to get a shell".into(),
+        changes: Vec::new(),
+    })
+}
+
+/// Tells a `command` such as `bash -e` or `./check.sh strict` from a path with a space in it.
+pub(super) fn has_arguments(run: &Run) -> bool {
+    let words = run.command.as_str().filter(|_| run.is_exec_form()).and_then(|command| command.split_once(' '));
+    let Some((first, rest)) = words else { return false };
     let name = first.rsplit(['/', '\\']).next().unwrap_or_default();
-    name == first || name.contains('.') || first.contains("/bin/") || rest.starts_with(['-', '$', '/', '"'])
+    let is_file =
+        |launch: &Launch| launch.runner == Runner::Direct && launch.file.as_ref().is_some_and(|it| it.is_file());
+    (name == first || name.contains('.') || first.contains("/bin/") || rest.starts_with(['-', '$', '/', '"']))
+        && !run.facts.launches.first().is_some_and(is_file)
 }

@@ -7,9 +7,9 @@ pub static RULE: Rule = Rule {
     name: "machine-path",
     severity: Severity::Warning,
     summary: "A shared hook with a path from one person's machine",
-    explanation: "A path such as `/Users/ada/shop/.claude/hooks/guard.sh` exists only where it was written. For everyone else \
-        the script is missing, so the hook is skipped or blocks every call. Keep the script in the repository and \
-        start from `\"$CLAUDE_PROJECT_DIR\"`, or move the hook to your own settings.",
+    explanation: "A path such as `/Users/ada/shop/.claude/hooks/guard.sh` exists only where it was written. For \
+        everyone else the script is missing, so the hook is skipped or blocks every call. Keep the script in the \
+        repository and start from `\"$CLAUDE_PROJECT_DIR\"`, or move the hook to your own settings.",
     evidence: "Seen in public repositories. What a missing script does is recorded with Claude Code.",
     bad: &[hook!("PreToolUse", "Bash", r#""command": "/Users/ada/shop/.claude/hooks/guard.sh""#), GUARD_SCRIPT],
     good: &[

@@ -7,9 +7,9 @@ pub static RULE: Rule = Rule {
     name: "not-executable",
     severity: Severity::Error,
     summary: "A script that is run by its path lacks the executable bit",
-    explanation: "The shell refuses the script with status 126, so a guard is skipped without a word. Git keeps its own copy \
-        of the bit: a script that works for you can still arrive without it in every clone. Run `chmod +x` and \
-        commit that, or put the interpreter before the path.",
+    explanation: "The shell refuses the script with status 126, so a guard is skipped without a word. Git keeps its \
+        own copy of the bit: a script that works for you can still arrive without it in every clone. Run `chmod +x` \
+        and commit that, or put the interpreter before the path.",
     evidence: "Recorded with Claude Code. Seen in 9 of 177 public repositories.",
     bad: &[
         hook!("PreToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#),

@@ -6,8 +6,8 @@ pub static RULE: Rule = Rule {
     name: "plugin-root-outside-plugin",
     severity: Severity::Error,
     summary: "`CLAUDE_PLUGIN_ROOT` in a hook that belongs to no plugin",
-    explanation: "Only a plugin's hooks have `CLAUDE_PLUGIN_ROOT` and `CLAUDE_PLUGIN_DATA`. In a settings file, Claude Code \
-        refuses to run a command with the braced form, without blocking anything, and the unbraced form is empty. \
+    explanation: "Only a plugin's hooks have `CLAUDE_PLUGIN_ROOT` and `CLAUDE_PLUGIN_DATA`. In a settings file, Claude \
+        Code refuses to run a command with the braced form, without blocking anything, and the unbraced form is empty. \
         Start from `$CLAUDE_PROJECT_DIR`.",
     evidence: "Recorded with Claude Code, in `command` and in `args`.",
     bad: &[

@@ -6,8 +6,8 @@ pub static RULE: Rule = Rule {
     name: "powershell-unchecked",
     severity: Severity::Info,
     summary: "PowerShell code, which hookctl does not read",
-    explanation: "hookctl checks that a PowerShell hook's script exists, and nothing about what it does. Try it with `hookctl \
-        run`, and see that it reads the event from stdin, writes its reason to stderr and blocks with exit 2.",
+    explanation: "hookctl checks that a PowerShell hook's script exists, and nothing about what it does. Try it with \
+        `hookctl run`, and see that it reads the event from stdin, writes its reason to stderr and blocks with exit 2.",
     evidence: "A limit of hookctl, and no fault of the hook.",
     bad: &[
         hook!("PreToolUse", "Bash", r#""command": "pwsh -File \"$CLAUDE_PROJECT_DIR/guard.ps1\"""#),

@@ -8,8 +8,8 @@ pub static RULE: Rule = Rule {
     name: "relative-path",
     severity: Severity::Warning,
     summary: "A script path that depends on the folder Claude is in",
-    explanation: "Hooks run in the folder that Claude last changed to. After one `cd src` a relative path finds nothing: a \
-        shell script is skipped, and `python3` exits 2, which blocks every call. Start the path from \
+    explanation: "Hooks run in the folder that Claude last changed to. After one `cd src` a relative path finds \
+        nothing: a shell script is skipped, and `python3` exits 2, which blocks every call. Start the path from \
         `\"$CLAUDE_PROJECT_DIR\"`, or from `\"${CLAUDE_PLUGIN_ROOT}\"` in a plugin. On SessionStart and Setup this is \
         only advice, because Claude has seldom moved by then.",
     evidence: "Recorded with Claude Code after a `cd`. Seen in 45 of 177 public repositories.",

@@ -10,8 +10,8 @@ pub static RULE: Rule = Rule {
     name: "swallowed-block",
     severity: Severity::Warning,
     summary: "An exit 2 never reaches Claude Code",
-    explanation: "Claude Code sees only the status of the whole command. After `guard.sh || true`, `guard.sh | tee log`, \
-        `guard.sh; echo done` or `guard.sh &` that is no longer the guard's. Inside a script, an `exit 2` in a \
+    explanation: "Claude Code sees only the status of the whole command. After `guard.sh || true`, `guard.sh | tee \
+        log`, `guard.sh; echo done` or `guard.sh &` that is no longer the guard's. Inside a script, an `exit 2` in a \
         pipeline, a subshell or a `$(...)` ends only that part, and Python's bare `except:` catches `sys.exit`. Make \
         the guard the last command, or pass its status on.",
     evidence: "Recorded with Claude Code, for `|| true` and for a pipe.",

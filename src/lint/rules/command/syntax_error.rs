@@ -4,9 +4,9 @@ pub static RULE: Rule = Rule {
     name: "syntax-error",
     severity: Severity::Error,
     summary: "A command or script has a syntax error",
-    explanation: "A shell exits 2 on a syntax error, and exit 2 blocks. A broken guard therefore blocks every call that it \
-        matches, and a broken Stop hook keeps Claude working. Python and Node.js exit 1, so \
-        the guard is skipped. An error in shell is reported only where two independent checks agree on it.",
+    explanation: "A shell exits 2 on a syntax error, and exit 2 blocks. A broken guard therefore blocks every call \
+        that it matches, and a broken Stop hook keeps Claude working. Python and Node.js exit 1, so the guard is \
+        skipped. An error in shell is reported only where two independent checks agree on it.",
     evidence: "Recorded with Claude Code.",
     bad: &[hook!("PostToolUse", "Write", r#""command": "if [ -f Cargo.toml ]; then cargo fmt""#)],
     good: &[hook!("PostToolUse", "Write", r#""command": "if [ -f Cargo.toml ]; then cargo fmt; fi""#)],

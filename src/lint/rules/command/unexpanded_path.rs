@@ -6,9 +6,9 @@ pub static RULE: Rule = Rule {
     name: "unexpanded-path",
     severity: Severity::Error,
     summary: "A path variable that the shell leaves as it is",
-    explanation: "In single quotes, or after a backslash, `$CLAUDE_PROJECT_DIR` is plain text, and so is a `~` in any quotes. \
-        The shell looks for a file of that very name and the hook never runs. Use double quotes around the variable, \
-        and `$HOME` for the `~`.",
+    explanation: "In single quotes, or after a backslash, `$CLAUDE_PROJECT_DIR` is plain text, and so is a `~` in any \
+        quotes. The shell looks for a file of that very name and the hook never runs. Use double quotes around the \
+        variable, and `$HOME` for the `~`.",
     evidence: "Recorded with Claude Code: the guard is skipped.",
     bad: &[hook!("PreToolUse", "Bash", r#""command": "'$CLAUDE_PROJECT_DIR/.claude/hooks/guard.sh'""#), GUARD_SCRIPT],
     good: &[

@@ -6,9 +6,9 @@ pub static RULE: Rule = Rule {
     name: "unquoted-path",
     severity: Severity::Warning,
     summary: "A project or plugin path that the shell splits at spaces",
-    explanation: "The shell splits an unquoted `$CLAUDE_PROJECT_DIR` or `$CLAUDE_PLUGIN_ROOT` into words. In a folder with a \
-        space in its path the script is not found: a shell script is skipped, and `python3` exits 2, which blocks \
-        every call. Put the variable in double quotes, or use `args`, where no shell is involved.",
+    explanation: "The shell splits an unquoted `$CLAUDE_PROJECT_DIR` or `$CLAUDE_PLUGIN_ROOT` into words. In a folder \
+        with a space in its path the script is not found: a shell script is skipped, and `python3` exits 2, which \
+        blocks every call. Put the variable in double quotes, or use `args`, where no shell is involved.",
     evidence: "Recorded with Claude Code in a folder named `my project`. Seen in 34 of 177 public repositories.",
     bad: &[hook!("PreToolUse", "Bash", r#""command": "$CLAUDE_PROJECT_DIR/.claude/hooks/guard.sh""#), GUARD_SCRIPT],
     good: &[

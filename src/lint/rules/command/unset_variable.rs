@@ -6,10 +6,10 @@ pub static RULE: Rule = Rule {
     name: "unset-variable",
     severity: Severity::Warning,
     summary: "The event is read from a variable that Claude Code never sets",
-    explanation: "The event arrives as JSON on stdin and nowhere else. No variable holds the tool's name, its input, a file's \
-        path or the prompt, so a guard that looks at `$CLAUDE_TOOL_INPUT` never finds anything and a formatter gets \
-        no file. A variable that the hook or the `env` setting assigns is not reported, nor is one that only backs \
-        up what is read from stdin.",
+    explanation: "The event arrives as JSON on stdin and nowhere else. No variable holds the tool's name, its input, a \
+        file's path or the prompt, so a guard that looks at `$CLAUDE_TOOL_INPUT` never finds anything and a formatter \
+        gets no file. A variable that the hook or the `env` setting assigns is not reported, nor is one that only \
+        backs up what is read from stdin.",
     evidence: "Recorded with Claude Code. Seen in 13 of 177 public repositories, with input from arguments.",
     bad: &[hook!("PostToolUse", "Edit|Write", r#""command": "prettier --write \"$CLAUDE_FILE_PATHS\"""#)],
     good: &[hook!("PostToolUse", "Edit|Write", r#""command": "prettier --write \"$(jq -r .tool_input.file_path)\"""#)],

@@ -7,13 +7,31 @@ pub static RULE: Rule = Rule {
     name: "competing-rewrites",
     severity: Severity::Warning,
     summary: "Several hooks rewrite the same tool input",
-    explanation: "Matching hooks run in parallel on the original input, and `updatedInput` replaces all of it. When two hooks \
-        print one, the hook that finishes last wins and the other's change is lost. Make both changes in one hook.",
+    explanation: "Matching hooks run in parallel on the original input, and `updatedInput` replaces all of it. When \
+        two hooks print one, the hook that finishes last wins and the other's change is lost. Make both changes in one \
+        hook.",
     evidence: "Recorded with Claude Code.",
-    bad: &[hook!("PreToolUse", "Bash", r#""command": "jq '{hookSpecificOutput: {hookEventName: \"PreToolUse\", updatedInput: (.tool_input + {timeout: 9000})}}'""#), (".claude/settings.local.json", hook!("PreToolUse", "Bash", r#""command": "jq '{hookSpecificOutput: {hookEventName: \"PreToolUse\", updatedInput: (.tool_input + {run_in_background: true})}}'""#).1)],
-    good: &[hook!("PreToolUse", "Bash", r#""command": "jq '{hookSpecificOutput: {hookEventName: \"PreToolUse\", updatedInput: (.tool_input + {timeout: 9000, run_in_background: true})}}'""#)],
+    bad: &[
+        hook!("PreToolUse", "Bash", r#""command": "sh \"$CLAUDE_PROJECT_DIR\"/set.sh '{timeout: 9000}'""#),
+        (
+            ".claude/settings.local.json",
+            hook!("PreToolUse", "Bash", r#""command": "sh \"$CLAUDE_PROJECT_DIR\"/set.sh '{description: .cwd}'""#).1,
+        ),
+        SETTER,
+    ],
+    good: &[
+        hook!(
+            "PreToolUse",
+            "Bash",
+            r#""command": "sh \"$CLAUDE_PROJECT_DIR\"/set.sh '{timeout: 9000, description: .cwd}'""#
+        ),
+        SETTER,
+    ],
     check,
 };
+
+const SETTER: (&str, &str) =
+    ("set.sh", r#"jq "{hookSpecificOutput: {hookEventName: .hook_event_name, updatedInput: (.tool_input + $1)}}""#);
 
 fn check(context: &Context, findings: &mut Findings) {
     let rewriters = || {

@@ -8,8 +8,9 @@ pub static RULE: Rule = Rule {
     name: "runs-twice",
     severity: Severity::Warning,
     summary: "One script is spelt two ways, and so runs twice",
-    explanation: "Claude Code drops a duplicate only when the commands are equal byte for byte, and never between settings, \
-        managed settings and plugins. Two spellings of one script both run, at the same time. Remove one of them.",
+    explanation: "Claude Code drops a duplicate only when the commands are equal byte for byte, and never between \
+        settings, managed settings and plugins. Two spellings of one script both run, at the same time. Remove one of \
+        them.",
     evidence: "Recorded with Claude Code.",
     bad: &[
         hook!("PreToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#),

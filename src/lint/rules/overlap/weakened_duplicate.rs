@@ -7,9 +7,9 @@ pub static RULE: Rule = Rule {
     name: "weakened-duplicate",
     severity: Severity::Warning,
     summary: "A later copy of a guard replaces it with a weaker one",
-    explanation: "Of handlers with the same command, only the last runs, with its own `async`, `timeout` and `onFailure`. A \
-        local copy that is async, or that times out sooner, quietly disarms the project's guard, while `/hooks` goes \
-        on listing both. Remove the copy.",
+    explanation: "Of handlers with the same command, only the last runs, with its own `async`, `timeout` and \
+        `onFailure`. A local copy that is async, or that times out sooner, quietly disarms the project's guard, while \
+        `/hooks` goes on listing both. Remove the copy.",
     evidence: "Recorded with Claude Code, for `async` and for `timeout`.",
     bad: &[
         hook!("PreToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#),

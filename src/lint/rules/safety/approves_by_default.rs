@@ -5,9 +5,9 @@ pub static RULE: Rule = Rule {
     name: "approves-by-default",
     severity: Severity::Warning,
     summary: "A guard approves everything that it does not block",
-    explanation: "`\"allow\"` is not \"no objection\": it skips the permission prompt. A guard that prints it for whatever is not \
-        on its list lets Claude run any other command without asking. Print nothing and exit 0 to leave the decision \
-        to the usual rules. Approving what matches a list of safe calls is not reported.",
+    explanation: "`\"allow\"` is not \"no objection\": it skips the permission prompt. A guard that prints it for \
+        whatever is not on its list lets Claude run any other command without asking. Print nothing and exit 0 to \
+        leave the decision to the usual rules. Approving what matches a list of safe calls is not reported.",
     evidence: "Recorded with Claude Code. Seen in public repositories.",
     bad: script!(
         "PreToolUse",

@@ -6,9 +6,9 @@ pub static RULE: Rule = Rule {
     name: "guard-fails-open",
     severity: Severity::Info,
     summary: "A guard lets the call through when it breaks",
-    explanation: "Without jq, or after an exception that it catches, this guard ends without exit 2 and the call goes ahead. \
-        If it protects something that matters, check for the tool and exit 2 when it is missing, or exit 2 from the \
-        handler.",
+    explanation: "Without jq, or after an exception that it catches, this guard ends without exit 2 and the call goes \
+        ahead. If it protects something that matters, check for the tool and exit 2 when it is missing, or exit 2 from \
+        the handler.",
     evidence: "That other statuses do not block is recorded with Claude Code.",
     bad: &[hook!("PreToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#), GUARD_SCRIPT],
     good: script!(

@@ -6,8 +6,8 @@ pub static RULE: Rule = Rule {
     name: "guard-misses-powershell",
     severity: Severity::Info,
     summary: "A command guard matches Bash but not PowerShell",
-    explanation: "On Windows, Claude Code can run commands with its PowerShell tool, which a `Bash` matcher does not match. If \
-        anyone on the team works there, match `Bash|PowerShell`, and teach the guard PowerShell's spellings.",
+    explanation: "On Windows, Claude Code can run commands with its PowerShell tool, which a `Bash` matcher does not \
+        match. If anyone on the team works there, match `Bash|PowerShell`, and teach the guard PowerShell's spellings.",
     evidence: "Claude Code's documentation; the tool came in version 2.1.84.",
     bad: &[hook!("PreToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#), GUARD_SCRIPT],
     good: &[

@@ -5,8 +5,8 @@ pub static RULE: Rule = Rule {
     name: "guard-misses-write",
     severity: Severity::Warning,
     summary: "A file guard matches Edit but not Write",
-    explanation: "`Edit` does not match the Write tool, which replaces a whole file. When the edit is refused, Claude can \
-        write the file instead. Match `Edit|Write`.",
+    explanation: "`Edit` does not match the Write tool, which replaces a whole file. When the edit is refused, Claude \
+        can write the file instead. Match `Edit|Write`.",
     evidence: "Recorded with Claude Code.",
     bad: script!(
         "PreToolUse",

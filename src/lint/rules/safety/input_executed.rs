@@ -5,8 +5,8 @@ pub static RULE: Rule = Rule {
     name: "input-executed",
     severity: Severity::Warning,
     summary: "Text from the event is run as code",
-    explanation: "The event's command, prompt and file names are written by the model, which can be steered by what it reads. \
-        Put into `eval`, `sh -c`, `python -c` or `execSync`, they run before any permission prompt, and a stray \
+    explanation: "The event's command, prompt and file names are written by the model, which can be steered by what it \
+        reads. Put into `eval`, `sh -c`, `python -c` or `execSync`, they run before any permission prompt, and a stray \
         quote breaks the hook. Pass them as arguments or on stdin. For a file's path alone, which takes an unusual \
         name to exploit, this is only advice.",
     evidence: "Claude Code's documentation tells hook authors never to trust their input.",

@@ -5,9 +5,9 @@ pub static RULE: Rule = Rule {
     name: "secret-in-header",
     severity: Severity::Warning,
     summary: "A secret is written out in a header",
-    explanation: "Settings and plugins get committed and shared, and the token with them. Write `$NAME` in the header, list \
-        the name in `allowedEnvVars`, and set the variable in your environment. In your own user or local settings \
-        this is only advice.",
+    explanation: "Settings and plugins get committed and shared, and the token with them. Write `$NAME` in the header, \
+        list the name in `allowedEnvVars`, and set the variable in your environment. In your own user or local \
+        settings this is only advice.",
     evidence: "Header variables are recorded with Claude Code.",
     bad: &[(
         ".claude/settings.json",

@@ -7,9 +7,9 @@ pub static RULE: Rule = Rule {
     name: "cannot-block",
     severity: Severity::Warning,
     summary: "A hook tries to block on an event where exit 2 does not",
-    explanation: "On PostToolUse the tool has already run, and exit 2 only shows Claude a message. PermissionRequest ignores \
-        exit 2 and takes only a JSON decision. On events such as SessionStart and Notification there is nothing to \
-        block. A guard belongs on PreToolUse.",
+    explanation: "On PostToolUse the tool has already run, and exit 2 only shows Claude a message. PermissionRequest \
+        ignores exit 2 and takes only a JSON decision. On events such as SessionStart and Notification there is \
+        nothing to block. A guard belongs on PreToolUse.",
     evidence: "Recorded with Claude Code, on PostToolUse and PermissionRequest.",
     bad: &[
         hook!("PostToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#),

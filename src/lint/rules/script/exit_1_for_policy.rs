@@ -10,8 +10,8 @@ pub static RULE: Rule = Rule {
     summary: "A hook tries to block with another status than 2",
     explanation: "Only exit 2 blocks. Any other failure is shown as a hook error, and the action goes ahead. Python's \
         `sys.exit(\"message\")` and an uncaught exception also exit 1. An exit is taken for policy when its condition \
-        depends on the event or on a check's result. Exit 1 for a missing tool or unreadable input is right and is \
-        not reported, nor is one beside a JSON decision or with `\"onFailure\": \"block\"`.",
+        depends on the event or on a check's result. Exit 1 for a missing tool or unreadable input is right and is not \
+        reported, nor is one beside a JSON decision or with `\"onFailure\": \"block\"`.",
     evidence: "Recorded with Claude Code. Of 60 such exits in public hooks, 15 were meant to block.",
     bad: script!(
         "PreToolUse",

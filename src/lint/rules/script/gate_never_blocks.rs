@@ -6,8 +6,8 @@ pub static RULE: Rule = Rule {
     name: "gate-never-blocks",
     severity: Severity::Warning,
     summary: "A test or linter runs as a gate, but its failure cannot block",
-    explanation: "Test runners and linters fail with status 1, and a pipe into `tail` hides even that. Neither blocks, and \
-        Claude never sees the output. Turn the failure into exit 2, with the output on stderr.",
+    explanation: "Test runners and linters fail with status 1, and a pipe into `tail` hides even that. Neither blocks, \
+        and Claude never sees the output. Turn the failure into exit 2, with the output on stderr.",
     evidence: "That only exit 2 blocks is recorded with Claude Code. Such gates are seen in public repositories.",
     bad: &[hook!("Stop", "", r#""command": "pytest 2>&1 | tail -5""#)],
     good: script!(

@@ -10,8 +10,8 @@ pub static RULE: Rule = Rule {
     name: "ignored-output",
     severity: Severity::Warning,
     summary: "A hook prints JSON that Claude Code does not act on",
-    explanation: "Claude Code ignores fields that it does not know or that stand at the wrong level, and one wrong value voids \
-        the whole object, a denial included. `permissionDecision` and `additionalContext` belong in \
+    explanation: "Claude Code ignores fields that it does not know or that stand at the wrong level, and one wrong \
+        value voids the whole object, a denial included. `permissionDecision` and `additionalContext` belong in \
         `hookSpecificOutput`, beside the event's `hookEventName`. `decision` is `\"block\"` or `\"approve\"`, and \
         `permissionDecision` is `\"allow\"`, `\"deny\"`, `\"ask\"` or `\"defer\"`. JSON on stderr is never read.",
     evidence: "Each of these is recorded with Claude Code. Seen in 12 of 177 public repositories.",

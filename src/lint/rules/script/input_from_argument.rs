@@ -5,9 +5,9 @@ pub static RULE: Rule = Rule {
     name: "input-from-argument",
     severity: Severity::Warning,
     summary: "A script expects the event as an argument",
-    explanation: "Claude Code passes only the arguments that the command names, and writes the event to stdin. A script that \
-        takes the command or the file from `$1`, `sys.argv` or `process.argv` and never reads stdin always works on \
-        nothing.",
+    explanation: "Claude Code passes only the arguments that the command names, and writes the event to stdin. A \
+        script that takes the command or the file from `$1`, `sys.argv` or `process.argv` and never reads stdin always \
+        works on nothing.",
     evidence: "Recorded with Claude Code.",
     bad: script!(
         "PreToolUse",

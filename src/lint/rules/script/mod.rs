@@ -35,4 +35,7 @@ pub static RULES: &[&Rule] = &[
     &output_too_new::RULE,
 ];
 
-const PERMISSION_REQUEST_HELP: &str = r#"to deny, print `{"hookSpecificOutput": {"hookEventName": "PermissionRequest", "decision": {"behavior": "deny"}}}`"#;
+const PERMISSION_REQUEST_HELP: &str = concat!(
+    r#"to deny, print `{"hookSpecificOutput": "#,
+    r#"{"hookEventName": "PermissionRequest", "decision": {"behavior": "deny"}}}`"#
+);

@@ -4,8 +4,8 @@ pub static RULE: Rule = Rule {
     name: "no-terminal",
     severity: Severity::Warning,
     summary: "A hook uses `/dev/tty`",
-    explanation: "Hooks run without a terminal, so opening `/dev/tty` fails. A bell or a title never shows, and a question is \
-        never asked. Print `terminalSequence` for an escape sequence, `systemMessage` for a message, or a \
+    explanation: "Hooks run without a terminal, so opening `/dev/tty` fails. A bell or a title never shows, and a \
+        question is never asked. Print `terminalSequence` for an escape sequence, `systemMessage` for a message, or a \
         `permissionDecision` of `\"ask\"` for a question.",
     evidence: "Claude Code's documentation, since version 2.1.139.",
     bad: &[hook!("Notification", "", r#""command": "printf '\\a' > /dev/tty""#)],

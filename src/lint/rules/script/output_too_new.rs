@@ -6,8 +6,8 @@ pub static RULE: Rule = Rule {
     name: "output-too-new",
     severity: Severity::Warning,
     summary: "A hook prints a field that the team's oldest Claude Code ignores",
-    explanation: "An older Claude Code does not know the field, so for those who run it the hook has no such effect. The \
-        oldest version comes from `min-claude-version` in .claude/hookctl.toml.",
+    explanation: "An older Claude Code does not know the field, so for those who run it the hook has no such effect. \
+        The oldest version comes from `min-claude-version` in .claude/hookctl.toml.",
     evidence: "Claude Code's changelog.",
     bad: &[
         hook!("Notification", "", r#""command": "jq -n '{terminalSequence: \"\\u0007\"}'""#),

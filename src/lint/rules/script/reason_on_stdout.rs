@@ -8,8 +8,8 @@ pub static RULE: Rule = Rule {
     name: "reason-on-stdout",
     severity: Severity::Warning,
     summary: "A hook blocks with its reason on stdout",
-    explanation: "At exit 2, Claude is shown stderr and never plain stdout. It learns that it was blocked, with \"No stderr \
-        output\" for a reason, and tries again another way. Write the reason to stderr.",
+    explanation: "At exit 2, Claude is shown stderr and never plain stdout. It learns that it was blocked, with \"No \
+        stderr output\" for a reason, and tries again another way. Write the reason to stderr.",
     evidence: "Recorded with Claude Code.",
     bad: script!(
         "PreToolUse",

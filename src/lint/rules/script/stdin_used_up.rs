@@ -4,8 +4,9 @@ pub static RULE: Rule = Rule {
     name: "stdin-used-up",
     severity: Severity::Warning,
     summary: "The event is read from stdin when it is no longer there",
-    explanation: "Stdin can be read once. A second `jq`, `cat` or `json.load` gets nothing, and so does a program whose code \
-        comes from a here-document, as in `python3 - <<EOF`. Read the event into a variable once, and hand that on.",
+    explanation: "Stdin can be read once. A second `jq`, `cat` or `json.load` gets nothing, and so does a program \
+        whose code comes from a here-document, as in `python3 - <<EOF`. Read the event into a variable once, and hand \
+        that on.",
     evidence: "Recorded with Claude Code, for both forms.",
     bad: script!(
         "PreToolUse",

@@ -4,9 +4,10 @@ pub static RULE: Rule = Rule {
     name: "stop-loop",
     severity: Severity::Warning,
     summary: "A Stop hook blocks without looking at `stop_hook_active`",
-    explanation: "After a Stop hook blocks, Claude works on and the hook runs again, with `stop_hook_active` true. If Claude \
-        cannot meet its demand, the hook blocks until Claude Code gives up after nine runs. Exit 0 when the field is \
-        true. For a hook that writes files or reads the transcript, and so may count its own runs, this is only advice.",
+    explanation: "After a Stop hook blocks, Claude works on and the hook runs again, with `stop_hook_active` true. If \
+        Claude cannot meet its demand, the hook blocks until Claude Code gives up after nine runs. Exit 0 when the \
+        field is true. For a hook that writes files or reads the transcript, and so may count its own runs, this is \
+        only advice.",
     evidence: "Recorded with Claude Code: nine runs.",
     bad: &[hook!("Stop", "", r#""command": "pytest >&2 || exit 2""#)],
     good: script!(

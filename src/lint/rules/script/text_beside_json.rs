@@ -5,8 +5,8 @@ pub static RULE: Rule = Rule {
     name: "text-beside-json",
     severity: Severity::Warning,
     summary: "A hook prints other text beside its JSON",
-    explanation: "Stdout must be one JSON object and nothing else. With a progress line before or after it, or a second \
-        object, the decision is not read and the action goes ahead. Send everything else to stderr.",
+    explanation: "Stdout must be one JSON object and nothing else. With a progress line before or after it, or a \
+        second object, the decision is not read and the action goes ahead. Send everything else to stderr.",
     evidence: "Recorded with Claude Code.",
     bad: script!(
         "PreToolUse",

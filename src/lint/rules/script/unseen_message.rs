@@ -8,9 +8,9 @@ pub static RULE: Rule = Rule {
     name: "unseen-message",
     severity: Severity::Warning,
     summary: "A hook warns and then exits 0, so nobody sees it",
-    explanation: "At exit 0, stderr reaches nobody, and plain stdout reaches the model only on SessionStart, UserPromptSubmit \
-        and UserPromptExpansion. To tell Claude, exit 2 or print `additionalContext`. To tell the user, print a \
-        `systemMessage`. Progress and debugging output is not reported.",
+    explanation: "At exit 0, stderr reaches nobody, and plain stdout reaches the model only on SessionStart, \
+        UserPromptSubmit and UserPromptExpansion. To tell Claude, exit 2 or print `additionalContext`. To tell the \
+        user, print a `systemMessage`. Progress and debugging output is not reported.",
     evidence: "Recorded with Claude Code. Seen in 19 of 177 public repositories.",
     bad: script!(
         "PostToolUse",

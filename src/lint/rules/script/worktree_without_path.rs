@@ -5,8 +5,8 @@ pub static RULE: Rule = Rule {
     name: "worktree-without-path",
     severity: Severity::Error,
     summary: "A WorktreeCreate hook prints no path",
-    explanation: "A WorktreeCreate hook replaces Claude Code's own `git worktree add`. It must create the worktree and print \
-        its path. One that only logs or notifies makes every worktree creation fail.",
+    explanation: "A WorktreeCreate hook replaces Claude Code's own `git worktree add`. It must create the worktree and \
+        print its path. One that only logs or notifies makes every worktree creation fail.",
     evidence: "Recorded with Claude Code.",
     bad: &[hook!("WorktreeCreate", "", r#""command": "date >> /tmp/worktrees.log""#)],
     good: script!(

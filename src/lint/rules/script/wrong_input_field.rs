@@ -10,9 +10,9 @@ pub static RULE: Rule = Rule {
     name: "wrong-input-field",
     severity: Severity::Warning,
     summary: "A hook reads a field that its event does not have",
-    explanation: "The field is always missing, so a guard finds nothing to object to. Field names are in snake case, and a \
-        tool's arguments are under `tool_input`: `tool_input.command`, `tool_input.file_path`. A script that serves \
-        several hooks is judged against all of them, and a spelling that only backs up the right one is not \
+    explanation: "The field is always missing, so a guard finds nothing to object to. Field names are in snake case, \
+        and a tool's arguments are under `tool_input`: `tool_input.command`, `tool_input.file_path`. A script that \
+        serves several hooks is judged against all of them, and a spelling that only backs up the right one is not \
         reported.",
     evidence: "The payloads are recorded with Claude Code. Seen in 9 of 177 public repositories.",
     bad: script!(

@@ -7,6 +7,7 @@ use oxc_ast::ast::{AssignmentOperator, BinaryOperator, Expression, MemberExpress
 
 use super::{Lowering, span};
 use crate::script::ir::{Expr, ExprKind, Function, Handler, Operator};
+use crate::script::lower::Nested;
 
 impl Lowering {
     pub(super) fn optional(&mut self, expr: Option<&Expression>) -> Expr {

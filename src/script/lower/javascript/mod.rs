@@ -10,7 +10,7 @@ use oxc_ast::ast::{BindingPattern, Declaration, ImportDeclarationSpecifier, Stat
 use oxc_parser::{ParseOptions, Parser};
 use oxc_span::{GetSpan, SourceType};
 
-use super::MAX_DEPTH;
+use super::Nested;
 use crate::script::ir::{Expr, ExprKind, Function, Handler, Operator};
 use crate::shell::SyntaxError;
 use crate::text::Span;
@@ -51,14 +51,13 @@ fn span(node: &impl GetSpan) -> Span {
     node.span().start as usize..node.span().end as usize
 }
 
-impl Lowering {
-    fn nested(&mut self, at: Span, lower: impl FnOnce(&mut Self) -> ExprKind) -> Expr {
-        self.depth += 1;
-        let kind = if self.depth > MAX_DEPTH { ExprKind::unfollowed() } else { lower(self) };
-        self.depth -= 1;
-        kind.at(at)
+impl Nested for Lowering {
+    fn depth(&mut self) -> &mut usize {
+        &mut self.depth
     }
+}
 
+impl Lowering {
     /// Functions are declared first, as they are hoisted.
     fn block(&mut self, body: &[Statement]) -> Expr {
         let is_hoisted = |statement: &&Statement| match statement {
