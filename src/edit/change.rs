@@ -77,7 +77,7 @@ impl FileChange {
         self.before.as_ref().map(Text::bytes) == self.after.as_ref().map(Text::bytes)
     }
 
-    fn diff(&self, environment: &Environment) -> Vec<(LineKind, String)> {
+    pub fn diff(&self, environment: &Environment) -> Vec<(LineKind, String)> {
         let name = environment.display(&self.path);
         let side = |text: &Option<Text>| if text.is_some() { name.as_str() } else { "/dev/null" };
         if self.is_idle() {

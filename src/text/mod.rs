@@ -15,7 +15,7 @@ pub use files::{Files, Overlay};
 pub use hash::short_hash;
 pub use lines::{Lines, Position, line_start};
 pub use path::absolute;
-pub use printable::{count, is_control, join_words, printable, sentence, shorten, wrap};
+pub use printable::{count, is_control, join_words, printable, sentence, shorten, shorten_start, wrap};
 pub use splice::{Splice, apply};
 pub use stack::with_stack;
 pub use suggest::{closest, same_but_for_case};

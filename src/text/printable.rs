@@ -37,6 +37,11 @@ pub fn shorten(text: &str, width: usize) -> Cow<'_, str> {
     kept.chain(['…']).collect::<String>().into()
 }
 
+/// As [`shorten`], but it is the start that is cut.
+pub fn shorten_start(text: &str, width: usize) -> String {
+    shorten(&text.chars().rev().collect::<String>(), width).chars().rev().collect()
+}
+
 /// Breaks a line at its spaces. A word that is too long, such as a path, stays whole so that it can be copied.
 pub fn wrap(text: &str, width: usize, first_indent: &str, next_indent: &str) -> String {
     let options = textwrap::Options::new(width)

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
-use super::{Choices, Dish, Recipe, Script};
+use super::{Choices, Dish, Formatter, Recipe, Script};
 use crate::platform::Platform;
 use crate::settings::Scope;
 
@@ -112,8 +112,7 @@ fn notification(choices: &Choices, _: &Script) -> Result<Dish> {
 }
 
 fn format(choices: &Choices, script: &Script) -> Result<Dish> {
-    let program =
-        ["prettier", "ruff", "gofmt", "rustfmt", "swiftformat"][choices.formatter.unwrap_or_default() as usize];
+    let program = Formatter::PROGRAMS[choices.formatter.unwrap_or_default() as usize];
     Ok(Dish {
         hooks: vec![("PostToolUse", Some("Edit|Write".into()), script.shell_form(&[program]))],
         programs: vec!["jq", program],

@@ -61,6 +61,10 @@ pub enum Formatter {
     Swiftformat,
 }
 
+impl Formatter {
+    pub const PROGRAMS: [&str; 5] = ["prettier", "ruff", "gofmt", "rustfmt", "swiftformat"];
+}
+
 /// What a recipe makes.
 #[derive(Default)]
 struct Dish {

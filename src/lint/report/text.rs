@@ -10,7 +10,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::json::mask_secrets;
 use crate::lint::{Finding, Place, Report, Severity};
 use crate::settings::Environment;
-use crate::text::{count, join_words, printable, shorten, wrap};
+use crate::text::{count, join_words, printable, shorten, shorten_start, wrap};
 
 pub fn style_of(severity: Severity) -> Style {
     [Style::new().blue(), Style::new().yellow(), Style::new().red()][severity as usize].bold()
@@ -94,7 +94,7 @@ impl<'a> Page<'a> {
         let wanted = room.saturating_sub(marked.width() + 8).max(room / 4);
         let is_cut = start > window.len() && !window.contains('\n');
         if before.width() > wanted || is_cut {
-            before = shorten(&before.chars().rev().chain(['…']).collect::<String>(), wanted).chars().rev().collect();
+            before = shorten_start(&format!("…{before}"), wanted);
         }
         let line = format!("{before}{marked}{}", tidy(after));
         let underline = mark.to_string().repeat(marked.width().min(room - before.width()).max(1));
