@@ -141,7 +141,7 @@ pub fn json(playback: &Playback) -> Value {
         hidden[..hidden.floor_char_boundary(MAX_JSON_BYTES)].to_owned()
     };
     let hide_in = |value: Value| hide_strings(crate::json::redact(value), playback);
-    let hooks = playback.steps.iter().map(|Step { hook, fate }| {
+    let row = |Step { hook, fate }: &Step| {
         let status = match fate {
             Fate::Skipped(_) => "skipped",
             Fate::NotRun(_) => "not-run",
@@ -151,7 +151,7 @@ pub fn json(playback: &Playback) -> Value {
         let mut row = json!({
             "id": hook.id, "source": hook.file.source, "file": hook.file.path.to_string_lossy(), "line": hook.line(),
             "matcher": hook.matcher_text(), "handler": hide_in(hook.handler.node.to_value()),
-            "fires": !matches!(fate, Fate::Skipped(_)), "status": status, "why": hide(&why(fate)),
+            "status": status, "why": hide(&why(fate)),
         });
         if let Fate::Ran { reply, time, outcome } = fate {
             row["exit"] = json!(if let Ending::Exit(status) = reply.ending { Some(status) } else { None });
@@ -162,7 +162,9 @@ pub fn json(playback: &Playback) -> Value {
             row["stderr"] = hide(&reply.stderr).into();
         }
         row
-    });
+    };
+    let (skipped, firing): (Vec<&Step>, Vec<&Step>) =
+        playback.steps.iter().partition(|step| matches!(step.fate, Fate::Skipped(_)));
     let (event, unknown) = (playback.payload.event, Verdict::default());
     let verdict = playback.verdict.as_ref().unwrap_or(&unknown);
     json!({
@@ -176,7 +178,8 @@ pub fn json(playback: &Playback) -> Value {
         "updated_input": verdict.updated_input.clone().map(hide_in),
         "ends_turn": verdict.ends_turn,
         "not_run": verdict.left_out,
-        "hooks": hooks.collect::<Value>(),
+        "hooks": firing.into_iter().map(row).collect::<Value>(),
+        "skipped": skipped.into_iter().map(row).collect::<Value>(),
     })
 }
 

@@ -20,6 +20,18 @@ impl Browser {
             |label: &str, text: &str, style| lines.extend(paragraph(text, width, &format!("{label:9} "), style));
         add("file", &format!("{} ({})", self.config.place_of(hook), hook.file.origin()), Style::new());
         add("state", hook.state.why().unwrap_or("active"), state_style(&hook.state));
+        match hook.handler.redacted() {
+            serde_json::Value::Object(fields) => {
+                // A command's type goes without saying, and at 24 lines each one counts.
+                for (name, value) in fields.iter().filter(|(name, value)| *name != "type" || *value != "command") {
+                    add(name, &value.as_str().map_or_else(|| value.to_string(), str::to_owned), Style::new());
+                }
+            }
+            other => add("handler", &other.to_string(), Style::new()),
+        }
+        if !hook.matcher_text().is_empty() {
+            add("matcher", hook.matcher_text(), Style::new());
+        }
         for finding in self.findings_of(hook) {
             let elsewhere = Some(&finding.place).filter(|place| place.path != hook.file.path);
             let place = elsewhere.map_or(String::new(), |place| {
@@ -31,17 +43,6 @@ impl Browser {
                 &format!("{place}{} [{}]{fix}", full_message(finding), finding.rule.name),
                 severity_style(finding.severity),
             );
-        }
-        if hook.matcher.is_some() {
-            add("matcher", &crate::json::quote(hook.matcher_text()), Style::new());
-        }
-        match hook.handler.redacted() {
-            serde_json::Value::Object(fields) => {
-                fields.iter().for_each(|(name, value)| {
-                    add(name, &value.as_str().map_or_else(|| value.to_string(), str::to_owned), Style::new())
-                });
-            }
-            other => add("handler", &other.to_string(), Style::new()),
         }
         if let Some(event) = hook.event {
             add(

@@ -9,7 +9,9 @@ use super::parts::{cell, pane, paragraph};
 use crate::edit::LineKind;
 use crate::lint::report;
 use crate::run::report::{self as playback, Tone};
-use crate::text::shorten;
+
+/// All events, and the commoner tools. Typing narrows the rest down.
+const MAX_OFFERS: usize = 36;
 
 const HELP: &[(&str, &str)] = &[
     ("↑ ↓ j k", "Select a hook; also PgUp, PgDn, g and G"),
@@ -128,23 +130,19 @@ fn draw_form(frame: &mut Frame, area: Rect, form: &Form) {
         lines.push(Line::from_iter([if is_focused { label.bold() } else { label.into() }, value.into()]));
     }
     lines.push(Line::default());
-    lines.extend(paragraph(focused.hint, width, "", Style::new()));
-    let offers: Vec<&str> = focused.completions().filter(|offer| !offer.is_empty()).collect();
-    if !offers.is_empty() {
-        lines.extend(paragraph(
-            &shorten(&offers.join(" "), width.saturating_sub(16) * 2),
-            width,
-            "values: ",
-            Style::new().cyan(),
-        ));
-    }
-    lines.push(Line::default());
     match &form.verdict {
         Some(Err(problem)) => lines.extend(paragraph(problem, width, "not yet: ", Style::new().red())),
+        Some(Ok(notes)) if notes.is_empty() => lines.push("ready: press enter".green().into()),
         Some(Ok(notes)) => {
             lines.extend(notes.iter().flat_map(|note| paragraph(note, width, "note: ", Style::new().magenta())))
         }
-        None => {}
+        None => lines.push(Line::default()),
+    }
+    lines.push(Line::default());
+    lines.extend(paragraph(focused.hint, width, "", Style::new()));
+    let offers: Vec<&str> = focused.completions().filter(|offer| !offer.is_empty()).take(MAX_OFFERS).collect();
+    if !offers.is_empty() {
+        lines.extend(paragraph(&offers.join(" "), width, "", Style::new().cyan()));
     }
     pane(frame, area, &form.title, lines, &mut 0);
 }

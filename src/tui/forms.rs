@@ -23,7 +23,7 @@ pub enum Purpose {
     Run(String, &'static Event),
 }
 
-const MATCHER_HINT: &str = "Empty matches everything. Join names with |";
+const MATCHER_HINT: &str = "Empty matches everything. Join names with |; → completes one of these:";
 /// Offered first, because nearly every hook is about one of them.
 const COMMON_TOOLS: &[&str] = &["Bash", "Edit", "Write", "Read", "Glob", "Grep", "WebFetch", "WebSearch", "Agent"];
 
@@ -55,7 +55,7 @@ fn scope_field(initial: Scope) -> Field {
 }
 
 fn event_field(initial: &Event) -> Field {
-    Field::choice("event", initial.name, Event::names(), "Type the start of a name to jump to it")
+    Field::choice("event", initial.name, Event::names(), "Type the start of a name to jump to it:")
 }
 
 fn offers_of(event: &Event) -> Vec<&'static str> {

@@ -56,8 +56,8 @@ impl Browser {
         });
         let room = width.saturating_sub(FIXED_WIDTH);
         let trigger_width = (room / 3).min(28);
-        let summary =
-            hook.handler.summary().replace("\"$CLAUDE_PROJECT_DIR\"/", "…/").replace("${CLAUDE_PROJECT_DIR}/", "…/");
+        let roots = ["\"$CLAUDE_PROJECT_DIR\"/", "${CLAUDE_PROJECT_DIR}/", "$CLAUDE_PROJECT_DIR/", "…/.claude/hooks/"];
+        let summary = roots.iter().fold(hook.handler.summary(), |summary, root| summary.replace(root, "…/"));
         let spans = [
             Span::raw(if is_selected { "> " } else { "  " }),
             mark,
