@@ -7,8 +7,8 @@ use super::syntax::{Mistake, SyntaxError};
 use super::{MAX_DEPTH, Member, Node, Value, string};
 use crate::text::Span;
 
-/// Bounds what aliases can expand to.
-const MAX_NODES: usize = 200_000;
+/// Bounds the memory that anchors and aliases can expand to.
+const MAX_COPIED_BYTES: usize = 16 << 20;
 
 pub(super) fn parse_frontmatter(text: &str) -> Result<Option<Node>, SyntaxError> {
     let Some(whole) = frontmatter_span(text) else { return Ok(None) };
@@ -46,7 +46,6 @@ struct Open {
     anchor: usize,
     is_mapping: bool,
     children: Vec<Node>,
-    nodes_before: usize,
 }
 
 fn parse(text: &str, span: Span) -> Result<Node, SyntaxError> {
@@ -55,18 +54,24 @@ fn parse(text: &str, span: Span) -> Result<Node, SyntaxError> {
     let offset = |marker: &saphyr_parser::Marker| offsets.get(marker.index()).copied().unwrap_or(span.end);
     let fail = |mistake, at: usize| SyntaxError { mistake, span: at..at, repair: None };
     let mut open: Vec<Open> = Vec::new();
-    let mut anchors: FxHashMap<usize, (Node, usize)> = FxHashMap::default();
-    let mut nodes = 0;
+    let mut anchors: FxHashMap<usize, Node> = FxHashMap::default();
+    let mut copied_bytes = 0;
     for event in Parser::new_from_str(&text[span.clone()]) {
         let (event, place) = event.map_err(|error| fail(Mistake::Yaml(error.info().into()), offset(error.marker())))?;
         let start = offset(&place.start);
         let here = start..start + text[start..offset(&place.end).max(start)].trim_end().len();
-        let mut nodes_before = nodes;
-        nodes += 1;
+        let mut copy = |node: &Node, depth: usize| {
+            copied_bytes += weigh(node, depth).ok_or_else(|| fail(Mistake::TooDeep, start))?;
+            if copied_bytes > MAX_COPIED_BYTES {
+                let limit = format!("its aliases grow past hookctl's limit of {} MB", MAX_COPIED_BYTES >> 20);
+                return Err(fail(Mistake::Yaml(limit), start));
+            }
+            Ok(node.clone())
+        };
         let (node, anchor) = match event {
             Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
                 let is_mapping = matches!(event, Event::MappingStart(..));
-                open.push(Open { start, anchor, is_mapping, children: Vec::new(), nodes_before });
+                open.push(Open { start, anchor, is_mapping, children: Vec::new() });
                 if open.len() > MAX_DEPTH {
                     return Err(fail(Mistake::TooDeep, start));
                 }
@@ -74,23 +79,19 @@ fn parse(text: &str, span: Span) -> Result<Node, SyntaxError> {
             }
             Event::SequenceEnd | Event::MappingEnd => {
                 let Some(closed) = open.pop() else { continue };
-                nodes_before = closed.nodes_before;
                 let anchor = closed.anchor;
                 (close(closed, text, here), anchor)
             }
             Event::Scalar(value, style, anchor, _) => (scalar_node(text, &value, style, here), anchor),
             Event::Alias(anchor) => {
-                let Some((node, size)) = anchors.get(&anchor) else { continue };
-                nodes += size;
-                (node.clone(), 0)
+                let Some(node) = anchors.get(&anchor) else { continue };
+                // What is inside keeps its place at the anchor, which is where a fix belongs.
+                (Node { span: here, ..copy(node, open.len())? }, 0)
             }
             _ => continue,
         };
-        if nodes > MAX_NODES {
-            return Err(fail(Mistake::Yaml(format!("over hookctl's limit of {MAX_NODES} values")), start));
-        }
         if anchor != 0 {
-            anchors.insert(anchor, (node.clone(), nodes - nodes_before));
+            anchors.insert(anchor, copy(&node, open.len())?);
         }
         match open.last_mut() {
             Some(parent) => parent.children.push(node),
@@ -98,6 +99,16 @@ fn parse(text: &str, span: Span) -> Result<Node, SyntaxError> {
         }
     }
     Err(fail(Mistake::Yaml("no value".into()), span.start))
+}
+
+/// The bytes of memory that a copy takes. `None` if at `depth` it would nest too deeply.
+fn weigh(node: &Node, depth: usize) -> Option<usize> {
+    if depth > MAX_DEPTH {
+        return None;
+    }
+    let members = node.all_members().iter().map(|member| Some(member.key.len() + weigh(&member.node, depth + 1)?));
+    let inside: Option<usize> = members.chain(node.items().iter().map(|item| weigh(item, depth + 1))).sum();
+    Some(size_of::<Member>() + node.as_str().map_or(0, str::len) + inside?)
 }
 
 fn close(open: Open, text: &str, closer: Span) -> Node {
@@ -208,6 +219,18 @@ mod tests {
     #[test]
     fn aliases_cannot_explode() {
         let levels: String = (1..30).map(|n| format!("  a{n}: &a{n} [*a{0}, *a{0}]\n", n - 1)).collect();
-        assert!(parse_frontmatter(&format!("---\nhooks:\n  a0: &a0 x\n{levels}---\n")).is_err());
+        let long = format!("  b: &b {}\n  c: [{}]\n", "x".repeat(100_000), "*b,".repeat(1000));
+        let deep: String = (1..200).map(|n| format!("  a{n}: &a{n} [*a{}]\n", n - 1)).collect();
+        for yaml in [levels, long, deep] {
+            let error = parse_frontmatter(&format!("---\nhooks:\n  a0: &a0 x\n{yaml}---\n")).unwrap_err();
+            assert!(error.mistake.to_string().contains("hookctl's limit"));
+        }
+    }
+
+    #[test]
+    fn an_alias_stands_where_it_is_written() {
+        let text = "---\nhooks:\n  a: &a [x]\n  b: *a\n---\n";
+        let root = parse_frontmatter(text).unwrap().unwrap();
+        assert_eq!(&text[root.get("hooks").unwrap().member("b").unwrap().span()], "b: *a");
     }
 }
