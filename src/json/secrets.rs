@@ -5,12 +5,15 @@
 
 use memchr::memmem::find_iter;
 
+use super::string::{self, is_quote};
+use super::syntax::can_follow_value;
 use crate::text::{Span, line_start};
 
 /// Stands for a hidden value where its length does not matter.
 pub const MASK: &str = "***";
 
-const SECRET_KEYS: [&str; 2] = ["env", "headers"];
+/// A secret under the misspelt `header` is still a secret.
+const SECRET_KEYS: [&str; 3] = ["env", "headers", "header"];
 
 /// `text` with a `*` for each byte of a secret, so that offsets stay valid.
 pub fn mask_secrets(text: &str) -> String {
@@ -23,10 +26,7 @@ pub fn mask_secrets(text: &str) -> String {
         let mut done = 0;
         for at in find_iter(lower.as_bytes(), key) {
             if let Some(start) = value_start(text, at..at + key.len()).filter(|_| at >= done) {
-                done = match text[start..].trim_start().starts_with(['{', '[']) {
-                    true => hide_bracketed(text, start, &mut hide),
-                    false => hide_indented(text, at, start, &mut hide),
-                };
+                done = hide_value(text, at, start, &mut hide);
             }
         }
     }
@@ -59,56 +59,94 @@ pub fn redact(value: serde_json::Value) -> serde_json::Value {
     }
 }
 
-/// The offset after the colon, if the word at `key` is a key.
+/// The offset after the colon, if the word at `key` is a key. Before a `{`, even a mistyped one counts.
 fn value_start(text: &str, key: Span) -> Option<usize> {
-    let is_quote = super::string::is_quote;
-    let before = &text[..key.start];
+    let (before, after) = (&text[..key.start], &text[key.end..]);
     let unindented = before.trim_end_matches([' ', '\t']);
-    let is_quoted = before.ends_with(is_quote) && text[key.end..].starts_with(is_quote);
+    let is_quoted = before.ends_with(is_quote) && after.starts_with(is_quote);
     let is_bare = unindented.is_empty() || unindented.ends_with(['\n', '{', ',']) || before.ends_with("- ");
-    let rest = text[key.end..].trim_start_matches(is_quote).trim_start().strip_prefix(':')?;
-    (is_quoted || is_bare).then_some(text.len() - rest.len())
+    let is_word = !before.ends_with(|c: char| c.is_alphanumeric() || matches!(c, '_' | '.' | '-'));
+    let after = after.trim_start_matches(is_quote).trim_start();
+    let rest = after.strip_prefix(':').unwrap_or(after.strip_prefix('=').unwrap_or(after));
+    let opens = rest.trim_start().starts_with('{');
+    let is_key = if after.starts_with(':') { is_quoted || is_bare || is_word && opens } else { is_quoted && opens };
+    is_key.then_some(text.len() - rest.len())
 }
 
-/// Hides all but the keys and punctuation of `{...}` or `[...]`, and returns its end.
-fn hide_bracketed(text: &str, start: usize, hide: &mut impl FnMut(Span)) -> usize {
-    let bytes = text.as_bytes();
-    let (mut at, mut depth, mut after_colon) = (start, 0, false);
-    while at < bytes.len() {
-        let end = match bytes[at] {
-            b'"' | b'\'' => quoted_end(bytes, at),
-            b'{' | b'[' | b'}' | b']' | b',' | b':' | b' ' | b'\t' | b'\r' | b'\n' => {
-                depth += i32::from(matches!(bytes[at], b'{' | b'[')) - i32::from(matches!(bytes[at], b'}' | b']'));
-                if depth == 0 && matches!(bytes[at], b'}' | b']') {
-                    return at;
+/// Hides the value that follows the key at `key` from `start` on, and returns its end.
+fn hide_value(text: &str, key: usize, start: usize, hide: &mut impl FnMut(Span)) -> usize {
+    let value = text.len() - text[start..].trim_start().len();
+    if text[value..].starts_with(['{', '[']) {
+        return hide_members(text, value + 1, hide);
+    }
+    if !text[value..].starts_with(is_quote) || text[start..value].contains('\n') {
+        return hide_indented(text, key, start, hide);
+    }
+    let end = quoted_end(text, value);
+    let lacks_opener = text[end..].starts_with(':');
+    if lacks_opener {
+        return hide_members(text, value, hide);
+    }
+    hide(without_quotes(text, value..end));
+    end
+}
+
+/// Hides all but the keys and punctuation up to the end of an open `{` or `[`, and returns that end.
+fn hide_members(text: &str, start: usize, hide: &mut impl FnMut(Span)) -> usize {
+    let (mut at, mut depth, mut after_colon) = (start, 0_usize, false);
+    while let Some(next) = text[at..].chars().next() {
+        if let Some(comment) = comment_at(text, at) {
+            at = comment.end;
+            hide(comment);
+            continue;
+        }
+        match next {
+            '}' | ']' if depth == 0 => break,
+            '}' | ']' => depth -= 1,
+            '{' | '[' => depth += 1,
+            ',' | ':' | ' ' | '\t' | '\r' | '\n' => {}
+            _ => {
+                let end = if is_quote(next) {
+                    quoted_end(text, at)
+                } else {
+                    next_of(text, at, [',', '}', ']', '\n', ':', '"'])
+                };
+                if after_colon || !text[end..].trim_start().starts_with(':') {
+                    hide(without_quotes(text, at..end));
                 }
-                after_colon = bytes[at] == b':' || after_colon && matches!(bytes[at], b' ' | b'\t');
-                at += 1;
+                at = end;
                 continue;
             }
-            _ => text[at..].find([',', '}', ']', '\n', ':', '"']).map_or(bytes.len(), |length| at + length),
-        };
-        if after_colon || !text[end..].trim_start().starts_with(':') {
-            hide(without_quotes(text, at..end));
         }
-        at = end;
+        after_colon = next == ':' || after_colon && matches!(next, ' ' | '\t');
+        at += 1;
     }
     at
 }
 
+/// The inside of a comment that starts at `at`. Its brackets close nothing, unless one comes first, as at the end
+/// of a block that is commented out.
+fn comment_at(text: &str, at: usize) -> Option<Span> {
+    let marker = ["//", "#", "/*"].into_iter().find(|marker| text[at..].starts_with(marker))?;
+    let start = Some(at + marker.len()).filter(|_| !text[..at].ends_with(':'))?;
+    let inside = &text[start..];
+    let length = match marker {
+        _ if inside.trim_start_matches([' ', '\t']).starts_with(['}', ']']) && marker != "/*" => Some(0),
+        "/*" => inside.find("*/"),
+        _ => inside.find('\n'),
+    };
+    Some(start..start + length.unwrap_or(inside.len()))
+}
+
 /// Hides the rest of the key's line and, as YAML nests, the values on the deeper lines below it.
 fn hide_indented(text: &str, key: usize, start: usize, hide: &mut impl FnMut(Span)) -> usize {
-    let value = text.len() - text[start..].trim_start_matches([' ', '\t']).len();
-    if text[value..].starts_with(['"', '\'']) {
-        let end = quoted_end(text.as_bytes(), value);
-        hide(without_quotes(text, value..end));
-        return end;
-    }
     let key_column = key - line_start(text, key);
-    let mut at = value;
-    for (index, line) in text[value..].split_inclusive('\n').enumerate() {
-        let indent = line.len() - line.trim_start().len();
-        if index > 0 && indent <= key_column && indent < line.len() {
+    let mut at = text.len() - text[start..].trim_start_matches([' ', '\t']).len();
+    for (index, line) in text[at..].split_inclusive('\n').enumerate() {
+        let content = line.trim_start();
+        let indent = line.len() - content.len();
+        let is_inside = indent > key_column || indent == key_column && content.starts_with("- ");
+        if index > 0 && !is_inside && !content.is_empty() && !content.starts_with('#') {
             break;
         }
         let kept = if index == 0 { 0 } else { line.find(": ").map_or(indent, |colon| colon + 2) };
@@ -118,12 +156,23 @@ fn hide_indented(text: &str, key: usize, start: usize, hide: &mut impl FnMut(Spa
     at
 }
 
-fn quoted_end(bytes: &[u8], start: usize) -> usize {
-    let mut at = start + 1;
-    while at < bytes.len() && bytes[at] != bytes[start] && bytes[at] != b'\n' {
-        at += if bytes[at] == b'\\' { 2 } else { 1 };
+fn next_of<const N: usize>(text: &str, start: usize, characters: [char; N]) -> usize {
+    text[start..].find(characters).map_or(text.len(), |length| start + length)
+}
+
+/// After the first closing quote that the text can go on from, or else at the end of the line.
+fn quoted_end(text: &str, start: usize) -> usize {
+    let mut characters = text[start..].chars();
+    let opener = characters.next().unwrap_or_default();
+    while let Some(character) = characters.next().filter(|&character| character != '\n') {
+        let rest = characters.as_str();
+        if character == '\\' {
+            characters.next();
+        } else if string::closes(opener, character) && (can_follow_value(rest) || rest.trim_start().starts_with(':')) {
+            break;
+        }
     }
-    (at + 1).min(bytes.len())
+    text.len() - characters.as_str().len()
 }
 
 fn without_quotes(text: &str, span: Span) -> Span {
@@ -134,10 +183,16 @@ fn without_quotes(text: &str, span: Span) -> Span {
 }
 
 fn password(text: &str, start: usize) -> Option<Span> {
-    let authority = text[start..].split(['/', '"', ' ', '\n']).next()?;
-    let at_sign = authority.rfind('@')?;
-    let colon = authority[..at_sign].find(':')?;
-    Some(start + colon + 1..start + at_sign)
+    let authority = &text[start..next_of(text, start, ['/', '"', ' ', '\n'])];
+    let colon = start + authority.find(':')?;
+    let at_sign = authority.rfind('@').map(|at| start + at).or_else(|| {
+        // What follows the colon is a port, or else a password with a `/` that should have been escaped.
+        let is_port = authority.starts_with('[')
+            || text[colon + 1..start + authority.len()].chars().all(|c| c.is_ascii_digit() || c == '*')
+            || text[colon + 1..].starts_with('$');
+        Some(next_of(text, colon + 1, ['@', ':', '"', ' ', '\n'])).filter(|&at| !is_port && text[at..].starts_with('@'))
+    })?;
+    (colon < at_sign).then_some(colon + 1..at_sign)
 }
 
 fn token(text: &str, start: usize) -> Option<Span> {
@@ -161,6 +216,31 @@ mod tests {
             ("-H 'Authorization: Bearer abcd1234' Bearer $T", "-H 'Authorization: Bearer ********' Bearer $T"),
         ] {
             assert_eq!(mask_secrets(text), expected);
+        }
+    }
+
+    #[test]
+    fn a_mistake_does_not_uncover_a_secret() {
+        for text in [
+            r#""env" {"A": "SECRET"}"#,
+            r#""env" = {"A": "SECRET"}"#,
+            r#""env: {"A": "SECRET"}"#,
+            r#""env": "A": "SECRET"}"#,
+            r#"/* env: {A: "SECRET"} */"#,
+            r#""env": { /* } */ "A": "SECRET"}"#,
+            "\"env\": { // it's {a}}\n\"A\": \"SECRET\"}",
+            "// \"env\": {\n//   \"A\": \"SECRET\"\n// }",
+            r#""env": {"A": "a"b}SECRET"}"#,
+            r#""env": {"A": "C:\", "B": "a}SECRET"}"#,
+            r#""env": {"A": “a,SECRET:}”}"#,
+            r#""header": {"A": "SECRET"}"#,
+            "headers:\n- SECRET",
+            " headers:\n# comment\n  A: SECRET",
+            "headers: {A: http://SECRET}",
+            "https://me:SECRET/x@host",
+        ] {
+            let masked = mask_secrets(&format!("{text}\n\"next\": \"http://host:80/@shown\""));
+            assert!(!masked.contains("SECRET") && masked.ends_with("80/@shown\""), "{masked}");
         }
     }
 }

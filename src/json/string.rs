@@ -11,6 +11,15 @@ pub(super) fn is_quote(character: char) -> bool {
     matches!(character, '"' | '\'' | '“' | '”' | '‘' | '’' | '„')
 }
 
+/// Whether `character` can end a string that starts with the quote `opener`.
+pub(super) fn closes(opener: char, character: char) -> bool {
+    match opener {
+        '"' | '\'' => character == opener,
+        '‘' | '’' => character == '’',
+        _ => matches!(character, '"' | '”' | '“'),
+    }
+}
+
 /// The part of a literal between its quotes; all of it if it has none.
 pub(super) fn inside(literal: &str) -> Span {
     let mut characters = literal.chars();

@@ -302,16 +302,11 @@ impl Scanner<'_> {
         let mut first = None;
         while let Some((offset, character)) = characters.next() {
             let end = body + offset + character.len_utf8();
-            let closes = match opener {
-                '\'' => character == '\'',
-                '‘' | '’' => character == '’',
-                _ => matches!(character, '"' | '”' | '“'),
-            };
             if character == '\\' {
                 characters.next();
             } else if character == '\n' && first.is_some() {
                 break;
-            } else if closes && (character == opener || opener != '"') {
+            } else if string::closes(opener, character) {
                 if self.want == Want::Key || can_follow_value(&self.text[end..]) {
                     return Some(end);
                 }
@@ -322,7 +317,7 @@ impl Scanner<'_> {
     }
 }
 
-fn can_follow_value(rest: &str) -> bool {
+pub(super) fn can_follow_value(rest: &str) -> bool {
     let rest = rest.trim_start_matches(|c: char| c.is_whitespace() && c != '\n');
     let after_key = rest.strip_prefix('"').map(|key| key.trim_start_matches(|c: char| c.is_ascii_alphanumeric()));
     rest.is_empty()
