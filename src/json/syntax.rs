@@ -8,6 +8,8 @@ use crate::text::{Span, Splice, line_start};
 
 /// After this many, the text is not JSON with mistakes but something else.
 const MAX_ERRORS: usize = 1000;
+/// How far past a string's first closing quote a better one is looked for.
+const MAX_LOOKAHEAD_BYTES: usize = 8 << 10;
 
 #[derive(Clone, Debug)]
 pub struct SyntaxError {
@@ -304,7 +306,7 @@ impl Scanner<'_> {
             let end = body + offset + character.len_utf8();
             if character == '\\' {
                 characters.next();
-            } else if character == '\n' && first.is_some() {
+            } else if first.is_some_and(|first| character == '\n' || end - first > MAX_LOOKAHEAD_BYTES) {
                 break;
             } else if string::closes(opener, character) {
                 if self.want == Want::Key || can_follow_value(&self.text[end..]) {
