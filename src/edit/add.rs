@@ -1,7 +1,9 @@
 //! Adds hooks beside what is there.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use anyhow::{Context, Result, bail, ensure};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
 use super::draft::Draft;
@@ -75,11 +77,12 @@ pub fn add(config: &Config, scope: Scope, hooks: &[NewHook]) -> Result<Change> {
     let mut draft = Draft::new(config);
     let file = draft.destination(scope)?;
     let name = config.environment.display(&file.path);
-    let actions: FxHashSet<String> = hooks.iter().map(|new| new.handler.action()).collect();
-    let candidates: Vec<&Hook> = config.hooks.iter().filter(|hook| actions.contains(&hook.handler.action())).collect();
+    let mut by_action: FxHashMap<String, Vec<&Hook>> = FxHashMap::default();
+    config.hooks.iter().for_each(|hook| by_action.entry(hook.handler.action()).or_default().push(hook));
     let mut seen = FxHashSet::default();
     let mut fresh = Vec::new();
     for new in hooks.iter().filter(|new| seen.insert((new.event.name, new.matcher_key(), new.handler.content()))) {
+        let candidates = by_action.get(&new.handler.action()).map(Vec::as_slice).unwrap_or_default();
         match candidates.iter().find(|hook| hook.file.path == file.path && new.is_same(hook)) {
             Some(same) if same.handler.is_switched_off() => {
                 draft.notes.push(format!("it is disabled; `hookctl enable {}` switches it on", same.id))
@@ -94,7 +97,7 @@ pub fn add(config: &Config, scope: Scope, hooks: &[NewHook]) -> Result<Change> {
     draft.edit(file, |editor| insert(editor, &fresh))?;
     let commands =
         hooks.iter().filter(|new| !new.handler.uses_powershell()).filter_map(|new| new.handler.command()?.as_str());
-    draft.notes.extend(commands.flat_map(missing_programs).collect::<std::collections::BTreeSet<_>>());
+    draft.notes.extend(commands.flat_map(missing_programs).collect::<BTreeSet<_>>());
     draft.notes.extend(config.switches().block(file).map(|reason| format!("it will not run for now: {reason}")));
     draft.finish(match fresh.len() {
         0 => format!("already in {name}; nothing changed"),
@@ -132,17 +135,19 @@ pub(super) fn insert(editor: &mut Editor, hooks: &[NewHook]) -> Result<()> {
     let map = Route::default().key("hooks");
     for of_event in hooks.chunk_by(|a, b| a.event == b.event) {
         let event = map.key(of_event[0].event.name);
+        let groups = editor.get(&event)?.map(|groups| groups.items()).unwrap_or_default();
+        let loaded = groups.iter().enumerate().filter(|(_, group)| {
+            group.get("hooks").is_some_and(|list| list.is_array())
+                && group.get("matcher").is_none_or(|matcher| matcher.as_str().is_some())
+        });
+        let last_with_matcher: FxHashMap<&str, usize> =
+            loaded.map(|(index, group)| (matcher_key(group.get_str("matcher")), index)).collect();
+        let mut joining: BTreeMap<usize, Vec<String>> = BTreeMap::new();
         let mut new_groups = Vec::new();
         for alike in of_event.chunk_by(|a, b| a.matcher_key() == b.matcher_key() && a.group_fields == b.group_fields) {
             let handlers: Vec<String> = alike.iter().map(|hook| hook.json.clone()).collect();
-            let groups = editor.get(&event)?.map(|groups| groups.items()).unwrap_or_default();
-            let fitting = groups.iter().rposition(|group| {
-                let is_loaded = group.get("hooks").is_some_and(|list| list.is_array())
-                    && group.get("matcher").is_none_or(|matcher| matcher.as_str().is_some());
-                is_loaded && matcher_key(group.get_str("matcher")) == alike[0].matcher_key()
-            });
-            match fitting.filter(|_| alike[0].group_fields.is_empty()) {
-                Some(index) => editor.push(&event.index(index).key("hooks"), &handlers)?,
+            match last_with_matcher.get(alike[0].matcher_key()).filter(|_| alike[0].group_fields.is_empty()) {
+                Some(&index) => joining.entry(index).or_default().extend(handlers),
                 None => {
                     let matcher = alike[0].matcher.iter().map(|matcher| member("matcher", &quote(matcher)));
                     let members = matcher
@@ -151,6 +156,10 @@ pub(super) fn insert(editor: &mut Editor, hooks: &[NewHook]) -> Result<()> {
                     new_groups.push(format!("{{{}}}", members.collect::<Vec<_>>().join(",")));
                 }
             }
+        }
+        if !joining.is_empty() {
+            let lists = joining.into_iter().map(|(index, handlers)| (event.index(index).key("hooks"), handlers));
+            editor.push(&lists.collect::<Vec<_>>())?;
         }
         if !new_groups.is_empty() {
             append_groups(editor, &map, of_event[0].event.name, &new_groups)?;
@@ -171,7 +180,7 @@ fn append_groups(editor: &mut Editor, map: &Route, event: &str, groups: &[String
         (_, Some(node)) if !node.is_array() => {
             bail!("`{event}` on line {} is {}, not an array", editor.line_of(node.span.start), node.type_name())
         }
-        _ => editor.push(&map.key(event), groups),
+        _ => editor.push(&[(map.key(event), groups.to_vec())]),
     }
 }
 

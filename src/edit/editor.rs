@@ -29,6 +29,13 @@ impl Route {
     pub fn parent(&self) -> Self {
         Self(self.0[..self.0.len().saturating_sub(1)].to_vec())
     }
+
+    fn follow<'a>(&self, root: &'a mut Value) -> Option<&'a mut Value> {
+        self.0.iter().try_fold(root, |value, step| match step {
+            Step::Key(key) => value.get_mut(key),
+            Step::Index(index) => value.get_mut(index),
+        })
+    }
 }
 
 /// `"key":json`
@@ -128,10 +135,18 @@ impl Editor {
         self.get(route)?.context("the file has changed; try again")
     }
 
-    pub fn push(&mut self, array: &Route, items: &[String]) -> Result<()> {
-        let splice = layout::append(&self.document, self.expect(array)?, items);
-        let values = items.iter().map(|item| parse(item)).collect::<Result<Vec<_>>>()?;
-        self.apply(splice, array, |array| array.as_array_mut().map(|array| array.extend(values)))
+    /// Adds items to the ends of different arrays, all in one step because each step reads the whole text.
+    pub fn push(&mut self, additions: &[(Route, Vec<String>)]) -> Result<()> {
+        let (mut splices, mut values) = (Vec::new(), Vec::new());
+        for (array, items) in additions {
+            splices.push(layout::append(&self.document, self.expect(array)?, items));
+            values.push((array, items.iter().map(|item| parse(item)).collect::<Result<Vec<_>>>()?));
+        }
+        self.apply_all(&splices, |root| {
+            values
+                .into_iter()
+                .try_for_each(|(array, items)| array.follow(root)?.as_array_mut().map(|it| it.extend(items)))
+        })
     }
 
     /// Replaces a member's value, or adds the member.
@@ -163,14 +178,14 @@ impl Editor {
     }
 
     fn apply(&mut self, splice: Splice, route: &Route, intent: impl FnOnce(&mut Value) -> Option<()>) -> Result<()> {
+        self.apply_all(&[splice], |root| route.follow(root).and_then(intent))
+    }
+
+    fn apply_all(&mut self, splices: &[Splice], intent: impl FnOnce(&mut Value) -> Option<()>) -> Result<()> {
         let tree = |document: &Document| document.root.as_ref().map(Node::to_value).unwrap_or_default();
         let mut intended = tree(&self.document);
-        let target = route.0.iter().try_fold(&mut intended, |value, step| match step {
-            Step::Key(key) => value.get_mut(key),
-            Step::Index(index) => value.get_mut(index),
-        });
-        let is_possible = target.and_then(intent).is_some();
-        let edited = Document::json(self.text().spliced(&[splice]));
+        let is_possible = intent(&mut intended).is_some();
+        let edited = Document::json(self.text().spliced(splices));
         ensure!(
             is_possible && edited.errors.is_empty() && tree(&edited) == intended,
             "the edit would not come out as intended"
