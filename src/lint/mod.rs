@@ -6,6 +6,7 @@ mod explain;
 mod finding;
 mod fixer;
 mod preview;
+mod projects;
 pub mod report;
 mod rule;
 pub mod rules;

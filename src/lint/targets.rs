@@ -2,17 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
 use anyhow::{Context, Result, bail};
-use ignore::{WalkBuilder, WalkState};
 
+use super::projects::{self, MARKERS};
 use super::{Options, Report, lint_config};
 use crate::platform::real_path;
 use crate::settings::{Config, Environment, Request, Source, project};
 use crate::text::{Overlay, absolute};
-
-const MARKERS: [&str; 2] = [".claude", ".claude-plugin"];
 
 #[derive(Clone, Debug)]
 pub struct Target {
@@ -74,7 +71,7 @@ pub fn targets(
         let is_marker = MARKERS.iter().any(|marker| path.ends_with(marker));
         let root = owning_project(&path, environment);
         if is_recursive && metadata.is_dir() && !is_marker {
-            projects.extend(projects_below(&path).into_iter().map(|root| (root, None)));
+            projects.extend(projects::below(&path).into_iter().map(|root| (root, None)));
         } else if root == path || is_marker {
             projects.insert(root, None);
         } else if let Some(only) = projects.entry(root).or_insert(Some(Vec::new())) {
@@ -108,28 +105,4 @@ fn owning_project(path: &Path, environment: &Environment) -> PathBuf {
     };
     let mut candidates = folder.ancestors().take_while(|candidate| top.is_none_or(|top| candidate.starts_with(top)));
     candidates.find(is_marked).or(top).unwrap_or(folder).to_owned()
-}
-
-fn projects_below(top: &Path) -> Vec<PathBuf> {
-    let found = Mutex::new(Vec::new());
-    let mut walker = WalkBuilder::new(top);
-    walker.hidden(false).ignore(false).require_git(false).git_global(false);
-    walker.filter_entry(|entry| {
-        entry.file_type().is_some_and(|kind| !kind.is_file()) && entry.file_name() != "node_modules"
-    });
-    walker.build_parallel().run(|| {
-        Box::new(|entry| {
-            let marker =
-                entry.ok().filter(|entry| MARKERS.iter().chain(&[".git"]).any(|name| entry.file_name() == *name));
-            let Some(root) = marker.as_ref().and_then(|marker| marker.path().parent()) else {
-                return WalkState::Continue;
-            };
-            // At the top of a checkout, `.claude` counts even if it is ignored: its files are often tracked anyway.
-            if MARKERS.iter().any(|marker| root.join(marker).is_dir()) {
-                found.lock().unwrap_or_else(std::sync::PoisonError::into_inner).push(root.to_owned());
-            }
-            WalkState::Skip
-        })
-    });
-    found.into_inner().unwrap_or_default()
 }
