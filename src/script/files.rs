@@ -11,9 +11,6 @@ use super::lower;
 use crate::shell;
 use crate::text::{Overlay, Text};
 
-/// Anything larger is a bundle or a binary.
-const MAX_SCRIPT_BYTES: u64 = 2 << 20;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
     /// Run by `sh`, which is dash on Debian and Ubuntu.
@@ -107,7 +104,7 @@ impl File {
     /// `None` unless it is a readable text file of a script's size.
     pub fn text(&self) -> Option<&Arc<Text>> {
         let read = || match self.presence {
-            Presence::File { bytes, .. } if bytes <= MAX_SCRIPT_BYTES => {
+            Presence::File { bytes, .. } if bytes <= shell::MAX_SCRIPT_BYTES as u64 => {
                 Text::read(&self.path).ok().filter(|text| !text.as_str().contains('\0')).map(Arc::new)
             }
             _ => None,

@@ -9,5 +9,5 @@ mod walk;
 mod words;
 
 pub use ast::*;
-pub use parse::parse;
+pub use parse::{MAX_SCRIPT_BYTES, parse};
 pub use quote::quote;

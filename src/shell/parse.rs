@@ -10,18 +10,24 @@ use crate::text::with_stack;
 
 /// Real scripts stay under ten. The parser recurses, and unoptimised builds have large frames.
 const MAX_DEPTH: usize = 24;
+/// Anything larger is a bundle or a binary. Its tree would take two hundred times as much memory.
+pub const MAX_SCRIPT_BYTES: usize = 2 << 20;
 
 /// Parses `source` as bash. It never fails: see [`Script::error`].
 pub fn parse(source: &str) -> Script {
+    if source.len() > MAX_SCRIPT_BYTES {
+        return unparsed("it is too long");
+    }
     // The parser limits its own depth, except in arithmetic and after these keywords.
     let brackets = source.bytes().filter(|byte| matches!(byte, b'(' | b'{')).count();
     let is_keyword = |&(at, word): &(usize, &str)| source[at + word.len()..].starts_with([' ', '\t', '\\']);
     let keywords = source.match_indices("time").chain(source.match_indices("coproc")).filter(is_keyword).count();
     let levels = 2 * brackets + 16 * keywords;
-    with_stack(source, levels, || parse_within_limits(source)).unwrap_or_else(|| {
-        let error = SyntaxError::doubtful("it is nested too deeply".into());
-        Script { error: Some(error), ..Script::default() }
-    })
+    with_stack(source, levels, || parse_within_limits(source)).unwrap_or_else(|| unparsed("it is nested too deeply"))
+}
+
+fn unparsed(reason: &str) -> Script {
+    Script { error: Some(SyntaxError::doubtful(reason.into())), ..Script::default() }
 }
 
 fn parse_within_limits(source: &str) -> Script {
