@@ -1,0 +1,123 @@
+//! Huge, deep and odd input gets an answer, and never a hang or a crash.
+
+mod common;
+
+use common::{SETTINGS, Sandbox, command, settings};
+use serde_json::{Value, json};
+
+const MANY: usize = 2000;
+
+fn with_command(line: &str) -> Sandbox {
+    Sandbox::with(&[(SETTINGS, &settings("PreToolUse", "Bash", &[command(line)]))])
+}
+
+fn with_script(program: &str, name: &str, code: &str) -> Sandbox {
+    let sandbox = with_command(&format!("{program} \"$CLAUDE_PROJECT_DIR\"/{name}"));
+    sandbox.write(name, code);
+    sandbox
+}
+
+/// Minified, with a group for each hook.
+fn many_groups(matcher: fn(usize) -> String, program: &str) -> String {
+    let group = |index| json!({"matcher": matcher(index), "hooks": [command(&format!("{program} {index}"))]});
+    json!({"hooks": {"PreToolUse": (0..MANY).map(group).collect::<Value>()}}).to_string()
+}
+
+/// One sandbox for each kind of thing that is no regular file, put at `path`.
+fn with_odd_file(path: &str) -> [Sandbox; 3] {
+    let [fifo, device, link_loop] = [(); 3].map(|()| Sandbox::new());
+    fifo.write(".claude/keep", "");
+    assert!(fifo.command("mkfifo").arg(path).status().unwrap().success());
+    device.symlink(path, "/dev/zero");
+    link_loop.symlink(path, path.rsplit('/').next().unwrap());
+    [fifo, device, link_loop]
+}
+
+#[test]
+fn a_file_over_the_limit_is_refused() {
+    let sandbox = Sandbox::with(&[(SETTINGS, &" ".repeat((16 << 20) + 1))]);
+    sandbox.hookctl(&["lint"]).expect(1, &["limit of 16 MB"]);
+}
+
+#[test]
+fn deep_json_and_yaml_are_refused() {
+    let yaml = format!("---\nhooks:\n  {}a\n---\n", "- ".repeat(100_000));
+    for file in [(SETTINGS, &*"[".repeat(100_000)), (".claude/skills/a/SKILL.md", &yaml)] {
+        Sandbox::with(&[file]).hookctl(&["lint"]).expect(1, &["100 levels of nesting"]);
+    }
+}
+
+#[test]
+fn a_long_line_of_strings_without_commas_is_given_up_on() {
+    let sandbox = Sandbox::with(&[(SETTINGS, &format!("[{}]", "\"abcdefgh\" ".repeat(300_000)))]);
+    sandbox.hookctl(&["show"]).expect(0, &["a missing comma"]);
+}
+
+#[test]
+fn settings_that_are_no_regular_file_are_not_read() {
+    for sandbox in with_odd_file(SETTINGS) {
+        sandbox.hookctl(&["lint"]).expect(1, &["cannot be read"]);
+    }
+}
+
+#[test]
+fn a_script_that_is_no_regular_file_is_not_read() {
+    for sandbox in with_odd_file("a.sh") {
+        sandbox.write(SETTINGS, settings("Stop", "", &[command("bash \"$CLAUDE_PROJECT_DIR\"/a.sh")]));
+        assert_eq!(sandbox.alarms(), ["missing-script"]);
+    }
+}
+
+#[test]
+fn skills_and_ignore_files_that_are_no_regular_file_are_passed_over() {
+    for sandbox in [".claude/skills", ".gitignore"].into_iter().flat_map(with_odd_file) {
+        sandbox.write(SETTINGS, settings("Stop", "", &[command("true")]));
+        sandbox.hookctl(&["lint", "--recursive"]).expect(0, &["Checked 1 hook"]);
+    }
+}
+
+#[test]
+fn a_search_for_projects_honours_ignore_files_and_follows_no_link() {
+    let sandbox = Sandbox::with(&[(".gitignore", "/out\nold*\n"), ("b/.gitignore", "!older\n")]);
+    for folder in ["a", "out/a", "a/old", "b/older", "b/out", "node_modules/a"] {
+        sandbox.write(&format!("{folder}/{SETTINGS}"), settings("Stop", "", &[command("true")]));
+    }
+    sandbox.symlink("a/up", "..");
+    sandbox.hookctl(&["lint", "--recursive"]).expect(0, &["Checked 3 hooks"]);
+}
+
+#[test]
+fn a_command_over_the_limit_is_not_analysed() {
+    with_command(&format!("./missing.sh {}", "a ".repeat(1 << 20))).hookctl(&["lint"]).expect(0, &["Checked 1 hook"]);
+}
+
+#[test]
+fn deep_code_does_not_overflow_the_stack() {
+    for (program, name, levels) in [
+        ("bash", "a.sh", [("$(", ")"), ("time ", ""), ("a && ", "")]),
+        ("python3", "a.py", [("[", "]"), ("-", ""), ("", ".a")]),
+        ("node", "a.js", [("(", ")"), ("a=>", ""), ("if(a)", "")]),
+    ] {
+        for (opener, closer) in levels {
+            let code = format!("{}a{}", opener.repeat(10_000), closer.repeat(10_000));
+            with_script(program, name, &code).hookctl(&["lint"]).expect(0, &["Checked 1 hook"]);
+        }
+    }
+}
+
+#[test]
+fn many_hooks_are_added_to_many_groups_once() {
+    let [old, new] = ["ls", "echo"].map(|program| many_groups(|index| format!("M{index}"), program));
+    let sandbox = Sandbox::with(&[(SETTINGS, &old), ("new.json", &new)]);
+    let add = || sandbox.hookctl(&["add", "--from", "new.json", "--scope", "project"]);
+    add().expect(0, &["Added 2000 hooks"]);
+    add().expect(0, &["nothing changed"]);
+    let groups = &sandbox.read_json(SETTINGS)["hooks"]["PreToolUse"];
+    assert_eq!(groups[MANY - 1]["hooks"], json!([command("ls 1999"), command("echo 1999")]));
+}
+
+#[test]
+fn many_findings_on_one_line_are_all_fixed() {
+    let sandbox = Sandbox::with(&[(SETTINGS, &many_groups(|_| "bash".into(), "echo"))]);
+    sandbox.hookctl(&["lint", "--fix"]).expect(0, &["Fixed 2000 problems"]);
+}
