@@ -13,6 +13,7 @@ use std::process::{Command, Stdio};
 
 #[allow(unused_imports)]
 pub use case::{Case, in_parallel};
+use hookctl::settings::{Config, Environment, Request, Source};
 use serde_json::{Value, json};
 
 pub const SETTINGS: &str = ".claude/settings.json";
@@ -135,6 +136,23 @@ impl Sandbox {
         let mut found = BTreeMap::new();
         visit(&self.root, &mut found);
         found
+    }
+
+    /// The hooks as the library loads them, for tests that call it directly.
+    pub fn config(&self) -> Config {
+        let home = self.root.join("home");
+        let state =
+            if cfg!(target_os = "macos") { "Library/Application Support/hookctl" } else { ".local/state/hookctl" };
+        let environment = Environment {
+            cwd: self.project.clone(),
+            project: self.project.clone(),
+            config_dir: home.join(".claude"),
+            managed_dir: self.root.join("managed"),
+            state_dir: home.join(state),
+            platform: hookctl::platform::Platform::CURRENT,
+            home,
+        };
+        Config::load(&hookctl::text::Overlay::default(), &environment, &Request::of(&Source::ALL)).unwrap()
     }
 
     pub fn command(&self, program: &str) -> Command {

@@ -1,0 +1,139 @@
+//! `disable`, `enable`, `set` and `move`
+
+use serde_json::json;
+
+use crate::common::{LOCAL, SETTINGS, Sandbox, USER, command, settings};
+
+fn two_guards() -> Sandbox {
+    let second = json!({"type": "command", "if": "Bash(git *)", "command": "echo two", "note": [1.0]});
+    Sandbox::with(&[(SETTINGS, &settings("PreToolUse", "Bash", &[command("echo one"), second]))])
+}
+
+#[test]
+fn disable_keeps_the_id_and_enable_restores_the_bytes() {
+    let sandbox = two_guards();
+    let original = sandbox.read(SETTINGS).replace("git *", r"\u0067it *");
+    sandbox.write(SETTINGS, &original);
+    let ids = ["echo one", "echo two"].map(|line| sandbox.id_of(line));
+    sandbox.hookctl(&["disable", &ids[0], &ids[1]]).expect(0, &["Disabled 2 hooks", "shared with your team"]);
+    let hooks = sandbox.hooks();
+    assert_eq!([&hooks[0]["handler"]["if"], &hooks[1]["handler"]["if"]], ["Disabled", "Disabled(Bash(git *))"]);
+    assert!(hooks.iter().zip(&ids).all(|(hook, id)| hook["state"] == "disabled" && hook["id"] == *id));
+    assert_eq!(sandbox.findings(), [] as [serde_json::Value; 0]);
+    sandbox.hookctl(&["disable", &ids[0]]).expect(0, &["nothing changed"]);
+    sandbox.hookctl(&["enable", &ids[1], &ids[0]]).expect(0, &[]);
+    assert_eq!(sandbox.read(SETTINGS), original);
+}
+
+#[test]
+fn disable_names_a_copy_that_still_runs() {
+    let text = settings("Stop", "", &[command("true")]);
+    let sandbox = Sandbox::with(&[(USER, &text), (LOCAL, &text)]);
+    let ids: Vec<String> = sandbox.hooks().iter().map(|hook| hook["id"].as_str().unwrap().into()).collect();
+    sandbox.hookctl(&["disable", &ids[1]]).expect(0, &[&format!("a copy still runs: {} in the user scope", ids[0])]);
+}
+
+#[test]
+fn worktree_create_cannot_be_disabled() {
+    let sandbox = Sandbox::with(&[(SETTINGS, &settings("WorktreeCreate", "", &[command("pwd")]))]);
+    sandbox.hookctl(&["disable", &sandbox.id_of("pwd")]).expect(2, &["hookctl remove"]);
+}
+
+#[test]
+fn all_hooks_are_switched_in_a_scope_and_overrides_are_named() {
+    let sandbox = two_guards();
+    let original = sandbox.read(SETTINGS);
+    sandbox.hookctl(&["disable", "--all", "--scope", "project"]).expect(0, &[]);
+    assert!(sandbox.hooks().iter().all(|hook| hook["state"] == "disabled"));
+    sandbox.hookctl(&["enable", "--all"]).expect(0, &[]);
+    assert_eq!(sandbox.read(SETTINGS), original);
+    sandbox.hookctl(&["disable", "--all", "--scope", "user"]).expect(0, &[]);
+    sandbox.hookctl(&["enable", "--all", "--scope", "project"]).expect(0, &["the user settings override it"]);
+    sandbox.hookctl(&["enable", "--all", "--scope", "local"]).expect(0, &[]);
+    assert_eq!(sandbox.read_json(LOCAL), json!({"disableAllHooks": false}));
+    sandbox.hookctl(&["disable", "--all", "--scope", "project"]).expect(0, &["the local settings override it"]);
+}
+
+#[test]
+fn set_changes_and_unsets_fields() {
+    let sandbox = two_guards();
+    sandbox
+        .hookctl(&["set", &sandbox.id_of("echo two"), "--timeout", "30", "--on-failure", "block", "--unset", "if,note"])
+        .expect(0, &[]);
+    assert_eq!(
+        sandbox.hooks()[1]["handler"],
+        json!({"type": "command", "command": "echo two", "timeout": 30, "onFailure": "block"})
+    );
+    let before = sandbox.read(SETTINGS);
+    sandbox.hookctl(&["set", &sandbox.id_of("echo two"), "--unset", "command"]).expect(2, &["no `command`"]);
+    assert_eq!(sandbox.read(SETTINGS), before);
+}
+
+#[test]
+fn a_new_matcher_leaves_the_siblings_alone() {
+    let sandbox = two_guards();
+    let sibling = sandbox.id_of("echo two");
+    sandbox.hookctl(&["set", &sandbox.id_of("echo one"), "--matcher", "Read"]).expect(0, &[]);
+    let hooks = sandbox.hooks();
+    assert_eq!([&hooks[0]["id"], &hooks[0]["matcher"], &hooks[1]["matcher"]], [&sibling, "Bash", "Read"]);
+}
+
+#[test]
+fn a_new_condition_keeps_a_hook_disabled() {
+    let sandbox = two_guards();
+    sandbox.hookctl(&["disable", &sandbox.id_of("echo one")]).expect(0, &[]);
+    sandbox.hookctl(&["set", &sandbox.id_of("echo one"), "--if", "Bash(rm *)"]).expect(0, &[]);
+    assert_eq!(sandbox.hooks()[0]["handler"]["if"], "Disabled(Bash(rm *))");
+}
+
+#[test]
+fn move_keeps_unknown_fields_and_is_undone_in_one_step() {
+    let sandbox = two_guards();
+    let before = sandbox.snapshot();
+    sandbox.hookctl(&["move", &sandbox.id_of("echo two"), "--scope", "local"]).expect(0, &[]);
+    assert!(sandbox.read(LOCAL).contains("1.0") && !sandbox.read(SETTINGS).contains("two"));
+    sandbox.hookctl(&["undo"]).expect(0, &[]);
+    assert_eq!(sandbox.snapshot(), before);
+}
+
+#[test]
+fn move_warns_of_a_script_that_will_be_out_of_reach() {
+    let sandbox = Sandbox::new();
+    sandbox.hookctl(&["add", "session-context"]).expect(0, &[]);
+    let id = sandbox.hooks()[0]["id"].as_str().unwrap().to_owned();
+    sandbox.hookctl(&["move", &id, "--scope", "user"]).expect(0, &["is only in this one"]);
+}
+
+#[test]
+fn a_move_that_cannot_finish_loses_nothing() {
+    for read_only in [SETTINGS, LOCAL] {
+        let sandbox = two_guards();
+        sandbox.write(LOCAL, "{}");
+        sandbox.chmod(read_only, 0o444);
+        let before = sandbox.snapshot();
+        sandbox.hookctl(&["move", &sandbox.id_of("echo one"), "--scope", "local"]).expect(2, &["read-only"]);
+        assert_eq!(sandbox.snapshot(), before);
+    }
+}
+
+#[test]
+fn managed_and_plugin_hooks_are_read_only() {
+    let sandbox = Sandbox::with(&[
+        ("../managed/managed-settings.json", &settings("Stop", "", &[command("policy")])),
+        ("../home/.claude/skills/p/.claude-plugin/plugin.json", r#"{"name": "p"}"#),
+        ("../home/.claude/skills/p/hooks/hooks.json", &settings("Stop", "", &[command("plugin")])),
+    ]);
+    sandbox.hookctl(&["disable", &sandbox.id_of("policy")]).expect(2, &["your administrator", "managed-settings.json"]);
+    sandbox.hookctl(&["remove", &sandbox.id_of("plugin")]).expect(2, &["/plugin", "hooks.json"]);
+}
+
+#[test]
+fn an_ambiguous_id_lists_its_candidates_and_changes_nothing() {
+    let handlers: Vec<_> = (0..40).map(|number| command(&format!("echo {number}"))).collect();
+    let sandbox = Sandbox::with(&[(SETTINGS, &settings("Stop", "", &handlers))]);
+    let mut ids: Vec<String> = sandbox.hooks().iter().map(|hook| hook["id"].as_str().unwrap().into()).collect();
+    ids.sort();
+    let pair = ids.windows(2).find(|pair| pair[0][..1] == pair[1][..1]).unwrap();
+    sandbox.hookctl(&["remove", &pair[0][..1]]).expect(2, &[&pair[0], &pair[1]]);
+    assert_eq!(sandbox.hooks().len(), 40);
+}

@@ -1,0 +1,311 @@
+//! `lint`: its options and formats, and the rules about files and matchers on more spellings than their examples.
+
+use serde_json::{Value, json};
+
+use crate::common::{LOCAL, SETTINGS, Sandbox, USER, command, in_parallel, settings};
+
+fn miscased() -> String {
+    settings("PreToolUse", "Edit|bash", &[command("true")])
+}
+
+#[test]
+fn each_format_points_at_the_exact_characters() {
+    let sandbox = Sandbox::with(&[(SETTINGS, &miscased())]);
+    snapbox::assert_data_eq!(
+        sandbox.hookctl(&["lint"]).expect(1, &[]).stdout,
+        snapbox::file!["../../testdata/screens/lint.txt"].raw()
+    );
+    let finding = &sandbox.findings()[0];
+    assert_eq!([&finding["line"], &finding["column"], &finding["end_column"]], [5, 26, 30]);
+    sandbox.hookctl(&["lint", "--format", "github"]).expect(1, &["::error file=.claude/settings.json,line=5,col=26"]);
+    let sarif = sandbox.hookctl(&["lint", "--format", "sarif"]).json();
+    let location = &sarif["runs"][0]["results"][0]["locations"][0]["physicalLocation"];
+    assert_eq!(
+        (&location["artifactLocation"]["uri"], &location["region"]["startColumn"]),
+        (&json!(SETTINGS), &json!(26))
+    );
+}
+
+#[test]
+fn one_run_reports_all_problems_of_a_skipped_file() {
+    let sandbox = Sandbox::with(&[(
+        SETTINGS,
+        "{ // c\n\"model\": 4, \"hooks\": {\"stop\": [], \"PreToolUse\": [{\"matcher\": “bash”, \"hooks\": [{\"command\": \"true\"},]}]}}",
+    )]);
+    assert_eq!(
+        sandbox.alarms(),
+        [
+            "invalid-json",
+            "invalid-setting",
+            "event-case",
+            "invalid-json",
+            "matcher-case",
+            "invalid-handler",
+            "invalid-json"
+        ]
+    );
+}
+
+#[test]
+fn flags_choose_rules_scopes_and_the_failing_severity() {
+    let sandbox = Sandbox::with(&[(USER, &miscased()), (SETTINGS, &settings("Stop", "Bash", &[command("true")]))]);
+    for (flags, status, rules) in [
+        ("--scope project", 1, "matcher-ignored"),
+        ("--scope project --fail-on error", 0, "matcher-ignored"),
+        ("--select matcher-case", 1, "matcher-case"),
+        ("--ignore matcher-case,matcher-ignored", 0, ""),
+    ] {
+        let report = sandbox
+            .hookctl(&["lint", "--format", "json"].into_iter().chain(flags.split(' ')).collect::<Vec<_>>())
+            .expect(status, &[])
+            .json();
+        assert_eq!(
+            report["findings"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|finding| finding["rule"].as_str().unwrap())
+                .collect::<String>(),
+            rules
+        );
+    }
+    sandbox.hookctl(&["lint", "--select", "matcher-cse"]).expect(2, &["did you mean `matcher-case`"]);
+}
+
+#[test]
+fn hookctl_toml_sets_severities_and_ignores_unless_isolated() {
+    let sandbox = Sandbox::with(&[(SETTINGS, &miscased())]);
+    let by_hook = format!("[[ignore]]\nhook = '{}'\nreason = 'r'", sandbox.id_of("true"));
+    for text in [
+        "[rules]\nmatcher-case = 'info'",
+        "version = 1\nrules.matcher-case = 'off'",
+        "[[ignore]]\nfile = '.claude/*.json'\nreason = 'r'",
+        &by_hook,
+    ] {
+        sandbox.write(".claude/hookctl.toml", text);
+        sandbox.hookctl(&["lint"]).expect(0, &[]);
+        sandbox.hookctl(&["lint", "--isolated"]).expect(1, &["matcher-case"]);
+    }
+    for (text, cause) in [
+        ("\n[rules]\nnope = 'off'", "toml:3: there is no rule"),
+        ("[[ignore]]\nrule = 'matcher-case'", "reason"),
+        ("version = 2", "newer hookctl"),
+    ] {
+        sandbox.write(".claude/hookctl.toml", text);
+        sandbox.hookctl(&["lint"]).expect(2, &[cause]);
+    }
+}
+
+#[test]
+fn a_comment_in_a_script_ignores_its_line_and_is_reported_when_unused() {
+    let guard = |status| {
+        format!(
+            "#!/bin/sh\nif jq -r .tool_input.command | grep -q rm; then\n  echo no >&2\n  # hookctl: ignore\n  exit {status}\nfi\n"
+        )
+    };
+    let sandbox = Sandbox::with(&[
+        (SETTINGS, &settings("PreToolUse", "Bash", &[command("\"$CLAUDE_PROJECT_DIR\"/g.sh")])),
+        ("g.sh", &guard(1)),
+    ]);
+    sandbox.hookctl(&["lint"]).expect(0, &[]);
+    sandbox.hookctl(&["lint", "--isolated"]).expect(1, &["g.sh:5"]);
+    sandbox.write("g.sh", guard(2));
+    assert_eq!(sandbox.alarms(), ["unused-ignore"]);
+}
+
+#[test]
+fn paths_name_files_folders_and_trees() {
+    let sandbox = Sandbox::with(&[
+        ("a/.claude/settings.json", &miscased()),
+        ("b/c/.claude-plugin/plugin.json", r#"{"name": "c"}"#),
+        ("b/c/hooks/hooks.json", &miscased()),
+        ("build/.claude/settings.json", &miscased()),
+        (".gitignore", "build\n"),
+        ("loose.json", &miscased()),
+        (USER, &miscased()),
+    ]);
+    for (arguments, found) in
+        [("a", 1), ("a/.claude", 1), ("b/c/hooks/hooks.json loose.json", 2), ("--recursive", 2), ("-r b", 1), (USER, 1)]
+    {
+        assert_eq!(
+            sandbox.list(&["lint"].into_iter().chain(arguments.split(' ')).collect::<Vec<_>>(), "findings").len(),
+            found,
+            "{arguments}"
+        );
+    }
+    sandbox.hookctl(&["lint", "nowhere"]).expect(2, &["cannot read nowhere"]);
+}
+
+#[test]
+fn fixes_give_the_file_that_was_meant() {
+    let group = r#"{"matcher": "Bash", "hooks": [{"type": "command", "command": "true", "timeout": 5}]}"#;
+    let meant = format!(r#"{{"hooks": {{"PreToolUse": [{group}]}}}}"#);
+    let broken = [
+        meant.replace("5}", "\"5000\",}").replace("Bash", "bash").replace("PreToolUse", "pretooluse"),
+        r#"{"hooks": {"PreToolUse": {"matcher": ["Bash"], "command": "true", "timeout": "5s"}}}"#.into(),
+        format!(r#"{{"hooks": {{"PreToolUse": []}}, "PreToolUse": [{group}]}}"#),
+        format!(r#"{{"hooks": {{"hooks": {{"PreToolUse": [{group}]}}}}}}"#),
+        format!("{meant}\n{meant}"),
+    ];
+    for text in broken {
+        let sandbox = Sandbox::with(&[(SETTINGS, &text)]);
+        sandbox.hookctl(&["lint", "--diff"]).expect(1, &["+++"]);
+        assert_eq!(sandbox.read(SETTINGS), text);
+        sandbox.hookctl(&["lint", "--fix"]).expect(0, &["Fixed"]);
+        assert_eq!(sandbox.read_json(SETTINGS), serde_json::from_str::<Value>(&meant).unwrap(), "{text}");
+    }
+}
+
+#[test]
+fn unsafe_fixes_need_their_flag() {
+    let text = format!("// why\n{}", settings("PreToolUse", "Bash(git *)", &[command("true")]));
+    let sandbox = Sandbox::with(&[(SETTINGS, &text)]);
+    sandbox.hookctl(&["lint", "--fix"]).expect(1, &["--unsafe-fixes"]);
+    assert_eq!(sandbox.read(SETTINGS), text);
+    sandbox.hookctl(&["lint", "--fix", "--unsafe-fixes"]).expect(0, &[]);
+    assert_eq!(
+        sandbox.read(SETTINGS),
+        settings("PreToolUse", "Bash", &[json!({"type": "command", "command": "true", "if": "Bash(git *)"})])
+    );
+}
+
+fn events(groups: &[(&str, &str, &str)]) -> String {
+    let mut hooks = json!({});
+    for (event, matcher, line) in groups {
+        let mut list = hooks[event].as_array().cloned().unwrap_or_default();
+        list.push(json!({"matcher": matcher, "hooks": [command(line)]}));
+        hooks[event] = list.into();
+    }
+    format!("{:#}", json!({"hooks": hooks}))
+}
+
+#[test]
+fn replaced_hooks_are_told_from_deliberate_edits() {
+    let (guard, format, notify) = (
+        ("PreToolUse", "Bash", "make guard"),
+        ("PostToolUse", "Edit", "prettier ."),
+        ("Notification", "", "notify-send hi"),
+    );
+    for (now, is_replaced) in [
+        (vec![notify], true),
+        (vec![("PreToolUse", "Bash", "true")], true),
+        (vec![("PreToolUse", "Read", "true"), format], true),
+        (vec![guard], false),
+        (vec![], false),
+        (vec![("PreToolUse", "Bash", "true"), format], false),
+        (vec![("PreToolUse", "Bash|Read", "make guard -s"), format, notify], false),
+    ] {
+        let sandbox = Sandbox::with(&[(SETTINGS, &events(&[guard, format]))]);
+        sandbox.commit();
+        sandbox.write(SETTINGS, events(&now));
+        assert_eq!(sandbox.alarms() == ["hooks-replaced"], is_replaced, "{now:?}");
+        if is_replaced {
+            sandbox.commit();
+            sandbox.hookctl(&["lint"]).expect(0, &[]);
+            sandbox.hookctl(&["lint", "--base", "HEAD~", "--fix"]).expect(0, &["Fixed"]);
+            assert!([guard, format].iter().chain(&now).all(|hook| sandbox.read(SETTINGS).contains(hook.2)));
+        }
+    }
+}
+
+#[test]
+fn outside_git_the_baseline_is_what_hookctl_last_wrote() {
+    let sandbox = Sandbox::new();
+    sandbox.hookctl(&["add", "notification"]).expect(0, &[]);
+    sandbox.write(USER, settings("Stop", "", &[command("true")]));
+    sandbox.hookctl(&["lint"]).expect(1, &["hooks-replaced", "what hookctl last wrote"]);
+    sandbox.hookctl(&["lint", "--base", "origin/main"]).expect(2, &["shallow clone"]);
+}
+
+#[test]
+fn hooks_that_moved_to_another_file_are_not_replaced() {
+    let old = settings("Stop", "", &[command("make check")]);
+    let sandbox = Sandbox::with(&[(SETTINGS, &old)]);
+    sandbox.commit();
+    sandbox.write(LOCAL, old);
+    sandbox.write(SETTINGS, settings("Setup", "", &[command("true")]));
+    sandbox.hookctl(&["lint"]).expect(0, &[]);
+}
+
+#[test]
+fn matchers_and_conditions_are_judged_in_many_spellings() {
+    let (case, never, rule, wide, never_if) =
+        ("matcher-case", "matcher-never-matches", "matcher-permission-rule", "matcher-too-wide", "if-never-matches");
+    let on_tools = [
+        ("^(edit|Write)$", case),
+        ("web_fetch", case),
+        ("mcp__.*|bash", case),
+        ("Write(*.ts)", rule),
+        ("Read|Bash(git commit:*)", rule),
+        ("mcp__github", never),
+        ("^mcp__github$", never),
+        (r"\.py$", never),
+        ("src/**", never),
+        ("Bsh", never),
+        ("write_file", never),
+        ("Edit.*, Bash", never),
+        ("Bash:git", never),
+        ("Edit.*|", wide),
+        ("[Edit|Write]", wide),
+        ("Edit|MultiEdit|Write", ""),
+        ("Task", ""),
+        ("Bash|bash|Shell", ""),
+        ("[Bb]ash", ""),
+        ("(?i:bash)", ""),
+        ("Bash(.*)", ""),
+        ("Edit, Write", ""),
+        ("mcp__.*__(read|write).*", ""),
+        (".*write.*", ""),
+        ("mcp__a__b", ""),
+        ("^(?!Read).*", ""),
+        ("BrandNewTool", ""),
+        ("Bash|", ""),
+    ];
+    let on_others = [
+        ("SessionStart", "Startup", case),
+        ("SessionEnd", "exit", never),
+        ("Notification", "idle", never),
+        ("PreCompact", "Bash", never),
+        ("FileChanged", "*.env", never),
+        ("FileChanged", ".env|.envrc", ""),
+        ("SubagentStop", "my-agent", ""),
+        ("Stop", ".*", ""),
+        ("Notification", "brand_new", ""),
+    ];
+    let conditions = [
+        ("bash(git *)", never_if),
+        ("Bash(a *)|Bash(b *)", never_if),
+        ("Edit|Write", never_if),
+        ("Bash (x)", never_if),
+        ("Edit(*.{ts,js})", never_if),
+        ("WebFetch(domain:x)", never_if),
+        ("mcp__github", never_if),
+        ("Bash(a && b)", never_if),
+        ("Bash(git commit -m \"a|b\")", ""),
+        ("Bash(echo Read Write)", ""),
+        ("Edit(src/**)", ""),
+        ("Task", ""),
+        ("NewTool(x)", ""),
+        ("Disabled(nonsense", never_if),
+    ];
+    let mut cases: Vec<_> = on_tools.map(|(matcher, rule)| ("PreToolUse", matcher, "", rule)).into();
+    cases.extend(on_others.map(|(event, matcher, rule)| (event, matcher, "", rule)));
+    cases.extend(conditions.map(|(condition, rule)| ("PreToolUse", "", condition, rule)));
+    in_parallel(&cases, |&(event, matcher, condition, expected)| {
+        let handler = json!({"type": "command", "command": "true", "if": condition});
+        let mut found = Sandbox::with(&[(SETTINGS, &settings(event, matcher, &[handler]))]).alarms();
+        found.dedup();
+        (found.concat() == expected).then_some(()).ok_or_else(|| format!("{event} {matcher} {condition}: {found:?}"))
+    });
+}
+
+#[test]
+fn an_unfamiliar_event_may_be_newer_than_hookctl() {
+    let severity = |event| {
+        Sandbox::with(&[(SETTINGS, &settings(event, "", &[command("true")]))]).findings()[0]["severity"].clone()
+    };
+    assert_eq!(
+        ["GoalReached", "BeforeBashRun", "on-save", "PreTolUse"].map(severity),
+        ["info", "warning", "warning", "error"]
+    );
+}

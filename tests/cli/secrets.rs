@@ -1,0 +1,78 @@
+//! No output holds a value of `env` or of a header, a URL's password, or a raw control character.
+
+use serde_json::json;
+
+use crate::common::{SETTINGS, Sandbox};
+
+#[test]
+fn no_command_prints_a_secret_or_a_control_character() {
+    let http = json!({"type": "http", "url": "http://me:SECRET-1@localhost/", "headers": {"X-Key": "SECRET-2"}, "if": "Read", "timeout": 5000});
+    let leak =
+        json!({"type": "command", "command": "echo \"$TOKEN\" >&2; printf '\u{1b}[2J\u{9b}'; exit 2", "\u{1b}]0;": 1});
+    let content = json!({"env": {"TOKEN": "SECRET-3"}, "hooks": {"PreToolUse": [{"matcher": "Bash|edit", "hooks": [http, leak]}]}});
+    for text in
+        [content.to_string(), format!("{content:#}"), content.to_string().replace("\"},\"hooks", "\",},\"hooks")]
+    {
+        let sandbox = Sandbox::with(&[
+            (SETTINGS, "{}"),
+            (".claude/hookctl.toml", "[[test]]\nname = 't'\nevent = 'PreToolUse'\nexpect = 'allow'"),
+        ]);
+        sandbox.commit();
+        sandbox.write(SETTINGS, text);
+        let id = sandbox.hooks()[0]["id"].as_str().unwrap().to_owned();
+        let lines = [
+            "show",
+            "show --format json",
+            "lint",
+            "lint --format json",
+            "lint --format github",
+            "lint --format sarif",
+            "lint --diff",
+            "diff",
+            "diff --format json",
+            "run PreToolUse",
+            "run PreToolUse --format json",
+            "test",
+            "test --format json",
+            "test --format github",
+            "add block-rm",
+            "disable ID",
+            "move ID --scope local",
+            "undo",
+            "set ID --header X-Key:SECRET-4",
+            "undo",
+            "remove ID",
+            "undo",
+            "lint --fix",
+        ];
+        for line in lines {
+            let output = sandbox.hookctl(&line.replace("ID", &id).split(' ').collect::<Vec<_>>());
+            let all = output.stdout + &output.stderr;
+            assert!(
+                !all.is_empty() && !all.contains("SECRET") && !all.contains(['\u{1b}', '\u{9b}']),
+                "{line}:\n{all}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_cloned_repository_can_neither_run_anything_nor_steer_a_fix_outside() {
+    let hook = crate::common::command("\"$CLAUDE_PROJECT_DIR\"/guard.sh \"$(touch ran)\"");
+    let sandbox = Sandbox::with(&[
+        (SETTINGS, &crate::common::settings("PreToolUse", "Bash", &[hook])),
+        ("../outside.sh", "#!/bin/sh\r\ntouch ran\r\n"),
+    ]);
+    sandbox.chmod("../outside.sh", 0o644);
+    sandbox.symlink("guard.sh", "../outside.sh");
+    sandbox.write(".gitattributes", "* filter=x diff=x");
+    sandbox.commit();
+    for key in ["core.fsmonitor", "core.pager", "filter.x.clean", "filter.x.smudge", "diff.x.textconv"] {
+        sandbox.git(&["config", key, "touch ran"]);
+    }
+    let before = sandbox.snapshot();
+    sandbox.hookctl(&["show"]).expect(0, &[]);
+    sandbox.hookctl(&["diff"]).expect(0, &[]);
+    sandbox.hookctl(&["lint", "--fix", "--unsafe-fixes"]).expect(1, &["lies outside the project"]);
+    assert_eq!(sandbox.snapshot(), before);
+}
