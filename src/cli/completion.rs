@@ -38,6 +38,10 @@ impl Completions {
             "hookctl",
             &mut script,
         )?;
+        if self.shell == "zsh" {
+            // Loaded from `fpath`, the script itself is the function, and must answer the first Tab too.
+            script.extend(b"[[ $funcstack[1] != _hookctl ]] || _clap_dynamic_completer_hookctl \"$@\"\n");
+        }
         output::print(&String::from_utf8(script)?)?;
         Ok(Status::Fine)
     }
