@@ -10,4 +10,4 @@ python3 seed.py "$target" "$work/$target"
 # The same versions of the parsers as in a release.
 cp ../Cargo.lock .
 exec cargo run --bin "$target" -- "$work/$target" -artifact_prefix="$work/$target-" \
-    -dict=words.dict -max_total_time=600 -max_len=4096 -timeout=5 "$@"
+    -dict=words.dict -max_total_time=600 -max_len=4096 -timeout=5 -entropic=0 "$@"
