@@ -121,3 +121,10 @@ fn many_findings_on_one_line_are_all_fixed() {
     let sandbox = Sandbox::with(&[(SETTINGS, &many_groups(|_| "bash".into(), "echo"))]);
     sandbox.hookctl(&["lint", "--fix"]).expect(0, &["Fixed 2000 problems"]);
 }
+
+#[test]
+fn disable_says_what_is_wrong_with_an_if_that_is_no_string() {
+    let handler = json!({"type": "command", "command": "true", "if": ["Bash(git *)"]});
+    let sandbox = Sandbox::with(&[(SETTINGS, &settings("PreToolUse", "Bash", &[handler]))]);
+    sandbox.hookctl(&["disable", &sandbox.id_of("true")]).expect(2, &["is an array, not a string"]);
+}

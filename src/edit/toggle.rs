@@ -1,6 +1,6 @@
 //! Switches hooks off and on without taking them out.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::draft::{Draft, check_editable};
 use super::editor::{Editor, Route};
@@ -60,7 +60,10 @@ fn switch_off(editor: &mut Editor, handler: &Route) -> Result<()> {
     let Some(node) = editor.get(&route)? else {
         return editor.set(handler, "if", &quote(&condition::switched_off(None)));
     };
-    editor.edit_string(&route, Splice::insert(node.as_str().map_or(0, str::len), ")"))?;
+    let Some(condition) = node.as_str() else {
+        bail!("`if` on line {} is {}, not a string", editor.line_of(node.span.start), node.type_name());
+    };
+    editor.edit_string(&route, Splice::insert(condition.len(), ")"))?;
     editor.edit_string(&route, Splice::insert(0, opening()))
 }
 
