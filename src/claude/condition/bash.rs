@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{commands, names};
+use super::{ambiguity, commands, names};
 use crate::claude::wildcard;
 use crate::shell;
 
@@ -19,7 +19,7 @@ pub enum CommandLine {
 
 impl CommandLine {
     pub fn read(source: &str, home: &Path) -> Self {
-        if source.len() > MAX_COMMAND_BYTES {
+        if source.len() > MAX_COMMAND_BYTES || ambiguity::is_ambiguous(source) {
             return Self::Opaque;
         }
         // Claude Code's parser forgives these three ways of ending early.

@@ -10,7 +10,10 @@ use crate::shell::{self, *};
 use crate::text::Span;
 
 /// Variables that are taken to be set, to a value that is not known.
-const ALWAYS_SET: &[&str] = &["PWD", "OLDPWD", "USER", "PATH", "SHELL", "TMPDIR", "RANDOM", "?"];
+const ALWAYS_SET: &str = "PWD OLDPWD USER LOGNAME PATH SHELL TMPDIR RANDOM HOSTNAME UID EUID PPID SECONDS LINENO \
+    BASH_VERSION BASHPID SHLVL HISTFILE IFS ? $ ! # -";
+/// Stands for text that is known only when the command runs.
+const UNKNOWN: &str = "__";
 
 #[derive(Clone, PartialEq)]
 enum Value {
@@ -19,20 +22,27 @@ enum Value {
     Unusable,
 }
 
+/// Where a word stands, which decides whether a bare expansion of unknown value may be all of it.
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Argument,
+    LoopItem,
+    Assigned,
+}
+
 struct Reader<'a> {
     source: &'a str,
     variables: FxHashMap<String, Value>,
     spellings: Vec<String>,
+    /// Once a command has run, Claude Code no longer trusts the value of a new assignment.
+    has_run_command: bool,
 }
 
 /// Each text that a pattern is tried on.
 pub fn spellings(script: &Script, source: &str, home: &str) -> Option<Vec<String>> {
-    if source.contains("\\ ") {
-        return None;
-    }
-    let always_set = ALWAYS_SET.iter().map(|name| (name.to_string(), Value::Unknown));
+    let always_set = ALWAYS_SET.split(' ').map(|name| (name.to_string(), Value::Unknown));
     let variables = always_set.chain([("HOME".to_owned(), Value::Known(home.to_owned()))]).collect();
-    let mut reader = Reader { source, variables, spellings: Vec::new() };
+    let mut reader = Reader { source, variables, spellings: Vec::new(), has_run_command: false };
     reader.list(&script.body)?;
     Some(reader.spellings)
 }
@@ -43,14 +53,30 @@ impl<'a> Reader<'a> {
     }
 
     fn list(&mut self, list: &[Statement]) -> Option<()> {
-        list.iter().try_for_each(|statement| self.statement(statement))
+        list.iter().try_for_each(|statement| match statement.background {
+            Some(_) => self.apart(|reader| reader.statement(statement)),
+            None => self.statement(statement),
+        })
     }
 
-    /// Reads something whose assignments may or may not outlast it.
+    /// Reads something that may not run. What it assigns cannot be used afterwards.
     fn apart(&mut self, read: impl FnOnce(&mut Self) -> Option<()>) -> Option<()> {
         let before = self.variables.clone();
         read(self)?;
         self.variables.retain(|name, value| before.get(name) == Some(value));
+        Some(())
+    }
+
+    /// Reads what is in `( )` or `$( )`, where only newlines may separate statements.
+    fn subshell(&mut self, list: &[Statement]) -> Option<()> {
+        let is_joined = |pair: &[Statement]| {
+            let between = self.source.get(pair[0].span.end..pair[1].span.start).unwrap_or_default();
+            let ending = self.text(&pair[0].span).unwrap_or_default();
+            pair[0].background.is_some() || ending.ends_with(';') || between.trim_start().starts_with(';')
+        };
+        let before = self.variables.clone();
+        (!list.windows(2).any(is_joined)).then(|| self.list(list))??;
+        self.variables = before;
         Some(())
     }
 
@@ -64,24 +90,27 @@ impl<'a> Reader<'a> {
         }
         match &statement.command {
             Command::Pipeline(parts) => parts.iter().try_for_each(|part| self.apart(|reader| reader.statement(part))),
-            Command::Subshell(list) => self.apart(|reader| reader.list(list)),
-            Command::Chain { first, rest } if rest.iter().all(|(connector, _)| *connector == Connector::And) => {
-                self.statement(first)?;
-                self.apart(|reader| rest.iter().try_for_each(|(_, next)| reader.statement(next)))
-            }
+            Command::Subshell(list) => self.subshell(list),
             Command::Chain { first, rest } => {
-                let mut all = std::iter::once(&**first).chain(rest.iter().map(|(_, next)| next));
-                all.try_for_each(|next| self.apart(|reader| reader.statement(next)))
+                let certain = rest.iter().take_while(|(connector, _)| *connector == Connector::And).count();
+                if certain == 0 {
+                    self.apart(|reader| reader.statement(first))?;
+                } else {
+                    self.statement(first)?;
+                }
+                rest[..certain].iter().try_for_each(|(_, next)| self.statement(next))?;
+                rest[certain..].iter().try_for_each(|(_, next)| self.apart(|reader| reader.statement(next)))
             }
             Command::If { branches, otherwise } => {
                 let lists = branches.iter().flat_map(|(condition, body)| [condition, body]);
-                lists.chain([otherwise]).try_for_each(|list| self.apart(|reader| reader.list(list)))
+                lists.chain([otherwise]).flatten().try_for_each(|inner| self.apart(|reader| reader.statement(inner)))
             }
             Command::While { condition, body } if !self.text(&statement.span)?.starts_with("for") => {
                 self.apart(|reader| reader.list(condition).and_then(|()| reader.list(body)))
             }
+            Command::For { variable, .. } if matches!(variable.as_str(), "PATH" | "HOME" | "IFS") => None,
             Command::For { variable, words, body } if !self.text(&statement.span)?.starts_with("select") => {
-                words.iter().flatten().try_for_each(|word| self.word(word, true).map(drop))?;
+                words.iter().flatten().try_for_each(|word| self.word(word, Role::LoopItem).map(drop))?;
                 self.variables.insert(variable.clone(), Value::Unusable);
                 self.apart(|reader| reader.list(body))
             }
@@ -91,20 +120,28 @@ impl<'a> Reader<'a> {
                 list.iter().all(|timed| !matches!(timed.command, Command::Subshell(_))).then(|| self.list(list))?
             }
             Command::Test(test) => {
-                self.spellings.push(self.text(&statement.span)?.to_owned());
-                self.test(test)
+                let (written, words) = (self.text(&statement.span)?, self.test(test)?);
+                self.spellings.extend([written.to_owned(), format!("[[ {words}")]);
+                Some(())
             }
             _ => None,
         }
     }
 
-    fn test(&mut self, test: &Test) -> Option<()> {
-        match test {
-            Test::Word(word) | Test::Unary { operand: word, .. } => self.word(word, false).map(drop),
-            Test::Not(inner) => self.test(inner),
-            Test::Binary { left, right, .. } => self.word(left, false).and(self.word(right, false)).map(drop),
-            Test::Joined(left, _, right) => self.test(left).and(self.test(right)),
-        }
+    /// The words between the brackets.
+    fn test(&mut self, test: &Test) -> Option<String> {
+        Some(match test {
+            Test::Word(word) => self.word(word, Role::Argument)?,
+            Test::Unary { operator, operand } => format!("{operator} {}", self.word(operand, Role::Argument)?),
+            Test::Not(inner) => format!("! {}", self.test(inner)?),
+            Test::Binary { left, operator, right } => {
+                format!("{} {operator} {}", self.word(left, Role::Argument)?, self.word(right, Role::Argument)?)
+            }
+            Test::Joined(left, connector, right) => {
+                let operator = if *connector == Connector::And { "&&" } else { "||" };
+                format!("{} {operator} {}", self.test(left)?, self.test(right)?)
+            }
+        })
     }
 
     fn redirect(&mut self, redirect: &Redirect, simple: &Simple) -> Option<()> {
@@ -119,12 +156,21 @@ impl<'a> Reader<'a> {
                 (delimiter.starts_with(['\'', '"', '\\']) && !delimiter.contains([' ', '|', ';', '&', '>']))
                     .then_some(())
             }
-            None => self.word(&redirect.target, false).filter(|target| target != "-").map(drop),
+            None if redirect.kind == RedirectKind::Text => self.word(&redirect.target, Role::Argument).map(drop),
+            None => {
+                let is_bare_expansion = |part: &Part| part.quoting == Quoting::None && part.literal().is_none();
+                let target = &redirect.target;
+                let (value, literal) = (self.word(target, Role::Argument)?, target.literal());
+                let is_known =
+                    literal.is_some() || !value.contains(UNKNOWN) && !target.parts.iter().any(is_bare_expansion);
+                (is_known && value != "-" && !line.starts_with("<>")).then_some(())
+            }
         }
     }
 
     fn simple(&mut self, simple: &Simple) -> Option<()> {
-        let mut argv: Vec<String> = simple.words.iter().map(|word| self.word(word, false)).collect::<Option<_>>()?;
+        let mut argv: Vec<String> =
+            simple.words.iter().map(|word| self.word(word, Role::Argument)).collect::<Option<_>>()?;
         for assignment in &simple.assignments {
             self.assign(assignment, argv.is_empty())?;
         }
@@ -133,21 +179,36 @@ impl<'a> Reader<'a> {
             argv.push(format!("{}={value}", assignment.name));
         }
         let Some((name, arguments)) = argv.split_first() else { return Some(()) };
+        self.has_run_command = true;
+        let has_any = |words: &[&str]| arguments.iter().any(|argument| words.contains(&argument.as_str()));
         match name.as_str() {
             "read" => self.variables.extend(arguments.iter().map(|name| (name.clone(), Value::Unknown))),
             "unset" => self.variables.extend(arguments.iter().map(|name| (name.clone(), Value::Unusable))),
-            "declare" if arguments.iter().any(|flag| flag == "-a") => return None,
+            "declare" | "typeset" | "local" if has_any(&["-a", "-A", "-g", "-i", "-n"]) => return None,
+            "[" if arguments.len() > 5 && has_any(&["-a", "-o"]) => return None,
+            "[" => {
+                let inside = &arguments[..arguments.len().saturating_sub(1)];
+                self.spellings.push(format!("[[ {}", inside.join(" ")));
+            }
+            _ if simple.words.iter().any(|word| self.text(&word.span) == Some("=")) => return None,
             _ => {}
         }
-        let parts = || simple.words.iter().flat_map(|word| &word.parts);
-        if parts().any(|part| matches!(part.kind, PartKind::Variable { .. })) {
-            self.spellings.push(argv.iter().map(|word| shell::quote(word)).collect::<Vec<_>>().join(" "));
+        self.spell(simple, argv)
+    }
+
+    /// Adds the command as written, without its assignments and its name's quotes, and without any quotes.
+    fn spell(&mut self, simple: &Simple, argv: Vec<String>) -> Option<()> {
+        let (first, last) = (&simple.words.first()?.span, &simple.words.last()?.span);
+        let end = if simple.declared.is_empty() { last.end } else { simple.span.end };
+        let start = if simple.assignments.is_empty() { first.start } else { simple.span.start };
+        let written = self.text(&(start..end))?;
+        let has_variable =
+            written.split('$').skip(1).any(|rest| rest.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_'));
+        if has_variable || written.contains('\n') {
+            let requoted = argv.iter().map(|word| shell::quote(word)).collect::<Vec<_>>().join(" ");
+            self.spellings.extend([format!("{}{requoted}", self.text(&(start..first.start))?), requoted]);
         } else {
-            let (first, last) = (&simple.words.first()?.span, &simple.words.last()?.span);
-            let end = if simple.declared.is_empty() { last.end } else { simple.span.end };
-            let start = if simple.assignments.is_empty() { first.start } else { simple.span.start };
-            self.spellings.push(self.text(&(start..end))?.to_owned());
-            self.spellings.push(format!("{name}{}", self.text(&(first.end..end))?));
+            self.spellings.extend([written.to_owned(), format!("{}{}", argv[0], self.text(&(first.end..end))?)]);
         }
         self.spellings.extend(wrappers::layers(argv).iter().map(|layer| collapse_blanks(&layer.join(" "))));
         Some(())
@@ -159,10 +220,11 @@ impl<'a> Reader<'a> {
         }
         let empty = Word::default();
         let word = assignment.values.first().unwrap_or(&empty);
-        let text = self.word(word, true)?;
+        let text = self.word(word, Role::Assigned).filter(|text| !text.contains('~'))?;
         let value = match self.variables.get(&assignment.name) {
-            Some(Value::Known(_)) => Value::Unusable,
-            _ if word.parts.iter().any(|part| matches!(part.kind, PartKind::Substitution(_))) => Value::Unknown,
+            _ if self.has_run_command || text.contains(UNKNOWN) && word.literal().is_none() => Value::Unknown,
+            Some(Value::Known(old)) if assignment.keeps_old_value => Value::Known(format!("{old}{text}")),
+            Some(Value::Known(old)) if *old != text => Value::Unknown,
             _ => Value::Known(text.clone()),
         };
         if lasts {
@@ -171,57 +233,80 @@ impl<'a> Reader<'a> {
         Some(text)
     }
 
-    /// The word's value, in which whatever is unknown stays as written.
-    fn word(&mut self, word: &Word, may_be_output: bool) -> Option<String> {
-        let written = self.text(&word.span)?;
-        let is_quoted = |part: &Part| part.quoting != Quoting::None;
-        let bare: String = word.parts.iter().filter(|part| !is_quoted(part)).filter_map(Part::literal).collect();
-        let starts_oddly = written.len() > 2 && written.starts_with('=') || written.starts_with("~[");
-        let expands_braces =
-            bare.contains('{') && (bare.contains(',') || bare.contains("..") || written.contains("{\""));
-        let is_dollar_quoted = !written.starts_with(['\'', '"']) && (written.contains("$'") || written.contains("$\""));
-        let is_split = !word.parts.iter().any(is_quoted) && written.contains("\\\n");
-        if starts_oddly || expands_braces || is_dollar_quoted || is_split || bare == "$" {
+    /// The word's value, with [`UNKNOWN`] for what is not known.
+    fn word(&mut self, word: &Word, role: Role) -> Option<String> {
+        if self.may_expand_oddly(word)? {
             return None;
         }
-        let has_quoted_text = word
-            .parts
-            .iter()
-            .any(|part| part.quoting == Quoting::Double && part.literal().is_some_and(|text| !text.trim().is_empty()));
-        word.parts.iter().map(|part| self.part(part, has_quoted_text && is_quoted(part), may_be_output)).collect()
+        let values: Vec<Option<String>> = word.parts.iter().map(|part| self.part(part)).collect::<Option<_>>()?;
+        let parts = || word.parts.iter().zip(&values);
+        let quoted = parts().filter(|(part, _)| part.quoting == Quoting::Double);
+        // A single character beside something unknown could make it a flag or a root path.
+        let has_text = quoted.flat_map(|(_, value)| value).map(|value| value.chars().count()).sum::<usize>() > 1;
+        let text: String = values.iter().map(|value| value.as_deref().unwrap_or(UNKNOWN)).collect();
+        let is_allowed = |part: &Part| match (&part.kind, part.quoting) {
+            (PartKind::Substitution(_), Quoting::Double) => {
+                has_text && (role != Role::Argument || !text.starts_with('-'))
+            }
+            (_, Quoting::Double) => has_text,
+            (PartKind::Arithmetic(_), _) => true,
+            (PartKind::Substitution(_), _) => role != Role::Argument && values.len() == 1,
+            _ => role == Role::Assigned && values.len() == 1,
+        };
+        parts().all(|(part, value)| value.is_some() || is_allowed(part)).then_some(text)
     }
 
-    fn part(&mut self, part: &Part, is_inside_text: bool, may_be_output: bool) -> Option<String> {
-        let written = self.text(&part.span).map(str::to_owned);
+    /// Brace expansion, or a `$` that starts none of the forms that Claude Code knows.
+    fn may_expand_oddly(&self, word: &Word) -> Option<bool> {
+        let bare = || word.parts.iter().filter(|part| part.quoting == Quoting::None && part.literal().is_some());
+        let bare_text: String = bare().filter_map(Part::literal).collect();
+        let has_list = |text: &str| text.contains(',') || text.contains("..");
+        let written = self.text(&word.span)?;
+        let in_braces = written.split_once('{').and_then(|(_, rest)| rest.rsplit_once('}'));
+        let is_joined = !bare_text.is_empty() || word.parts.windows(2).any(|pair| pair[0].quoting != pair[1].quoting);
+        let is_dollar_quoted = !written.starts_with(['\'', '"']) && (written.contains("$'") || written.contains("$\""));
+        Some(
+            bare_text.contains('{') && has_list(&bare_text)
+                || is_joined && in_braces.is_some_and(|(inside, _)| has_list(inside))
+                || is_dollar_quoted
+                || bare()
+                    .filter_map(|part| self.text(&part.span))
+                    .any(|text| text.ends_with('$') && !text.ends_with("\\$")),
+        )
+    }
+
+    /// The inner `None` is a value that is known only when the command runs.
+    fn part(&mut self, part: &Part) -> Option<Option<String>> {
+        let written = self.text(&part.span)?;
         match &part.kind {
-            PartKind::Literal(text) => Some(text.clone()),
-            PartKind::Arithmetic(arithmetic) if arithmetic.operands.is_empty() => written,
-            PartKind::Substitution(list) => {
-                if let Some(text) = self.quoted_here_document(list).filter(|_| part.quoting == Quoting::Double) {
-                    return Some(text);
-                }
-                (is_inside_text || may_be_output).then(|| self.apart(|reader| reader.list(list)))??;
-                written
+            PartKind::Literal(text) => Some(Some(text.clone())),
+            PartKind::Arithmetic(arithmetic) if arithmetic.operands.is_empty() && !written.starts_with("$[") => {
+                Some(None)
             }
-            PartKind::Variable { name, modifier: Modifier::None } if !written.as_ref()?.starts_with("${") => {
+            PartKind::Substitution(list) => match self.quoted_here_document(list) {
+                Some(text) if part.quoting == Quoting::Double => Some(Some(text)),
+                _ => self.subshell(list).map(|()| None),
+            },
+            PartKind::Variable { name, modifier: Modifier::None } if !written.starts_with("${") => {
                 match self.variables.get(name)? {
                     Value::Known(value) => {
                         let would_split = value.is_empty() || value.contains([' ', '\t', '\n', '*', '?', '[']);
-                        (part.quoting == Quoting::Double || !would_split).then(|| value.clone())
+                        (part.quoting == Quoting::Double || !would_split).then(|| Some(value.clone()))
                     }
-                    Value::Unknown if is_inside_text => written,
-                    _ => None,
+                    Value::Unknown => Some(None),
+                    Value::Unusable => None,
                 }
             }
             _ => None,
         }
     }
 
-    /// `$(cat <<'EOF' ...)` counts as its text.
+    /// `$(cat <<'EOF' ...)` counts as its text, if that is one line.
     fn quoted_here_document(&mut self, list: &[Statement]) -> Option<String> {
         let [Statement { command: Command::Simple(simple), redirects, .. }] = list else { return None };
         let [redirect @ Redirect { kind: RedirectKind::Text, .. }] = redirects.as_slice() else { return None };
         (simple.words.len() == 1 && simple.name()? == "cat").then(|| self.redirect(redirect, simple))??;
-        Some(redirect.target.literal()?.trim_end_matches('\n').to_owned())
+        let text = redirect.target.literal()?.trim_end_matches('\n').to_owned();
+        Some(if text.contains('\n') { format!("{UNKNOWN}\n") } else { text })
     }
 }

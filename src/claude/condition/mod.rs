@@ -1,5 +1,6 @@
 //! A handler's `if`: one permission rule, `Tool` or `Tool(pattern)`.
 
+mod ambiguity;
 mod bash;
 mod commands;
 mod names;

@@ -3,18 +3,22 @@
 use super::wrappers;
 use crate::shell::{Command, Modifier, PartKind, Quoting, Script, Statement, Word};
 
-/// Commands that can run their arguments, besides the wrappers.
-const RUNS_CODE: &[&str] = &[
-    "eval", "source", ".", "sh", "bash", "zsh", "dash", "python", "python3", "node", "perl", "ruby", "awk", "find",
-    "su", "trap", "printf", "read", "test", "[", "alias", "export", "declare", "local", "chroot", "parallel",
-    "busybox",
-];
+/// Commands that can run their arguments or change the shell, besides the wrappers.
+const RUNS_CODE: &str = ". : [ alias bind compgen complete coproc declare enable eval exit export fc getopts hash jobs \
+    let local mapfile printf read readonly return set shift shopt source test trap typeset unset wait \
+    sh bash zsh dash fish ksh csh tcsh pwsh python node nodejs deno bun perl ruby php lua expect awk gawk mawk \
+    busybox chroot find parallel runuser script su";
 
 pub fn of(script: &Script, source: &str) -> Option<Vec<String>> {
     let mut names = Vec::new();
-    let is_plain = !source.contains(['\'', '\\']) && collect(&script.body, source, &mut names).is_some();
+    collect(&script.body, source, &mut names)?;
     // Without any expansion it was something else that was not understood.
-    (is_plain && source.contains(['$', '`'])).then_some(names)
+    source.contains(['$', '`']).then_some(names)
+}
+
+fn runs_code(name: &str) -> bool {
+    let unversioned = name.trim_end_matches(".exe").trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    wrappers::is_wrapper(name) || RUNS_CODE.split(' ').any(|known| known == name || known == unversioned)
 }
 
 fn collect(list: &[Statement], source: &str, names: &mut Vec<String>) -> Option<()> {
@@ -22,16 +26,23 @@ fn collect(list: &[Statement], source: &str, names: &mut Vec<String>) -> Option<
     let name = simple.name().filter(|name| source.get(simple.words[0].span.clone()) == Some(name))?;
     let base = name.rsplit('/').next()?;
     let is_plain = statement.redirects.is_empty() && simple.assignments.is_empty();
-    (is_plain && !RUNS_CODE.contains(&base) && !wrappers::is_wrapper(base)).then(|| names.push(name.clone()))?;
+    (is_plain && !runs_code(base)).then(|| names.push(name.clone()))?;
     simple.words[1..].iter().try_for_each(|word| argument(word, source, names))
 }
 
 fn argument(word: &Word, source: &str, names: &mut Vec<String>) -> Option<()> {
+    let written = source.get(word.span.clone())?;
+    let is_flag_with_text = written.starts_with('-') && written.contains('"') && word.literal().is_none();
     word.parts.iter().try_for_each(|part| match &part.kind {
-        PartKind::Literal(text) => (part.quoting != Quoting::None || !text.contains('$')).then_some(()),
+        PartKind::Literal(_) => match part.quoting {
+            Quoting::None => !source.get(part.span.clone())?.contains(['$', '\\']),
+            Quoting::Single => false,
+            Quoting::Double => !is_flag_with_text,
+        }
+        .then_some(()),
         PartKind::Substitution(list) => collect(list, source, names),
         PartKind::Variable { name, modifier: Modifier::None } => {
-            (source.get(word.span.clone())?.strip_prefix('$') == Some(name)).then_some(())
+            (written.strip_prefix('$') == Some(name)).then_some(())
         }
         _ => None,
     })
