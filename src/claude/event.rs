@@ -22,6 +22,8 @@ pub struct Event {
     pub is_guard: bool,
     /// Whether a top-level `"decision": "block"` has an effect.
     pub reads_decision: bool,
+    /// Whether `"continue": false` has an effect.
+    pub reads_continue: bool,
     /// Input fields besides [`COMMON_INPUT`], each with a sample value in JSON.
     pub input: &'static [(&'static str, &'static str)],
     /// Input fields that only some firings have.
@@ -182,6 +184,11 @@ impl Event {
 
     pub fn is_stop(&self) -> bool {
         matches!(self.name, "Stop" | "SubagentStop")
+    }
+
+    /// Whether managed hooks run to their end before any other starts.
+    pub fn runs_policy_first(&self) -> bool {
+        self.name != "PostToolUse"
     }
 
     /// Whether the event is about one tool call, and so can satisfy an `if`.

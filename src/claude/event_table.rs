@@ -20,6 +20,7 @@ const USUAL: Event = Event {
     stdout_reaches_model: false,
     is_guard: false,
     reads_decision: false,
+    reads_continue: false,
     input: &[],
     rare_input: &[],
     output: &[],
@@ -87,6 +88,7 @@ pub static EVENTS: &[Event] = &[
         timeout_seconds: 30.0,
         stdout_reaches_model: true,
         reads_decision: true,
+        reads_continue: true,
         input: &[("prompt", r#""Fix the failing test""#)],
         rare_input: &["source", "session_title", "attachments"],
         output: &[CONTEXT, ("sessionTitle", Type::String), ("suppressOriginalPrompt", Type::Boolean)],
@@ -100,13 +102,14 @@ pub static EVENTS: &[Event] = &[
         handlers: ALL_KINDS,
         stdout_reaches_model: true,
         reads_decision: true,
+        reads_continue: true,
         input: &[
             ("expansion_type", r#""slash_command""#),
             ("command_name", r#""review""#),
             ("command_args", r#""""#),
-            ("prompt", r#""Fix the failing test""#),
+            ("command_source", r#""projectSettings""#),
+            ("prompt", r#""/review""#),
         ],
-        rare_input: &["command_source"],
         output: &[CONTEXT, ("suppressOriginalPrompt", Type::Boolean)],
         ..USUAL
     },
@@ -116,14 +119,15 @@ pub static EVENTS: &[Event] = &[
         matched: Some(Matched { field: "tool_name", values: Values::Only(&["Bash", "PowerShell"]) }),
         exit_2: Exit2::Blocks("skips the command"),
         reads_decision: true,
+        reads_continue: true,
         input: &[
             ("tool_name", r#""Bash""#),
             ("tool_input", "{}"),
             ("tool_use_id", r#""toolu_01ABCDEFGHIJKLMNOPQRSTUV""#),
             ("command_name", r#""review""#),
+            ("command_source", r#""projectSettings""#),
             ("invoked_by", r#""user""#),
         ],
-        rare_input: &["command_source"],
         output: &[
             ("permissionDecision", Type::OneOf(&["allow", "deny", "ask", "defer"])),
             ("permissionDecisionReason", Type::String),
@@ -138,6 +142,7 @@ pub static EVENTS: &[Event] = &[
         handlers: ALL_KINDS,
         is_guard: true,
         reads_decision: true,
+        reads_continue: true,
         input: &[
             ("tool_name", r#""Bash""#),
             ("tool_input", "{}"),
@@ -206,6 +211,7 @@ pub static EVENTS: &[Event] = &[
         exit_2: Exit2::TellsModel,
         handlers: ALL_KINDS,
         reads_decision: true,
+        reads_continue: true,
         input: &[
             ("tool_name", r#""Bash""#),
             ("tool_input", "{}"),
@@ -246,6 +252,7 @@ pub static EVENTS: &[Event] = &[
         exit_2: Exit2::Blocks("stops the turn before the next model call"),
         handlers: ALL_KINDS,
         reads_decision: true,
+        reads_continue: true,
         input: &[("tool_calls", "[]")],
         output: &[CONTEXT],
         ..USUAL
@@ -273,6 +280,7 @@ pub static EVENTS: &[Event] = &[
         since: Version(2, 1, 33),
         exit_2: Exit2::Blocks("keeps the task open"),
         handlers: ALL_KINDS,
+        reads_decision: true,
         input: &[("task_id", r#""1""#), ("task_subject", r#""Write the tests""#)],
         rare_input: &["task_description", "teammate_name", "team_name"],
         ..USUAL
@@ -284,6 +292,7 @@ pub static EVENTS: &[Event] = &[
         exit_2: Exit2::Blocks("keeps the subagent working"),
         handlers: ALL_KINDS,
         reads_decision: true,
+        reads_continue: true,
         input: &[
             ("stop_hook_active", "false"),
             ("agent_id", r#""a1b2c3d4e5f607182""#),
@@ -343,6 +352,7 @@ pub static EVENTS: &[Event] = &[
         exit_2: Exit2::Blocks("keeps Claude working"),
         handlers: ALL_KINDS,
         reads_decision: true,
+        reads_continue: true,
         input: &[
             ("stop_hook_active", "false"),
             ("last_assistant_message", r#""Done.""#),
@@ -392,6 +402,7 @@ pub static EVENTS: &[Event] = &[
         since: Version(2, 1, 33),
         exit_2: Exit2::Blocks("keeps the teammate working"),
         handlers: ALL_KINDS,
+        reads_continue: true,
         input: &[("teammate_name", r#""researcher""#), ("team_name", r#""team""#)],
         ..USUAL
     },

@@ -13,7 +13,7 @@ pub mod output;
 pub mod schema;
 pub mod tool;
 mod version;
-mod wildcard;
+pub mod wildcard;
 
 pub use event::Event;
 pub use handler::Handler;

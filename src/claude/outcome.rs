@@ -75,6 +75,8 @@ pub struct Outcome {
     pub updated_input: Option<serde_json::Value>,
     /// `"continue": false`
     pub ends_turn: bool,
+    /// It blocks or tries to. From a managed hook, that keeps all other hooks from starting.
+    pub objects: bool,
     /// Each thing that Claude Code made of the reply, in words.
     pub notes: Vec<String>,
 }
@@ -83,7 +85,9 @@ pub fn judge(event: &'static Event, handler: &Handler, is_from_plugin: bool, rep
     let mut judge = Judge { event, handler, reply, outcome: Outcome::default() };
     let succeeded = matches!(reply.ending, Ending::Exit(0) | Ending::Http(200..300));
     let is_read = succeeded || matches!(reply.ending, Ending::Exit(_) | Ending::Killed);
-    let output = if is_read { Output::read(&reply.stdout) } else { Output::Text };
+    // Whatever such a command prints is taken for the path.
+    let is_path = event.name == "WorktreeCreate" && !matches!(reply.ending, Ending::Http(_));
+    let output = if is_read && !is_path { Output::read(&reply.stdout) } else { Output::Text };
     if handler.is_async() || matches!(output, Output::Async) && !handler.blocks_on_failure() {
         judge.note("async: decides nothing");
         return judge.outcome;
@@ -94,6 +98,9 @@ pub fn judge(event: &'static Event, handler: &Handler, is_from_plugin: bool, rep
         Output::Async => true,
         Output::Invalid(reason) => judge.ignore_json(&reason),
     };
+    if reply.ending == Ending::Exit(2) && event.exit_2 == Exit2::Ignored {
+        judge.outcome.objects = true;
+    }
     if reply.ending == Ending::Exit(2) && event.exit_2 != Exit2::Ignored {
         judge.exit_2(is_from_plugin);
     } else if !succeeded || !is_usable {
@@ -122,6 +129,7 @@ impl Judge<'_> {
 
     /// Blocks where the event can be blocked; after a tool has run, the reason is only feedback.
     fn block(&mut self, reason: String, cause: &str) {
+        self.outcome.objects = true;
         if self.outcome.decision == Decision::Block {
             return;
         }
@@ -204,19 +212,32 @@ impl Judge<'_> {
                 self.block(reason.unwrap_or("Blocked by hook").to_owned(), "decision \"block\"");
             }
             Some("approve") if self.event.name == "PreToolUse" => self.permit(Decision::Allow, reason),
-            Some(_) => self.note(format!("`decision` has no effect on {}", self.event.name)),
+            Some(decision) => {
+                self.outcome.objects |= decision == "block";
+                self.note(format!("`decision` has no effect on {}", self.event.name));
+            }
             None => {}
         }
         self.outcome.messages.extend(root.get_str("systemMessage").map(str::to_owned));
-        if root.get_bool("continue") == Some(false) && self.event.name != "SessionStart" {
-            self.outcome.ends_turn = true;
-            self.outcome.messages.extend(root.get_str("stopReason").map(str::to_owned));
-            self.note("\"continue\": false ends the turn");
+        if root.get_bool("continue") == Some(false) {
+            self.stop(root.get_str("stopReason"));
         }
         for member in root.members().filter(|member| COMMON_OUTPUT.iter().all(|field| field.0 != member.key)) {
             self.note(format!("top-level `{}` is ignored", member.key));
         }
         named == self.event.name
+    }
+
+    /// `"continue": false`
+    fn stop(&mut self, reason: Option<&str>) {
+        self.outcome.objects |= !matches!(self.event.name, "PreToolUse" | "SessionEnd");
+        if self.event.reads_continue {
+            self.outcome.ends_turn = true;
+            self.outcome.messages.extend(reason.map(str::to_owned));
+            self.note("\"continue\": false ends the turn");
+        } else {
+            self.note(format!("`continue` has no effect on {}", self.event.name));
+        }
     }
 
     fn permit(&mut self, decision: Decision, reason: Option<&str>) {
@@ -242,11 +263,20 @@ impl Judge<'_> {
             Some(verb) => self.block(reason.unwrap_or("Blocked by hook").to_owned(), &format!("JSON {verb}")),
             None => {}
         }
+        if self.outcome.decision == Decision::Block
+            && answer.and_then(|answer| answer.get_bool("interrupt")) == Some(true)
+        {
+            self.outcome.ends_turn = true;
+            self.note("`interrupt` ends the turn");
+        }
         if self.outcome.updated_input.is_some() {
             self.note("it rewrites the tool's input");
         }
         match context {
-            Some(context) if self.event.is_stop() => self.block(context.to_owned(), "additionalContext"),
+            Some(context) if self.event.is_stop() => {
+                self.block(context.to_owned(), "additionalContext");
+                self.outcome.objects = false;
+            }
             Some(context) => {
                 self.outcome.context.push(context.to_owned());
                 self.note("additionalContext is added to Claude's context");

@@ -154,6 +154,16 @@ pub fn input_fields(name: &str) -> Option<&'static [&'static str]> {
     })
 }
 
+/// The text fields without which the tool refuses a call, as far as they are known.
+pub fn required_fields(name: &str) -> impl Iterator<Item = &'static str> {
+    let others: &[&str] = match name {
+        "Write" => &["content"],
+        "Edit" => &["old_string", "new_string"],
+        _ => &[],
+    };
+    subject_field(name).into_iter().chain(others.iter().copied())
+}
+
 /// The input field that a pattern in `if` is tried on. With other tools no pattern ever matches.
 pub fn subject_field(name: &str) -> Option<&'static str> {
     Some(match name {

@@ -9,8 +9,11 @@ use std::process::Command;
 use super::Payload;
 use crate::json::Node;
 use crate::settings::{Config, Hook, Source};
+use crate::shell;
 
 const PLUGIN_VARIABLES: [&str; 2] = ["CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA"];
+/// Names a program that is given each shell command as one argument.
+const SHELL_PREFIX: &str = "CLAUDE_CODE_SHELL_PREFIX";
 
 /// `scratch` is a folder for files that the hook may write to. The error says why it cannot start.
 pub fn command(hook: &Hook, config: &Config, payload: &Payload, scratch: &Path) -> Result<Command, String> {
@@ -34,7 +37,10 @@ pub fn command(hook: &Hook, config: &Config, payload: &Payload, scratch: &Path) 
     let lacks_option = |word: &str| hook.file.source == Source::Plugin && word.contains("${user_config.");
     let words: Vec<String> = match &args {
         Some(args) => [line].iter().chain(args).map(|word| replace(word)).collect(),
-        None => vec![line.to_owned()],
+        None => match variables.get(SHELL_PREFIX).cloned().or_else(|| std::env::var(SHELL_PREFIX).ok()) {
+            Some(prefix) if !prefix.is_empty() => vec![format!("{prefix} {}", shell::quote(line))],
+            _ => vec![line.to_owned()],
+        },
     };
     if words.iter().any(|word| lacks_option(word)) {
         return Err("${user_config.*} needs exec form and an option that is set".into());
@@ -70,7 +76,7 @@ fn placeholders(hook: &Hook, config: &Config) -> BTreeMap<String, String> {
     all.extend(hook.file.plugin_root().map(|root| (PLUGIN_VARIABLES[0].into(), text(root))));
     if let Some(plugin) = hook.file.owner.as_ref().filter(|_| hook.file.source == Source::Plugin) {
         let folder = plugin.name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-");
-        let data: PathBuf = config.environment.config_dir.join("plugins").join("data").join(folder);
+        let data: PathBuf = config.environment.plugins_dir.join("data").join(folder);
         // Claude Code creates it too. If that fails, the hook will say so.
         let _ = std::fs::create_dir_all(&data);
         all.insert(PLUGIN_VARIABLES[1].into(), text(&data));

@@ -60,6 +60,12 @@ impl Sample {
             let guessed = if own["tool_input"].get("file_path").is_some() { "Write" } else { "Bash" };
             let name = own["tool_name"].as_str().map_or(guessed, tool::current_name).to_owned();
             let mut input = sample_input(&name);
+            // Given input gains only the fields that the tool cannot do without.
+            if let Some(input) =
+                input.as_object_mut().filter(|_| self.fields.contains_key("tool_input") && name == "Bash")
+            {
+                input.shift_remove("description");
+            }
             merge(&mut input, own["tool_input"].take());
             if let Some(field) = tool::subject_field(&name).filter(|field| field.ends_with("_path")) {
                 make_absolute(&mut input, field, environment);

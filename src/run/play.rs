@@ -1,4 +1,4 @@
-//! Runs the hooks that fire, side by side.
+//! Runs the hooks that fire: the managed ones side by side, then all others.
 
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Payload, Verdict, http, launch, process, select};
+use super::{Payload, Verdict, http, launch, process, select, verdict};
 use crate::claude::handler::Kind;
 use crate::claude::outcome::{Ending, Outcome, Reply, judge};
 use crate::json::{MASK, mask_secrets};
@@ -61,32 +61,60 @@ pub enum Fate {
     },
 }
 
+impl Step {
+    pub fn outcome(&self) -> Option<&Outcome> {
+        if let Fate::Ran { outcome, .. } = &self.fate { Some(outcome) } else { None }
+    }
+}
+
 pub fn play(config: &Config, payload: Payload, options: &Options) -> Result<Playback> {
     let mut steps = select::select(config, &payload, options);
-    let mut firing: Vec<&mut Step> = steps.iter_mut().filter(|step| matches!(step.fate, Fate::WouldRun)).collect();
-    if !options.is_dry_run && !firing.is_empty() {
-        let scratch =
-            tempfile::Builder::new().prefix("hookctl").tempdir().context("cannot create a temporary folder")?;
-        let input = input_line(&payload, scratch.path())?;
-        let helpers = firing.len().min(MAX_AT_ONCE) - 1;
-        firing.reverse();
-        let queue = Mutex::new(firing);
-        let next = || {
-            queue.lock().unwrap_or_else(PoisonError::into_inner).pop().filter(|_| !options.stop.load(Ordering::Relaxed))
-        };
-        let work = || {
-            while let Some(step) = next() {
-                step.fate = run_one(&step.hook, config, &payload, &input, scratch.path(), &options.stop);
+    let mut verdict = None;
+    if !options.is_dry_run {
+        let is_first = |step: &Step| step.hook.file.source == Source::Managed && payload.event.runs_policy_first();
+        run_all(steps.iter_mut().filter(|step| is_first(step)), config, &payload, &options.stop)?;
+        let mut passed_on = payload.clone();
+        if let Some(input) = verdict::rewritten_input(&steps).filter(|_| payload.event.name == "PreToolUse") {
+            passed_on.json["tool_input"] = input;
+            let anew = select::select(config, &passed_on, options);
+            steps.iter_mut().zip(anew).filter(|(step, _)| !is_first(step)).for_each(|(step, new)| *step = new);
+        }
+        let objector = steps.iter().find(|step| step.outcome().is_some_and(|outcome| outcome.objects));
+        if let Some(id) = objector.map(|step| step.hook.id.clone()) {
+            for step in steps.iter_mut().filter(|step| !is_first(step) && !matches!(step.fate, Fate::Skipped(_))) {
+                step.fate = Fate::Skipped(format!("the managed hook {id} runs first, and it has objected"));
             }
-        };
-        std::thread::scope(|scope| {
-            (0..helpers).for_each(|_| drop(scope.spawn(work)));
-            work();
-        });
-        ensure!(!options.stop.load(Ordering::Relaxed), "interrupted; the hooks that were running have been ended");
+        }
+        run_all(steps.iter_mut(), config, &passed_on, &options.stop)?;
+        verdict = Some(Verdict::of(&payload, &steps));
     }
-    let verdict = (!options.is_dry_run).then(|| Verdict::of(&payload, &steps));
     Ok(Playback { secrets: secrets(config, &steps), payload, steps, verdict })
+}
+
+/// Runs those of `steps` that are waiting to.
+fn run_all<'a>(
+    steps: impl DoubleEndedIterator<Item = &'a mut Step>,
+    config: &Config,
+    payload: &Payload,
+    stop: &AtomicBool,
+) -> Result<()> {
+    let waiting: Vec<&mut Step> = steps.filter(|step| matches!(step.fate, Fate::WouldRun)).rev().collect();
+    let Some(more_threads) = waiting.len().min(MAX_AT_ONCE).checked_sub(1) else { return Ok(()) };
+    let scratch = tempfile::Builder::new().prefix("hookctl").tempdir().context("cannot create a temporary folder")?;
+    let input = input_line(payload, scratch.path())?;
+    let queue = Mutex::new(waiting);
+    let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).pop().filter(|_| !stop.load(Ordering::Relaxed));
+    let work = || {
+        while let Some(step) = next() {
+            step.fate = run_one(&step.hook, config, payload, &input, scratch.path(), stop);
+        }
+    };
+    std::thread::scope(|scope| {
+        (0..more_threads).for_each(|_| drop(scope.spawn(work)));
+        work();
+    });
+    ensure!(!stop.load(Ordering::Relaxed), "interrupted; the hooks that were running have been ended");
+    Ok(())
 }
 
 /// Hooks may read the transcript, so the made-up one has to exist.

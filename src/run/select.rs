@@ -32,7 +32,9 @@ pub fn select(config: &Config, payload: &Payload, options: &Options) -> Vec<Step
     let mut fates: Vec<Fate> =
         hooks.iter().map(|hook| obstacle(hook, payload, &call, options).unwrap_or(Fate::WouldRun)).collect();
     let mut winners = FxHashMap::default();
-    for (hook, fate) in hooks.iter().zip(&mut fates).rev().filter(|(_, fate)| matches!(fate, Fate::WouldRun)) {
+    let mut firing: Vec<_> = hooks.iter().zip(&mut fates).filter(|(_, fate)| matches!(fate, Fate::WouldRun)).collect();
+    firing.sort_by_key(|(hook, _)| !hook.yields_to_copies());
+    for (hook, fate) in firing.into_iter().rev() {
         let winner: &Hook = winners.entry((hook.file.pool(), hook.handler.duplicate_key())).or_insert(*hook);
         if winner.id != hook.id {
             *fate = Fate::Skipped(format!(

@@ -1,10 +1,16 @@
 //! What all hooks of one firing add up to.
 
+use std::time::Duration;
+
 use serde_json::Value;
 
 use super::{Fate, Payload, Step};
 use crate::claude::outcome::{Decision, Outcome};
 use crate::claude::{Event, tool};
+use crate::settings::Source;
+
+/// Hooks that end this close together could end in either order.
+const DEAD_HEAT: Duration = Duration::from_millis(150);
 
 #[derive(Debug, Default)]
 pub struct Verdict {
@@ -21,15 +27,35 @@ pub struct Verdict {
     pub left_out: Vec<String>,
 }
 
+/// Each outcome, with whether its hook waited for the managed ones and how long it then took.
+fn timed(steps: &[Step]) -> impl Iterator<Item = ((bool, Duration), &Outcome)> + Clone {
+    steps.iter().filter_map(|step| match &step.fate {
+        Fate::Ran { time, outcome, .. } => Some(((step.hook.file.source != Source::Managed, *time), &**outcome)),
+        _ => None,
+    })
+}
+
+/// The rewrite of the hook that ended last.
+pub(super) fn rewritten_input(steps: &[Step]) -> Option<Value> {
+    let rewrites = timed(steps).filter_map(|(end, outcome)| Some((end, outcome.updated_input.as_ref()?)));
+    rewrites.max_by_key(|(end, _)| *end).map(|(_, input)| input.clone())
+}
+
+/// The first answer counts. Of a dead heat the strictest is reported, so that the verdict is the same each time.
+fn first_decision(steps: &[Step]) -> Option<Decision> {
+    let answers = timed(steps).filter(|(_, outcome)| outcome.decision != Decision::None);
+    let (has_waited, time) = answers.clone().map(|(end, _)| end).min()?;
+    answers.filter(|(end, _)| *end <= (has_waited, time + DEAD_HEAT)).map(|(_, outcome)| outcome.decision).max()
+}
+
 impl Verdict {
     pub fn of(payload: &Payload, steps: &[Step]) -> Self {
-        let ran = steps.iter().filter_map(|step| match &step.fate {
-            Fate::Ran { time, outcome, .. } => Some((*time, &**outcome)),
-            _ => None,
-        });
-        let outcomes: Vec<&Outcome> = ran.clone().map(|(_, outcome)| outcome).collect();
-        let decision = outcomes.iter().map(|outcome| outcome.decision).max().unwrap_or_default();
-        let last_rewrite = ran.filter(|(_, outcome)| outcome.updated_input.is_some()).max_by_key(|(time, _)| *time);
+        let outcomes: Vec<&Outcome> = steps.iter().filter_map(Step::outcome).collect();
+        let decision = match payload.event.name {
+            "PermissionRequest" => first_decision(steps),
+            _ => outcomes.iter().map(|outcome| outcome.decision).max(),
+        };
+        let decision = decision.unwrap_or_default();
         let mut verdict = Self {
             decision,
             reasons: outcomes
@@ -39,9 +65,7 @@ impl Verdict {
                 .collect(),
             context: outcomes.iter().flat_map(|outcome| outcome.context.clone()).collect(),
             messages: outcomes.iter().flat_map(|outcome| outcome.messages.clone()).collect(),
-            updated_input: last_rewrite
-                .and_then(|(_, outcome)| outcome.updated_input.clone())
-                .filter(|_| decision != Decision::Block),
+            updated_input: rewritten_input(steps).filter(|_| decision != Decision::Block),
             ends_turn: outcomes.iter().any(|outcome| outcome.ends_turn),
             left_out: steps
                 .iter()
@@ -56,15 +80,15 @@ impl Verdict {
     /// The cases in which the strongest decision is not the last word.
     fn settle(&mut self, payload: &Payload, steps: &[Step]) {
         let event = payload.event;
-        let needed = tool::subject_field(payload.text("tool_name"));
-        let lacking = needed.filter(|field| self.updated_input.as_ref().is_some_and(|input| !input[field].is_string()));
+        let mut needed = tool::required_fields(payload.text("tool_name"));
+        let lacking = needed.find(|field| self.updated_input.as_ref().is_some_and(|input| !input[field].is_string()));
         let fires = |step: &Step| !matches!(step.fate, Fate::Skipped(_));
         let is_loaded = |step: &Step| step.hook.handler.is_switched_off() || step.hook.state.is_live();
         if let Some(field) = lacking {
             (self.decision, self.reasons) = (Decision::Block, vec![format!("The rewritten input has no `{field}`")]);
         } else if event.name == "WorktreeCreate" && steps.iter().any(is_loaded) && !steps.iter().any(fires) {
             (self.decision, self.reasons) = (Decision::Block, vec!["No hook ran to give a path".into()]);
-        } else if self.ends_turn && event.name.starts_with("UserPrompt") {
+        } else if self.ends_turn && (event.name.starts_with("UserPrompt") || event.name == "PreSkillShellCommand") {
             (self.decision, self.reasons) = (Decision::Block, Vec::new());
         } else if self.ends_turn && !event.is_guard {
             (self.decision, self.reasons, self.context) = Default::default();
@@ -76,7 +100,7 @@ impl Verdict {
 
     fn reasons_reach_model(&self, event: &Event) -> bool {
         let is_for_user = event.name.starts_with("UserPrompt")
-            || matches!(event.name, "PreCompact" | "PreModelSwitch" | "ConfigChange" | "WorktreeCreate");
+            || matches!(event.name, "PostToolBatch" | "PreCompact" | "PreModelSwitch" | "ConfigChange");
         self.decision == Decision::Block && !is_for_user
     }
 

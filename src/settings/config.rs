@@ -94,7 +94,8 @@ impl Config {
     /// All that a user should know besides each hook's state.
     pub fn all_notices(&self) -> Vec<String> {
         let skipped = self.files.iter().filter_map(|file| {
-            Some(format!("Claude Code skips {}: {}", self.environment.display(&file.path), file.problem()?))
+            let part = if file.keeps_other_settings() { "the hooks of " } else { "" };
+            Some(format!("Claude Code skips {part}{}: {}", self.environment.display(&file.path), file.problem()?))
         });
         self.notices.iter().cloned().chain(skipped).chain(self.environment.start_folder_notice()).collect()
     }

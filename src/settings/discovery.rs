@@ -11,7 +11,6 @@ use super::plugin::{self, MANIFEST, Plugin};
 use super::{
     Environment, FileState, Format, HookFile, Owner, Scope, Source, Switches, frontmatter, installed, project,
 };
-use crate::platform::real_path;
 use crate::text::{Files, absolute};
 
 /// What to load.
@@ -85,10 +84,11 @@ pub fn find(
         folders.dedup();
         more.extend(folders.iter().flat_map(|folder| frontmatter::in_claude_folder(files, folder)));
     }
-    // Several entries of a marketplace can share one folder.
+    // Several entries of a marketplace can share one folder, and the last one gets it.
     let mut seen = FxHashSet::default();
+    more.reverse();
     more.retain(|file| matches!(file.format, Format::MarketplaceEntry(_)) || seen.insert(file.path.clone()));
-    found.extend(more.into_iter().filter(|file| request.wants(file.source)).map(Arc::new));
+    found.extend(more.into_iter().rev().filter(|file| request.wants(file.source)).map(Arc::new));
     Ok((found, notices))
 }
 
@@ -110,12 +110,11 @@ pub fn read_alone(files: &dyn Files, path: &Path) -> Option<HookFile> {
 
 fn settings_files(files: &dyn Files, environment: &Environment, request: &Request) -> Result<Vec<HookFile>> {
     let read = |path: &Path, source| HookFile::read(files, path, source, Format::Settings);
-    let is_same = |a: &Path, b: &Path| a == b || real_path(a).is_ok_and(|a| real_path(b).is_ok_and(|b| a == b));
     let mut found: Vec<HookFile> = Vec::new();
     for scope in Scope::ALL.into_iter().filter(|scope| request.wants(scope.source())) {
         let path = scope.path(environment);
         // In the home folder the project's file is the user's.
-        if scope != Scope::Project || !found.iter().any(|user| is_same(&user.path, &path)) {
+        if scope != Scope::Project || !found.iter().any(|user| user.path == path) {
             found.push(read(&path, scope.source()));
         }
     }
@@ -160,7 +159,7 @@ fn own_plugins(files: &dyn Files, environment: &Environment, request: &Request) 
     if let Some(marketplace) = Marketplace::read(files, project) {
         for (index, entry) in marketplace.entries().iter().enumerate() {
             let id = format!("{}@{}", entry.get_str("name").unwrap_or_default(), marketplace.name());
-            plugins.extend(marketplace.folder_of(entry).map(|root| marketplace.plugin(files, index, &root, id)));
+            plugins.extend(marketplace.folder_of(entry).map(|root| marketplace.plugin(files, index, &root, id, true)));
         }
     }
     let above = environment.cwd.ancestors().take_while(|folder| folder.starts_with(project) && folder != project);

@@ -13,6 +13,7 @@ pub fn mark(hooks: &mut [Hook]) {
     for (index, hook) in hooks.iter().enumerate().filter(|(_, hook)| hook.state.is_live()) {
         copies.entry((hook.file.pool(), &hook.event_name, hook.handler.duplicate_key())).or_default().push(index);
     }
+    copies.values_mut().for_each(|set| set.sort_by_key(|&index| !hooks[index].yields_to_copies()));
     let sets = copies.into_values().filter(|set| set.len() > 1);
     let replaced: Vec<(usize, usize)> = sets.flat_map(|set| replaced_in(hooks, &set)).collect();
     for (loser, winner) in replaced {

@@ -17,6 +17,8 @@ pub struct Environment {
     pub home: PathBuf,
     /// `~/.claude`, or `CLAUDE_CONFIG_DIR`.
     pub config_dir: PathBuf,
+    /// `plugins` in there, or `CLAUDE_CODE_PLUGIN_CACHE_DIR`.
+    pub plugins_dir: PathBuf,
     pub managed_dir: PathBuf,
     /// Where the undo history is kept.
     pub state_dir: PathBuf,
@@ -35,9 +37,11 @@ impl Environment {
                 .with_context(|| format!("cannot use the folder {}", directory.display()))?,
         };
         let project = if directory.is_some() { cwd.clone() } else { super::project::find(&cwd, &home) };
+        let folder = |name, usual: PathBuf| variable(name).map_or(usual, |dir| absolute(&project, dir));
+        let config_dir = folder("CLAUDE_CONFIG_DIR", home.join(".claude"));
         Ok(Self {
-            config_dir: variable("CLAUDE_CONFIG_DIR")
-                .map_or_else(|| home.join(".claude"), |dir| absolute(&project, dir)),
+            plugins_dir: folder("CLAUDE_CODE_PLUGIN_CACHE_DIR", config_dir.join("plugins")),
+            config_dir,
             managed_dir: absolute(
                 &cwd,
                 variable("HOOKCTL_MANAGED_DIR").unwrap_or(Platform::CURRENT.managed_dir().into()),

@@ -95,6 +95,16 @@ pub enum Format {
     Frontmatter,
 }
 
+impl Format {
+    /// The value in which `hooks` is looked for.
+    pub(super) fn root(self, document: &Document) -> Option<&Node> {
+        match self {
+            Self::MarketplaceEntry(index) => document.get("plugins")?.items().get(index),
+            _ => document.root.as_ref(),
+        }
+    }
+}
+
 /// The plugin, skill or agent that a file belongs to.
 #[derive(Debug)]
 pub struct Owner {
@@ -133,7 +143,7 @@ impl HookFile {
         let unread = |state| Self { state, ..Self::parse(Text::default(), path, source, format) };
         match files.read(path) {
             Ok(text) => Self::parse(text, path, source, format),
-            Err(error) if is_absence(&error) => unread(FileState::Absent),
+            Err(error) if is_absence(&error, format) => unread(FileState::Absent),
             Err(error) => unread(FileState::Unreadable(format!("the file cannot be read: {error}"))),
         }
     }
@@ -157,8 +167,10 @@ impl HookFile {
 
     /// Whether this file takes its whole plugin down with it. A hooks file that cannot be parsed does not.
     pub fn fails_plugin(&self) -> bool {
-        let is_fatal =
-            |fault: &Fault| fault.effect == Effect::VoidsFile && !matches!(fault.kind, FaultKind::ByteOrderMark);
+        let is_fatal = |fault: &Fault| {
+            fault.effect == Effect::VoidsFile
+                && !matches!(fault.kind, FaultKind::ByteOrderMark | FaultKind::RootNotObject)
+        };
         match self.format {
             Format::Manifest => self.problem().is_some(),
             _ => self.source == Source::Plugin && self.document.errors.is_empty() && self.faults.iter().any(is_fatal),
@@ -189,9 +201,14 @@ impl HookFile {
         }
     }
 
-    /// A top-level setting, if Claude Code loads it.
+    /// A top-level setting, if Claude Code loads it. A bad guard costs a managed file only its hooks.
     pub fn setting(&self, key: &str) -> Option<&Node> {
-        self.document.get(key).filter(|_| self.is_loaded() && self.format == Format::Settings)
+        let is_kept = self.is_loaded() || self.keeps_other_settings() && key != "hooks";
+        self.document.get(key).filter(|_| is_kept && self.format == Format::Settings)
+    }
+
+    pub fn keeps_other_settings(&self) -> bool {
+        self.source == Source::Managed && self.document.errors.is_empty() && self.document.get("hooks").is_some()
     }
 
     /// What `CLAUDE_PLUGIN_ROOT` is for its hooks.
@@ -215,6 +232,7 @@ impl HookFile {
     }
 }
 
-fn is_absence(error: &io::Error) -> bool {
-    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
+/// Only for settings does Claude Code report a file in place of their folder.
+fn is_absence(error: &io::Error, format: Format) -> bool {
+    error.kind() == ErrorKind::NotFound || error.kind() == ErrorKind::NotADirectory && format != Format::Settings
 }

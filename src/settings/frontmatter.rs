@@ -11,7 +11,7 @@ const MAX_FOLDERS: usize = 2000;
 
 /// Those in a `.claude` folder.
 pub fn in_claude_folder(files: &dyn Files, folder: &Path) -> Vec<HookFile> {
-    let mut found = skills(files, folder);
+    let mut found = skills(files, &folder.join("skills"));
     for (name, source) in [("commands", Source::Skill), ("agents", Source::Agent)] {
         let mut folders = vec![folder.join(name)];
         for index in 0..MAX_FOLDERS {
@@ -34,10 +34,14 @@ fn is_link_to_parent(folder: &Path) -> bool {
         && folder.parent().and_then(real).zip(real(folder)).is_some_and(|(parent, target)| parent.starts_with(target))
 }
 
-/// Those in `skills/` of a `.claude` folder or a plugin.
+/// The skills in the subfolders of `folder`.
 pub fn skills(files: &dyn Files, folder: &Path) -> Vec<HookFile> {
-    let skills = files.list(&folder.join("skills")).into_iter().filter(|(_, is_folder)| *is_folder);
-    skills.filter_map(|(skill, _)| read(files, &skill.join("SKILL.md"), Source::Skill)).collect()
+    let subfolders = files.list(folder).into_iter().filter(|(_, is_folder)| *is_folder);
+    subfolders.filter_map(|(subfolder, _)| skill(files, &subfolder)).collect()
+}
+
+pub fn skill(files: &dyn Files, folder: &Path) -> Option<HookFile> {
+    read(files, &folder.join("SKILL.md"), Source::Skill)
 }
 
 /// `None` if the file has no `hooks`.

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::HookFile;
+use super::{HookFile, Source};
 use crate::claude::{Event, Handler, Matcher};
 use crate::json::Node;
 use crate::text::Span;
@@ -109,6 +109,11 @@ pub struct Hook {
 }
 
 impl Hook {
+    /// The last copy of a hook wins, but in managed settings an async copy never displaces one that can block.
+    pub fn yields_to_copies(&self) -> bool {
+        self.file.source == Source::Managed && self.handler.is_async()
+    }
+
     pub fn line(&self) -> usize {
         self.file.line_of(self.span().start)
     }

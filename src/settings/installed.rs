@@ -3,9 +3,11 @@
 use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashMap;
+
 use super::marketplace::Marketplace;
 use super::plugin::{MANIFEST, Plugin};
-use super::{Environment, FileState, Source, Switches, project};
+use super::{Environment, FileState, Source, Switches, marketplace_policy, project};
 use crate::json::{Document, Node};
 use crate::text::{Files, absolute};
 
@@ -35,8 +37,8 @@ pub fn enabled(
     };
     let installation = LazyCell::new(|| Installation::read(files, environment, switches));
     let name_of = |id: &str| id.rsplit_once('@').map(|(name, _)| name.to_owned());
-    let is_forced =
-        |name: &str| switches.enabled_plugins().any(|id| switches.forces(id) && name_of(id).as_deref() == Some(name));
+    let enabled = switches.enabled_plugins();
+    let is_forced = |name: &str| enabled.iter().any(|id| switches.forces(id) && name_of(id).as_deref() == Some(name));
     let mut plugins: Vec<Plugin> = Vec::new();
     for plugin in plugin_dirs.iter().flat_map(|folder| in_plugin_dir(files, folder)) {
         if is_on(&plugin) && !is_forced(plugin.name()) && plugins.iter().all(|earlier| earlier.name() != plugin.name())
@@ -45,7 +47,7 @@ pub fn enabled(
         }
     }
     let inline: Vec<Option<String>> = plugins.iter().map(|plugin| name_of(&plugin.id)).collect();
-    for id in switches.enabled_plugins() {
+    for id in &enabled {
         if !["@inline", "@skills-dir", "@builtin"].iter().any(|origin| id.ends_with(origin))
             && !inline.contains(&name_of(id))
         {
@@ -63,18 +65,33 @@ pub fn enabled(
     } else {
         among_skills.extend(of_project);
     }
-    plugins.extend(among_skills.iter().map(|root| Plugin::in_folder(files, root, "skills-dir")).filter(is_on));
+    if among_skills.is_empty() || marketplace_policy::allows_skills_folder(switches) {
+        plugins.extend(among_skills.iter().map(|root| Plugin::in_folder(files, root, "skills-dir")).filter(is_on));
+    } else {
+        notices.push("a managed policy keeps the plugins in skills folders from loading".into());
+    }
     while let Some((index, needed)) = unmet_dependency(&plugins) {
         plugins[index].failure =
             Some(format!("it needs the plugin {needed}, which is not loaded in a fitting version"));
     }
+    shadow_namesakes(&mut plugins);
     plugins
+}
+
+/// Of the plugins with one name, only the first that has hooks gets to run them.
+fn shadow_namesakes(plugins: &mut [Plugin]) {
+    let mut owners = FxHashMap::default();
+    for plugin in plugins.iter_mut().filter(|plugin| plugin.failure.is_none() && plugin.has_hooks()) {
+        let name = plugin.manifest.document.get("name").and_then(Node::as_str).unwrap_or(plugin.name());
+        let owner = owners.entry(name.to_owned()).or_insert_with(|| plugin.id.clone());
+        plugin.failure = (*owner != plugin.id).then(|| format!("{owner} has the same name and comes first"));
+    }
 }
 
 fn unmet_dependency(plugins: &[Plugin]) -> Option<(usize, String)> {
     let loading = || plugins.iter().enumerate().filter(|(_, plugin)| plugin.failure.is_none());
     loading().find_map(|(index, plugin)| {
-        plugin.manifest.document.get("dependencies")?.items().iter().find_map(|dependency| {
+        plugin.dependencies.iter().find_map(|dependency| {
             let name = dependency.as_str().or(dependency.get_str("name"))?;
             let market = dependency.get_str("marketplace").or(plugin.id.rsplit('@').next())?;
             let id = if name.contains('@') { name.to_owned() } else { format!("{name}@{market}") };
@@ -112,7 +129,7 @@ struct Installation<'a> {
 impl<'a> Installation<'a> {
     fn read(files: &'a dyn Files, environment: &'a Environment, switches: Switches<'a>) -> Self {
         let read = |name| {
-            let document = files.read(&environment.config_dir.join("plugins").join(name)).map(Document::json);
+            let document = files.read(&environment.plugins_dir.join(name)).map(Document::json);
             document.ok().filter(|document| document.errors.is_empty()).unwrap_or_default()
         };
         Self {
@@ -126,45 +143,49 @@ impl<'a> Installation<'a> {
 
     fn plugin(&self, id: &str) -> Result<Plugin, String> {
         let (name, market) = id.rsplit_once('@').ok_or("its name lacks `@marketplace`")?;
-        let (location, runs_in_place) = self.locate(market).ok_or("its marketplace has not been added")?;
+        let (location, source) = self.locate(market).ok_or("its marketplace has not been added")?;
+        if !marketplace_policy::allows(self.switches, &source.to_value()) {
+            return Err("a managed policy forbids its marketplace".into());
+        }
         let marketplace = Marketplace::read(self.files, &location).ok_or("its marketplace cannot be read")?;
         let index = marketplace.entries().iter().position(|entry| entry.get_str("name") == Some(name));
         let index = index.ok_or("its marketplace does not list it")?;
         let entry = &marketplace.entries()[index];
-        let root = match runs_in_place && entry.get_str("source").is_some() {
+        let runs_in_place =
+            matches!(source.get_str("source"), Some("directory" | "file")) && entry.get_str("source").is_some();
+        let root = match runs_in_place {
             true => {
                 marketplace.folder_of(entry).ok_or("its `source` must start with `./` and stay in the marketplace")?
             }
             false => self.install_path(id, name, market).ok_or("it is not installed for this project")?,
         };
-        let plugin = marketplace.plugin(self.files, index, &root, id.to_owned());
+        let plugin = marketplace.plugin(self.files, index, &root, id.to_owned(), runs_in_place);
         let is_there = plugin.manifest.state != FileState::Absent || root.is_dir();
         if is_there { Ok(plugin) } else { Err(format!("its folder {} is missing", root.display())) }
     }
 
-    /// The marketplace's folder, and whether its plugins run from there.
-    fn locate(&self, market: &str) -> Option<(PathBuf, bool)> {
-        let kind_of = |record: &'_ Node| record.get("source")?.get_str("source").map(str::to_owned);
+    /// The marketplace's folder, and where it came from.
+    fn locate(&self, market: &str) -> Option<(PathBuf, &Node)> {
         if let Some(record) = self.known.get(market).filter(|record| record.get("lastUpdated").is_some()) {
-            let is_local = matches!(kind_of(record).as_deref(), Some("directory" | "file"));
-            return Some((record.get_str("installLocation")?.into(), is_local));
+            return Some((record.get_str("installLocation")?.into(), record.get("source")?));
         }
         let declared = self.switches.each("extraKnownMarketplaces").rev().find_map(|(file, markets)| {
             markets.get(market).filter(|_| file.source != Source::Project || project::is_trusted(self.environment))
         })?;
-        let path = absolute(&self.environment.project, declared.get("source")?.get_str("path")?);
-        match kind_of(declared)?.as_str() {
-            "directory" => Some((path, true)),
-            "file" => Some((path.parent()?.parent()?.to_owned(), true)),
+        let source = declared.get("source")?;
+        let path = absolute(&self.environment.project, source.get_str("path")?);
+        match source.get_str("source")? {
+            "directory" => Some((path, source)),
+            "file" => Some((path.parent()?.parent()?.to_owned(), source)),
             _ => None,
         }
     }
 
     fn install_path(&self, id: &str, name: &str, market: &str) -> Option<PathBuf> {
-        let all = self.installed.get("plugins")?;
+        let all = self.installed.get("version").and(self.installed.get("plugins"))?;
         let records = all.get(id)?;
         if records.is_object() {
-            let cache = self.environment.config_dir.join("plugins/cache");
+            let cache = self.environment.plugins_dir.join("cache");
             return Some(cache.join(market).join(name).join(records.get_str("version")?));
         }
         let is_valid = |record: &Node| {

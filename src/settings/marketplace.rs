@@ -39,20 +39,31 @@ impl Marketplace {
         Some(absolute(&self.root.join(base), source)).filter(|folder| folder.starts_with(&self.root))
     }
 
-    /// The plugin of the entry at `index`, with its files in `root`.
-    pub fn plugin(&self, files: &dyn Files, index: usize, root: &Path, id: String) -> Plugin {
+    /// The plugin of the entry at `index`, with its files in `root`. An installed copy outlives a faulty entry.
+    pub fn plugin(&self, files: &dyn Files, index: usize, root: &Path, id: String, runs_in_place: bool) -> Plugin {
         let entry = &self.entries()[index];
         let hooks = entry.get("hooks").filter(|hooks| hooks.as_str().is_none()).map(|_| {
             let format = Format::MarketplaceEntry(index);
             HookFile::parse(Text::clone(&self.document.text), &self.root.join(MARKETPLACE), Source::Plugin, format)
         });
+        let flaw = flaw_of(entry, hooks.as_ref());
+        if flaw.is_some() && !runs_in_place {
+            return Plugin::read(files, root, id, None);
+        }
         let mut plugin = Plugin::read(files, root, id, hooks);
+        plugin.dependencies.extend(entry.get("dependencies").into_iter().flat_map(Node::items).cloned());
         let has_parts = ["hooks", "skills", "commands", "agents"].iter().any(|key| entry.get(key).is_some());
         if entry.get_bool("strict") == Some(false) && has_parts && plugin.manifest.state != FileState::Absent {
             plugin.failure = Some("its marketplace entry is not strict, yet the plugin has a manifest too".into());
-        } else if entry.get("version").is_some_and(|version| version.as_str().is_none()) {
-            plugin.failure = Some("`version` in its marketplace entry must be a string".into());
         }
+        plugin.failure = plugin.failure.or(flaw.map(|flaw| format!("in its marketplace entry, {flaw}")));
         plugin
     }
+}
+
+/// Unlike in a file, any fault in an entry's hooks counts, under any event.
+fn flaw_of(entry: &Node, hooks: Option<&HookFile>) -> Option<String> {
+    let is_wrong = |key: &&str| entry.get(key).is_some_and(|value| value.as_str().is_none());
+    let of_text = ["version", "description"].into_iter().find(is_wrong).map(|key| format!("`{key}` must be a string"));
+    of_text.or_else(|| Some(hooks?.faults.first()?.kind.to_string()))
 }

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Effect, Fault, FaultKind, FileState, Format, HookFile, Owner, Source, frontmatter};
+use super::{Effect, Fault, FaultKind, FileState, Format, HookFile, Owner, Source, frontmatter, manifest};
 use crate::json::Node;
-use crate::text::{Files, Span, absolute};
+use crate::text::{Files, absolute};
 
 pub const MANIFEST: &str = ".claude-plugin/plugin.json";
 pub const MARKETPLACE: &str = ".claude-plugin/marketplace.json";
@@ -17,6 +17,8 @@ pub struct Plugin {
     pub root: PathBuf,
     pub manifest: HookFile,
     hook_files: Vec<HookFile>,
+    /// As its manifest and its marketplace entry give them.
+    pub dependencies: Vec<Node>,
     /// Why Claude Code loads none of the plugin.
     pub failure: Option<String>,
 }
@@ -36,7 +38,7 @@ impl Plugin {
         let mut manifest = HookFile::read(files, &root.join(MANIFEST), Source::Plugin, Format::Manifest);
         let mut hook_files = vec![read_hooks_file(files, &root.join(HOOKS))];
         if manifest.state != FileState::Absent && manifest.document.errors.is_empty() {
-            let mut faults = manifest_faults(manifest.document.root.as_ref());
+            let mut faults = manifest::faults(manifest.document.root.as_ref());
             for node in manifest.document.get("hooks").map(Node::items_or_self).unwrap_or_default() {
                 let Some(path) = node.as_str().map(|path| absolute(root, path)) else { continue };
                 if path.starts_with(root) && hook_files.iter().all(|file| file.path != path) {
@@ -54,23 +56,36 @@ impl Plugin {
         }
         hook_files.retain(|file| file.state != FileState::Absent);
         if let Some(entry) = entry {
+            let has_manifest = manifest.state != FileState::Absent;
             for file in hook_files.iter_mut().chain([&mut manifest]) {
-                replace_events(file, &entry);
+                replace_events(file, &entry, has_manifest);
             }
             hook_files.push(entry);
         }
         let fatal = hook_files.iter().filter(|file| file.fails_plugin()).chain([&manifest]);
         let failure =
             fatal.filter_map(|file| Some(format!("{}, {}", file.path.file_name()?.display(), file.problem()?))).next();
-        Self { id, root: root.to_owned(), manifest, hook_files, failure }
+        let dependencies = manifest.document.get("dependencies").map(Node::items).unwrap_or_default().to_vec();
+        Self { id, root: root.to_owned(), manifest, hook_files, dependencies, failure }
     }
 
     pub fn name(&self) -> &str {
         self.id.rsplit_once('@').map_or(&self.id, |(name, _)| name)
     }
 
+    pub fn has_hooks(&self) -> bool {
+        self.hook_files.iter().chain([&self.manifest]).any(|file| file.is_loaded() && !file.entries.is_empty())
+    }
+
     pub fn into_files(self, files: &dyn Files, is_forced: bool) -> Vec<HookFile> {
-        let skills = frontmatter::skills(files, &self.root);
+        let listed = self.manifest.document.get("skills").map(Node::items_or_self).unwrap_or_default();
+        let mut skills = frontmatter::skills(files, &self.root.join("skills"));
+        for folder in listed.iter().filter_map(Node::as_str).map(|path| absolute(&self.root, path)) {
+            if folder.starts_with(&self.root) {
+                skills
+                    .extend(frontmatter::skill(files, &folder).into_iter().chain(frontmatter::skills(files, &folder)));
+            }
+        }
         let owner = Arc::new(Owner { name: self.id, root: Some(self.root), is_plugin: true, is_forced });
         let manifest = Some(self.manifest).filter(|manifest| manifest.state != FileState::Absent);
         let mut all: Vec<HookFile> = self.hook_files.into_iter().chain(manifest).chain(skills).collect();
@@ -97,58 +112,14 @@ pub(super) fn read_hooks_file(files: &dyn Files, path: &Path) -> HookFile {
     file
 }
 
-/// Hooks in a marketplace entry take the place of the plugin's own, event by event.
-fn replace_events(file: &mut HookFile, marketplace_entry: &HookFile) {
-    let replacing = || marketplace_entry.entries.iter().filter(|entry| entry.dropped.is_none());
+/// Hooks in a marketplace entry take the place of the plugin's own: event by event, or without a manifest all.
+fn replace_events(file: &mut HookFile, marketplace_entry: &HookFile, has_manifest: bool) {
+    let declared = marketplace_entry.format.root(&marketplace_entry.document).and_then(|entry| entry.get("hooks"));
     for entry in &mut file.entries {
-        if replacing().any(|other| other.event_name == entry.event_name) {
+        if declared.into_iter().flat_map(Node::members).any(|event| !has_manifest || event.key == entry.event_name) {
             entry
                 .dropped
                 .get_or_insert_with(|| format!("the marketplace entry replaces the {} hooks", entry.event_name));
         }
     }
-}
-
-fn manifest_faults(root: Option<&Node>) -> Vec<Fault> {
-    let mut faults = Vec::new();
-    let mut demand = |is_met: bool, demand, span: &Span| {
-        if !is_met {
-            faults.push(Fault { kind: FaultKind::Manifest(demand), span: span.clone(), effect: Effect::VoidsFile });
-        }
-    };
-    let get = |key| root.and_then(|root| root.get(key));
-    let each = |key| get(key).map(Node::items_or_self).unwrap_or_default();
-    let is_path =
-        |node: &Node, ending| node.as_str().is_some_and(|path| path.starts_with("./") && path.ends_with(ending));
-    let is_name = |name: &str| !name.is_empty() && !name.contains(' ');
-    let name_span = get("name").map_or(0..0, |name| name.span.clone());
-    demand(get("name").and_then(Node::as_str).is_some_and(is_name), "`name` must be a word without spaces", &name_span);
-    if let Some(version) = get("version") {
-        demand(version.as_str().is_some(), "`version` must be a string", &version.span);
-    }
-    for node in each("hooks") {
-        demand(
-            node.is_object() || is_path(node, ".json"),
-            "a hooks path must start with `./` and end in `.json`",
-            &node.span,
-        );
-    }
-    for node in each("commands").iter().chain(each("skills")) {
-        demand(
-            node.is_object() || is_path(node, "") || node.as_str() == Some("."),
-            "a path must start with `./`",
-            &node.span,
-        );
-    }
-    for node in each("agents") {
-        demand(is_path(node, ".md"), "an agent's path must start with `./` and end in `.md`", &node.span);
-    }
-    for node in each("mcpServers") {
-        demand(node.is_object() || node.as_str().is_some(), "`mcpServers` must be a path or an object", &node.span);
-    }
-    for option in get("userConfig").into_iter().flat_map(Node::members) {
-        let is_described = ["title", "description"].iter().all(|key| option.node.get(key).is_some());
-        demand(is_described, "an option needs a `title` and a `description`", &option.key_span);
-    }
-    faults
 }

@@ -8,11 +8,7 @@ use crate::text::{Span, closest, same_but_for_case};
 
 pub fn read(document: &Document, source: Source, format: Format) -> (Vec<Entry>, Vec<Fault>) {
     let mut reader = Reader { document, source, format, entries: Vec::new(), faults: Vec::new() };
-    let root = match format {
-        Format::MarketplaceEntry(index) => document.get("plugins").and_then(|plugins| plugins.items().get(index)),
-        _ => document.root.as_ref(),
-    };
-    match root {
+    match format.root(document) {
         Some(root) if root.is_object() => root.all_members().iter().for_each(|member| reader.top_level(root, member)),
         Some(root) => drop(reader.fault(FaultKind::RootNotObject, root.span.clone(), true, &None)),
         None => {}

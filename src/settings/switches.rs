@@ -3,8 +3,28 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Effect, FileState, Hook, HookFile, Source};
+use rustc_hash::FxHashSet;
+
+use super::{Effect, Hook, HookFile, Source};
 use crate::json::{Node, Value};
+
+/// They say where Claude Code keeps its files, so a project's `env` may not set them.
+const USER_ONLY_VARIABLES: &[&str] = &[
+    "HOME",
+    "USERPROFILE",
+    "APPDATA",
+    "TMPDIR",
+    "TMP",
+    "TEMP",
+    "XDG_CONFIG_HOME",
+    "XDG_DATA_HOME",
+    "XDG_CACHE_HOME",
+    "XDG_STATE_HOME",
+    "XDG_RUNTIME_DIR",
+    "CLAUDE_CONFIG_DIR",
+    "CLAUDE_CODE_TMPDIR",
+    "CLAUDE_CODE_PLUGIN_CACHE_DIR",
+];
 
 /// Over files in the order of their merge: later ones take precedence.
 #[derive(Clone, Copy)]
@@ -33,19 +53,31 @@ impl<'a> Switches<'a> {
         if let Some((by, true)) = self.disable_all().filter(|(by, _)| by.source == Source::Managed || !is_policy) {
             return Some(format!("`disableAllHooks` is set in the {} settings", by.source));
         }
-        // A value of the wrong type counts as the strict one.
-        let is_on = |node: &Node| node.as_bool() != Some(false) && node.as_str() != Some("false");
-        let covers_hooks =
-            |node: &Node| if node.is_array() { node.strings().any(|part| part == "hooks") } else { is_on(node) };
         let is_plugins = file.owner.as_ref().is_some_and(|owner| owner.is_plugin);
         if is_policy {
             None
         } else if self.managed("allowManagedHooksOnly").is_some_and(is_on) {
             Some("the policy `allowManagedHooksOnly` allows only managed hooks".into())
-        } else if !is_plugins && self.managed("strictPluginOnlyCustomization").is_some_and(covers_hooks) {
+        } else if !is_plugins && self.reserves_for_plugins("hooks") {
             Some("the policy `strictPluginOnlyCustomization` allows only managed and plugin hooks".into())
         } else {
             None
+        }
+    }
+
+    /// The lists that managed files give for a setting, joined. `None` if there is none.
+    pub fn managed_list(self, key: &'a str) -> Option<Vec<&'a Node>> {
+        let values = self.each(key).rev().filter(|(file, node)| file.source == Source::Managed && !node.is_null());
+        let lists: Vec<&Node> = values.map(|(_, node)| node).take_while(|node| node.is_array()).collect();
+        (!lists.is_empty()).then(|| lists.into_iter().flat_map(Node::items).collect())
+    }
+
+    /// Whether `strictPluginOnlyCustomization` covers `part`, such as "hooks".
+    pub fn reserves_for_plugins(self, part: &str) -> bool {
+        const KEY: &str = "strictPluginOnlyCustomization";
+        match self.managed_list(KEY) {
+            Some(parts) => parts.iter().any(|node| node.as_str() == Some(part)),
+            None => self.managed(KEY).is_some_and(is_on),
         }
     }
 
@@ -56,7 +88,9 @@ impl<'a> Switches<'a> {
             !file.document.errors.is_empty() || file.document.root.as_ref().is_some_and(|root| !root.is_object())
         };
         let is_void = |file: &HookFile| file.faults.iter().any(|fault| fault.effect == Effect::VoidsFile);
-        let is_any_left = managed().any(|file| file.state == FileState::Loaded);
+        let is_any_left = managed().any(|file| {
+            file.document.root.iter().flat_map(Node::members).any(|member| file.setting(&member.key).is_some())
+        });
         let broken = managed().find(|file| is_no_object(file) || is_void(file) && !is_any_left);
         let forbidding = managed()
             .find(|file| has_flags && file.setting("disableSideloadFlags").and_then(Node::as_bool) == Some(true));
@@ -74,18 +108,17 @@ impl<'a> Switches<'a> {
 
     pub fn forces(self, id: &str) -> bool {
         let mut managed = self.each("enabledPlugins").filter(|(file, _)| file.source == Source::Managed).rev();
-        managed.find_map(|(_, plugins)| plugins.get_bool(id)) == Some(true)
+        !id.ends_with("@skills-dir") && managed.find_map(|(_, plugins)| plugins.get_bool(id)) == Some(true)
     }
 
-    pub fn enabled_plugins(self) -> impl Iterator<Item = &'a str> {
-        self.merged("enabledPlugins").into_iter().filter(|(_, node)| node.as_bool() == Some(true)).map(|(id, _)| id)
-    }
-
-    fn merged(self, key: &'a str) -> BTreeMap<&'a str, &'a Node> {
-        self.each(key)
-            .flat_map(|(_, object)| object.members())
-            .map(|member| (member.key.as_str(), &member.node))
-            .collect()
+    /// Those that managed settings enable, then the others in the order of their first mention.
+    pub fn enabled_plugins(self) -> Vec<&'a str> {
+        let mut seen = FxHashSet::default();
+        let mentioned = self.each("enabledPlugins").flat_map(|(_, plugins)| plugins.members());
+        let mut ids: Vec<&str> = mentioned.map(|member| member.key.as_str()).collect();
+        ids.retain(|id| seen.insert(*id) && self.plugin_setting(id) == Some(true));
+        ids.sort_by_key(|id| !self.forces(id));
+        ids
     }
 
     /// The lists of a setting joined, as they bind the hooks of `source`. `None` if no file sets it.
@@ -105,10 +138,11 @@ impl<'a> Switches<'a> {
     /// The variables that the settings' `env` gives to hooks.
     pub fn env(self) -> BTreeMap<String, String> {
         let variables = self.each("env").flat_map(|(file, env)| {
-            env.members()
-                .filter(|member| member.key != "HOME" || !matches!(file.source, Source::Project | Source::Local))
+            let is_shared = matches!(file.source, Source::Project | Source::Local);
+            env.members().filter(move |member| !is_shared || !USER_ONLY_VARIABLES.contains(&member.key.as_str()))
         });
-        variables.map(|member| (member.key.clone(), as_javascript_string(&member.node))).collect()
+        let pairs = variables.map(|member| (member.key.clone(), as_javascript_string(&member.node)));
+        pairs.filter(|(name, value)| !name.is_empty() && !name.contains(['=', '\0']) && !value.contains('\0')).collect()
     }
 
     /// The values that the user has given to a plugin's options.
@@ -118,6 +152,11 @@ impl<'a> Switches<'a> {
         let options = configs.filter_map(|(_, configs)| configs.get(id)?.get("options")).flat_map(Node::members);
         options.map(|member| (member.key.clone(), as_javascript_string(&member.node))).collect()
     }
+}
+
+/// A policy of the wrong type counts as the strict one.
+fn is_on(policy: &Node) -> bool {
+    policy.as_bool() != Some(false) && policy.as_str() != Some("false")
 }
 
 fn as_javascript_string(node: &Node) -> String {

@@ -147,6 +147,7 @@ impl Sandbox {
             cwd: self.project.clone(),
             project: self.project.clone(),
             config_dir: home.join(".claude"),
+            plugins_dir: home.join(".claude/plugins"),
             managed_dir: self.root.join("managed"),
             state_dir: home.join(state),
             platform: hookctl::platform::Platform::CURRENT,
