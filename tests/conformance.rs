@@ -13,7 +13,8 @@ use common::{Case, Sandbox, in_parallel};
 use serde_json::{Value, json};
 
 const FILES: [&str; 3] = ["settings.jsonl", "sources.jsonl", "further.jsonl"];
-const PLAYED: [&str; 6] = ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop", "SessionEnd"];
+const PLAYED: [&str; 7] =
+    ["SessionStart", "UserPromptSubmit", "PreToolUse", "PermissionRequest", "PostToolUse", "Stop", "SessionEnd"];
 const PASSED_ON: [&str; 2] = ["--settings", "--plugin-dir"];
 const IGNORED: [&str; 2] = ["--permission-mode", "--allowedTools"];
 const MAX_STOPS: usize = 9;
@@ -61,13 +62,15 @@ fn agree<T: PartialEq + std::fmt::Debug>(case: &Case, recorded: T, ours: T) -> R
 
 #[test]
 fn show_loads_and_skips_what_claude_code_does() {
-    let mut cases = cases();
-    cases.retain(|case| {
-        case.observed["refused_to_start"] != true && !case.files.keys().any(|name| name.starts_with("managed/"))
-    });
-    in_parallel(&cases, |case| {
+    in_parallel(&cases(), |case| {
         let sandbox = case.lay_out();
-        let shown = hookctl(case, &sandbox, &["show"], "").json();
+        let shown = hookctl(case, &sandbox, &["show"], "");
+        let is_refused = case.observed["refused_to_start"] == true;
+        agree(case, is_refused, shown.status == 2 || shown.stdout.contains("will not start"))?;
+        if is_refused || case.files.keys().any(|name| name.starts_with("managed/")) {
+            return Ok(());
+        }
+        let shown = shown.json();
         ["user", "project", "local"].into_iter().try_for_each(|scope| {
             let listed =
                 items(&case.observed["listed"]).filter(|row| row[2] == format!("{scope}Settings")).map(|row| &row[0]);
@@ -83,18 +86,6 @@ fn show_loads_and_skips_what_claude_code_does() {
 }
 
 #[test]
-fn show_says_when_claude_code_would_not_start() {
-    in_parallel(&cases(), |case| {
-        let shown = hookctl(case, &case.lay_out(), &["show"], "");
-        agree(
-            case,
-            case.observed["refused_to_start"] == true,
-            shown.status == 2 || shown.stdout.contains("will not start"),
-        )
-    });
-}
-
-#[test]
 fn run_starts_the_same_hooks_and_reaches_the_same_verdict() {
     let mut cases = cases();
     cases.retain(|case| {
@@ -106,10 +97,28 @@ fn run_starts_the_same_hooks_and_reaches_the_same_verdict() {
             && case.observed["refused_to_start"] != true
             && !["frontmatter/", "event/"].iter().any(|kind| case.name.starts_with(kind))
             && !has_deny_rules
-            && (case.flags.is_empty() || case.flags.iter().any(|flag| flag == "--allowedTools"))
             && items(&case.observed["listed"]).all(|row| PLAYED.iter().any(|event| row[0] == *event))
     });
     in_parallel(&cases, play_turn);
+}
+
+/// A case named `event/EVENT-...` makes that event fire, and watches for the word REASON.
+#[test]
+fn the_rarer_events_start_the_same_hooks_and_tell_the_model_the_same() {
+    let mut cases = cases();
+    cases.retain(|case| case.name.starts_with("event/"));
+    in_parallel(&cases, |case| {
+        let event = case.name.split(['/', '-']).nth(1).unwrap();
+        let sandbox = case.lay_out();
+        let report = hookctl(case, &sandbox, &["run", event], "").json();
+        let marks = std::fs::read_to_string(sandbox.root.join("marks")).unwrap();
+        let mut recorded = sorted(items(&case.observed["ran"]));
+        recorded.retain(|mark| mark != "TOOL" && mark != "STOP");
+        recorded.dedup();
+        let saw_reason = items(&case.observed["model_saw"]).next().is_some();
+        let ours = marks.lines().map(str::to_owned).collect();
+        agree(case, (recorded, saw_reason), (ours, report["model_sees"].to_string().contains("REASON")))
+    });
 }
 
 fn call_of(case: &Case) -> Value {
@@ -126,28 +135,37 @@ fn play_turn(case: &Case) -> Result<(), String> {
         let (marks, replies) = (marks.clone(), case.files.get("replies.json").cloned().unwrap_or_default());
         std::thread::spawn(move || listener.incoming().for_each(|stream| answer(stream.unwrap(), &marks, &replies)));
     }
+    // Starting hookctl for an event that the case never names would only cost time.
+    let mentions = json!([case.files, case.flags, case.observed["listed"]]).to_string();
     let mut has_ended = false;
-    let mut goes_ahead = |mut payload: Value, event: &str| {
+    let mut decide = |mut payload: Value, event: &str| {
         payload["hook_event_name"] = event.into();
-        let is_skipped = has_ended && event == "Stop";
+        let is_skipped = has_ended && event == "Stop" || !mentions.contains(event);
         let report = if is_skipped {
             json!({"decision": "none"})
         } else {
             hookctl(case, &sandbox, &["run", "--payload", "-"], &payload.to_string()).json()
         };
         has_ended |= report["ends_turn"] == true;
-        report["decision"] == "none" || report["decision"] == "allow"
+        report["decision"].as_str().unwrap().to_owned()
     };
     let (call, seen) = (call_of(case), &case.observed["tool"]);
     let tool = json!({"tool_name": call["tool"], "tool_input": call["input"]});
-    goes_ahead(json!({"source": "startup"}), "SessionStart");
-    let went_ahead = goes_ahead(json!({"prompt": "go"}), "UserPromptSubmit") && goes_ahead(tool.clone(), "PreToolUse");
+    let needs_permission =
+        case.flags.iter().any(|flag| flag == "default") && !case.flags.iter().any(|flag| flag == "--allowedTools");
+    decide(json!({"source": "startup"}), "SessionStart");
+    let went_ahead = decide(json!({"prompt": "go"}), "UserPromptSubmit") == "none"
+        && match decide(tool.clone(), "PreToolUse").as_str() {
+            "none" if needs_permission => decide(tool.clone(), "PermissionRequest") == "allow",
+            "ask" => decide(tool.clone(), "PermissionRequest") == "allow",
+            decision => decision == "none" || decision == "allow",
+        };
     if seen == "ok" {
-        goes_ahead(tool, "PostToolUse");
+        decide(tool, "PostToolUse");
     }
     (0..if seen.is_null() { 0 } else { MAX_STOPS })
-        .any(|turn| goes_ahead(json!({"stop_hook_active": turn > 0}), "Stop"));
-    goes_ahead(json!({"reason": "other"}), "SessionEnd");
+        .any(|turn| decide(json!({"stop_hook_active": turn > 0}), "Stop") == "none");
+    decide(json!({"reason": "other"}), "SessionEnd");
     let mut ran: Vec<String> = std::fs::read_to_string(marks).unwrap_or_default().lines().map(str::to_owned).collect();
     let recorded =
         sorted(items(&case.observed["ran"])).into_iter().filter(|mark| mark != "TOOL" && mark != "REWRITTEN");
