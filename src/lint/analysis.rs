@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::{Context, Finding, Findings, Place};
 use crate::claude::Event;
 use crate::json::Node;
-use crate::script::{self, Facts, File, Files, Invocation, Language, Origin, Roots};
+use crate::script::{self, Facts, File, Invocation, Language, Origin, Roots, Scripts};
 use crate::settings::Hook;
 use crate::text::{Span, Splice, Text};
 
@@ -30,12 +30,12 @@ pub struct Analysis<'a> {
     pub runs: Vec<Run<'a>>,
     /// Indexes of the runs of the same code, one for each event and matcher.
     by_code: FxHashMap<OsString, Vec<usize>>,
-    files: Files<'a>,
+    files: Scripts<'a>,
 }
 
 impl<'a> Analysis<'a> {
     pub fn of(context: &Context<'a>) -> Self {
-        let (environment, files) = (&context.config.environment, Files::new(context.overlay));
+        let (environment, files) = (&context.config.environment, Scripts::new(context.overlay));
         let (mut jobs, mut job_of_key, mut hooks) = (Vec::new(), FxHashMap::default(), Vec::new());
         for hook in context.hooks() {
             let (Some(command), Some(invocation)) = (hook.handler.command(), Invocation::of(&hook.handler)) else {

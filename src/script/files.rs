@@ -155,12 +155,12 @@ fn is_executable(_: &fs::Metadata) -> bool {
 
 /// The files met so far. Analyses that share one may run in parallel.
 #[derive(Debug)]
-pub struct Files<'a> {
+pub struct Scripts<'a> {
     overlay: &'a Overlay,
     known: Mutex<FxHashMap<PathBuf, Arc<File>>>,
 }
 
-impl<'a> Files<'a> {
+impl<'a> Scripts<'a> {
     pub fn new(overlay: &'a Overlay) -> Self {
         Self { overlay, known: Mutex::default() }
     }

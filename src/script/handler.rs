@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::machine::{Machine, Value};
 use super::place::{Source, SourceId};
-use super::{Facts, Files, Language, Origin, Place, Runner, Taint};
+use super::{Facts, Language, Origin, Place, Runner, Scripts, Taint};
 use crate::claude::{Event, Handler};
 use crate::json::Node;
 use crate::text::Overlay;
@@ -41,14 +41,14 @@ pub struct ScriptFile {
 }
 
 /// Finds out what the handler does on `event`.
-pub fn analyse(invocation: &Invocation, event: Option<&'static Event>, roots: Roots, files: &Files) -> Facts {
+pub fn analyse(invocation: &Invocation, event: Option<&'static Event>, roots: Roots, files: &Scripts) -> Facts {
     Machine::new(event, roots, files).run_handler(invocation)
 }
 
 /// The script files that the handler's command names. None of them is read.
 pub fn script_files(invocation: &Invocation, roots: Roots) -> Vec<ScriptFile> {
     let overlay = Overlay::default();
-    let files = Files::new(&overlay);
+    let files = Scripts::new(&overlay);
     let mut machine = Machine::new(None, roots, &files);
     machine.follows_files = false;
     let mut found = Vec::new();

@@ -163,8 +163,8 @@ impl Machine<'_> {
     /// Runs the current frame's code, which could not be parsed.
     pub fn run_unparsed(&mut self, error: &ParseError, arguments: &[Value], place: Place) -> Value {
         let language = self.frame.language;
-        // What is put in at run time may mend the code, and zsh has more syntax than the parser knows.
-        if error.is_certain && self.frame.hole_taint.is_none() && language != Language::Zsh {
+        // Code that is put together may differ at run time, and zsh has more syntax than the parser knows.
+        if error.is_certain && !self.facts.sources.is_assembled(self.frame.source) && language != Language::Zsh {
             self.facts.syntax_errors.push(SyntaxError {
                 message: error.message.clone(),
                 language,

@@ -25,7 +25,7 @@ mod wording;
 
 pub use cause::{Cause, Reason};
 pub use facts::*;
-pub use files::{File, Files, Language, Presence};
+pub use files::{File, Language, Presence, Scripts};
 pub use handler::{Invocation, Roots, ScriptFile, analyse, script_files};
 pub use of_hook::{files_of, files_reached_from};
 pub use output::{Content, Json, JsonKind, JsonMember};

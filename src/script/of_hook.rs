@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Files, Invocation, Roots, ScriptFile, analyse, script_files};
+use super::{Invocation, Roots, ScriptFile, Scripts, analyse, script_files};
 use crate::settings::{Environment, Hook};
 use crate::text::Overlay;
 
@@ -20,7 +20,7 @@ pub fn files_of(hook: &Hook, environment: &Environment) -> Vec<ScriptFile> {
 /// Those, and the files that they source, import or start.
 pub fn files_reached_from(hook: &Hook, environment: &Environment) -> Vec<PathBuf> {
     let overlay = Overlay::default();
-    let files = Files::new(&overlay);
+    let files = Scripts::new(&overlay);
     let facts = Invocation::of(&hook.handler)
         .map(|invocation| analyse(&invocation, hook.event, roots(hook, environment), &files));
     let launched =

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::File;
+use super::machine::HOLE;
 use crate::text::Span;
 
 /// A span in one of the texts of an analysis. [`super::Facts::locate`] says where it is written.
@@ -96,6 +97,11 @@ impl Sources {
 
     pub fn excerpt(&self, place: Place) -> &str {
         self.text(place.source).get(place.span()).unwrap_or_default()
+    }
+
+    /// Whether the text was put together from several values, or has parts that are not known.
+    pub fn is_assembled(&self, id: SourceId) -> bool {
+        matches!(&self.0[id as usize], Source::Embedded { text, pieces, .. } if pieces.len() > 1 || text.contains(HOLE))
     }
 
     pub fn nesting(&self, place: Place) -> Nesting {

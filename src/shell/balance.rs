@@ -1,10 +1,29 @@
-//! A second opinion on a syntax error, from a scanner that only pairs things up and shares nothing with the parser.
+//! A scanner that only pairs things up. It shares nothing with the parser, and so can check on it.
 
 use crate::text::Span;
 
 /// What is certainly wrong with `source`, and where.
 pub fn find_mistake(source: &str) -> Option<(String, Span)> {
-    Scanner { source, at: 0, open: Vec::new(), position: Position::Start, heredocs: Vec::new() }.run().err()
+    Scanner::new(source, 0).run().err()
+}
+
+/// Where each variable and substitution stands in the inside of a double-quoted string.
+pub fn expansions_in(text: &str) -> Option<Vec<Span>> {
+    let (mut found, mut at) = (Vec::new(), 0);
+    while let Some(start) = text[at..].find(['\\', '$', '`']).map(|offset| at + offset) {
+        let after = &text[start + 1..];
+        let name = after.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(after.len());
+        at = match (text.as_bytes()[start], after.chars().next()) {
+            (b'\\', next) => start + 1 + next.map_or(0, char::len_utf8),
+            (b'`', _) | (_, Some('(' | '{')) => Scanner::new(text, start).skip_expansion().ok()?,
+            (_, Some('0'..='9' | '@' | '*' | '#' | '?' | '$' | '!' | '-')) => start + 2,
+            _ => start + 1 + name,
+        };
+        if at > start + 1 && !text[start..].starts_with('\\') {
+            found.push(start..at);
+        }
+    }
+    Some(found)
 }
 
 type Mistake = (String, Span);
@@ -52,18 +71,36 @@ struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
+    fn new(source: &'a str, at: usize) -> Self {
+        Self { source, at, open: Vec::new(), position: Position::Start, heredocs: Vec::new() }
+    }
+
+    fn advance(&mut self, next: char) -> Result<(), Mistake> {
+        match (self.innermost(), next) {
+            (open @ ("'" | "\"" | "`"), _) if self.rest().starts_with(open) => self.close(open)?,
+            ("${", '}') => self.close("}")?,
+            ("'", _) => self.at += next.len_utf8(),
+            (_, '\\') => self.at += self.rest().chars().take(2).map(char::len_utf8).sum::<usize>(),
+            (_, '$' | '`' | '"') => self.open_expansion(),
+            ("\"" | "${" | "`", _) => self.at += next.len_utf8(),
+            (_, '\'') => self.open_expansion(),
+            _ => self.token(next)?,
+        }
+        Ok(())
+    }
+
+    /// Gives the end of the expansion that starts here.
+    fn skip_expansion(&mut self) -> Result<usize, Mistake> {
+        self.open_expansion();
+        while let Some(next) = self.rest().chars().next().filter(|_| !self.open.is_empty()) {
+            self.advance(next)?;
+        }
+        Ok(self.at)
+    }
+
     fn run(&mut self) -> Result<(), Mistake> {
         while let Some(next) = self.rest().chars().next() {
-            match (self.innermost(), next) {
-                (open @ ("'" | "\"" | "`"), _) if self.rest().starts_with(open) => self.close(open)?,
-                ("${", '}') => self.close("}")?,
-                ("'", _) => self.at += next.len_utf8(),
-                (_, '\\') => self.at += self.rest().chars().take(2).map(char::len_utf8).sum::<usize>(),
-                (_, '$' | '`' | '"') => self.open_expansion(),
-                ("\"" | "${" | "`", _) => self.at += next.len_utf8(),
-                (_, '\'') => self.open_expansion(),
-                _ => self.token(next)?,
-            }
+            self.advance(next)?;
         }
         if let Some(open) = self.open.last() {
             return Err(self.unclosed(open));

@@ -4,8 +4,12 @@ use shuck_ast as theirs;
 use shuck_ast::{ArithmeticExpr, BourneParameterExpansion as Bourne, HeredocBodyPart, ParameterOp, WordPart};
 
 use super::ast::*;
+use super::balance::expansions_in;
 use super::convert::Converter;
 use crate::text::Span;
+
+/// The characters that a backslash escapes there.
+const IN_DOUBLE_QUOTES: &str = "$`\\\"\n";
 
 impl Converter<'_> {
     pub(super) fn word(&mut self, word: &theirs::Word) -> Word {
@@ -22,7 +26,7 @@ impl Converter<'_> {
         for node in nodes {
             let span = self.span(node.span);
             match &node.kind {
-                WordPart::DoubleQuoted { parts: inner, .. } => self.parts(inner, Quoting::Double, parts),
+                WordPart::DoubleQuoted { parts: inner, .. } => self.double_quoted(inner, span, parts),
                 WordPart::SingleQuoted { value, dollar } => {
                     let text = if value.is_source_backed() { self.text(value.span()) } else { value.slice("") };
                     let text = if *dollar {
@@ -38,10 +42,37 @@ impl Converter<'_> {
         }
     }
 
+    /// The parser's spans drift after an escape in double quotes, so there the parts are found again in the source.
+    fn double_quoted(&mut self, nodes: &[theirs::WordPartNode], whole: Span, parts: &mut Vec<Part>) {
+        let expansions = || nodes.iter().filter(|node| !matches!(node.kind, WordPart::Literal(_)));
+        let source = self.source;
+        let inside = source[whole.clone()].strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+        let found = inside.filter(|inside| inside.contains('\\')).and_then(expansions_in);
+        let Some(found) = found.filter(|found| found.len() == expansions().count()) else {
+            return self.parts(nodes, Quoting::Double, parts);
+        };
+        let literal = |span: Span| {
+            let kind = PartKind::Literal(unescape(&source[span.clone()], Some(IN_DOUBLE_QUOTES)));
+            (!span.is_empty()).then_some(Part { kind, quoting: Quoting::Double, span })
+        };
+        let (start, mut done) = (whole.start + 1, whole.start + 1);
+        for (node, span) in expansions().zip(found) {
+            let span = start + span.start..start + span.end;
+            parts.extend(literal(done..span.start));
+            done = span.end;
+            parts.push(Part {
+                kind: self.part(&node.kind, node.span, Quoting::Double),
+                quoting: Quoting::Double,
+                span,
+            });
+        }
+        parts.extend(literal(done..whole.end - 1));
+    }
+
     fn part(&mut self, part: &WordPart, at: theirs::Span, quoting: Quoting) -> PartKind {
         let span = self.span(at);
         match part {
-            WordPart::Literal(text) => self.literal(text, at, (quoting == Quoting::Double).then_some("$`\\\"\n")),
+            WordPart::Literal(text) => self.literal(text, at, (quoting == Quoting::Double).then_some(IN_DOUBLE_QUOTES)),
             WordPart::Variable(name) => variable(name, Modifier::None),
             WordPart::CommandSubstitution { body, .. } => PartKind::Substitution(self.list(body)),
             WordPart::ProcessSubstitution { body, .. } => {
@@ -231,4 +262,29 @@ fn unescape(written: &str, escapable: Option<&str>) -> String {
         }
     }
     text + rest
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn parts_keep_their_places_after_an_escape() {
+        let source = r#"echo "{\"a\": \"$(b "c")\", $D\"}""#;
+        let script = crate::shell::parse(source);
+        let written: Vec<_> =
+            script.simple_commands()[0].words[1].parts.iter().map(|it| &source[it.span.clone()]).collect();
+        assert_eq!(written, [r#"{\"a\": \""#, r#"$(b "c")"#, r#"\", "#, "$D", r#"\"}"#]);
+    }
+
+    #[test]
+    fn resolves_escapes_as_the_shell_does() {
+        for (written, value) in [
+            (r#"a\ b\$c"#, "a b$c"),
+            (r#""x\"y\$z\n""#, r#"x"y$z\n"#),
+            (r#""\$(a \"\$b\") = \$'x' ]""#, r#"$(a "$b") = $'x' ]"#),
+            (r"$'a\n\'b'", "a\n'b"),
+        ] {
+            let script = crate::shell::parse(&format!("echo {written}"));
+            assert_eq!(script.simple_commands()[0].words[1].literal().as_deref(), Some(value));
+        }
+    }
 }

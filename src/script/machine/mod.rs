@@ -21,7 +21,7 @@ pub use value::{Kind, Member, Object, Side, Value, taint_of};
 use super::marks::Mark;
 use super::place::SourceId;
 use super::sh::ShellFunction;
-use super::{Facts, File, Files, Language, Named, Place, Roots, Taint, variables};
+use super::{Facts, File, Language, Named, Place, Roots, Scripts, Taint, variables};
 use crate::claude::Event;
 use crate::text::Span;
 
@@ -44,7 +44,7 @@ pub struct Machine<'a> {
     pub jumps: Vec<Jump>,
     pub event: Option<&'static Event>,
     pub roots: Roots<'a>,
-    pub files: &'a Files<'a>,
+    pub files: &'a Scripts<'a>,
     /// False when only the names of the scripts are wanted.
     pub follows_files: bool,
     /// The functions and files that are running, so that recursion is not followed.
@@ -97,7 +97,7 @@ pub struct Frame {
 }
 
 impl<'a> Machine<'a> {
-    pub fn new(event: Option<&'static Event>, roots: Roots<'a>, files: &'a Files<'a>) -> Self {
+    pub fn new(event: Option<&'static Event>, roots: Roots<'a>, files: &'a Scripts<'a>) -> Self {
         let captured = Value::of(Kind::Absent, Place::default());
         Self {
             facts: Facts::default(),
