@@ -37,17 +37,17 @@ pub fn enabled(
     };
     let installation = LazyCell::new(|| Installation::read(files, environment, switches));
     let name_of = |id: &str| id.rsplit_once('@').map(|(name, _)| name.to_owned());
-    let enabled = switches.enabled_plugins();
-    let is_forced = |name: &str| enabled.iter().any(|id| switches.forces(id) && name_of(id).as_deref() == Some(name));
     let mut plugins: Vec<Plugin> = Vec::new();
     for plugin in plugin_dirs.iter().flat_map(|folder| in_plugin_dir(files, folder)) {
-        if is_on(&plugin) && !is_forced(plugin.name()) && plugins.iter().all(|earlier| earlier.name() != plugin.name())
+        if is_on(&plugin)
+            && !switches.locks(plugin.name())
+            && plugins.iter().all(|earlier| earlier.name() != plugin.name())
         {
             plugins.push(plugin);
         }
     }
     let inline: Vec<Option<String>> = plugins.iter().map(|plugin| name_of(&plugin.id)).collect();
-    for id in &enabled {
+    for id in switches.enabled_plugins() {
         if !["@inline", "@skills-dir", "@builtin"].iter().any(|origin| id.ends_with(origin))
             && !inline.contains(&name_of(id))
         {
@@ -182,7 +182,8 @@ impl<'a> Installation<'a> {
     }
 
     fn install_path(&self, id: &str, name: &str, market: &str) -> Option<PathBuf> {
-        let all = self.installed.get("version").and(self.installed.get("plugins"))?;
+        let version = self.installed.get("version")?.as_number()?;
+        let all = self.installed.get("plugins").filter(|_| version == 1.0 || version == 2.0)?;
         let records = all.get(id)?;
         if records.is_object() {
             let cache = self.environment.plugins_dir.join("cache");

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::plugin::{MARKETPLACE, Plugin};
-use super::{FileState, Format, HookFile, Source};
+use super::{FileState, Format, HookFile, Source, stray};
 use crate::json::{Document, Node};
 use crate::text::{Files, Text, absolute};
 
@@ -42,12 +42,16 @@ impl Marketplace {
     /// The plugin of the entry at `index`, with its files in `root`. An installed copy outlives a faulty entry.
     pub fn plugin(&self, files: &dyn Files, index: usize, root: &Path, id: String, runs_in_place: bool) -> Plugin {
         let entry = &self.entries()[index];
-        let hooks = entry.get("hooks").filter(|hooks| hooks.as_str().is_none()).map(|_| {
-            let format = Format::MarketplaceEntry(index);
-            HookFile::parse(Text::clone(&self.document.text), &self.root.join(MARKETPLACE), Source::Plugin, format)
-        });
+        let mut listed = entry.get("hooks").into_iter().flat_map(Node::items).flat_map(Node::members);
+        let lists_guard = listed.any(stray::is_guard);
+        // Paths and lists are ignored here, but a guard is never lost in silence.
+        let hooks =
+            entry.get("hooks").filter(|hooks| lists_guard || hooks.as_str().is_none() && !hooks.is_array()).map(|_| {
+                let format = Format::MarketplaceEntry(index);
+                HookFile::parse(Text::clone(&self.document.text), &self.root.join(MARKETPLACE), Source::Plugin, format)
+            });
         let flaw = flaw_of(entry, hooks.as_ref());
-        if flaw.is_some() && !runs_in_place {
+        if flaw.is_some() && !runs_in_place && !lists_guard {
             return Plugin::read(files, root, id, None);
         }
         let mut plugin = Plugin::read(files, root, id, hooks);

@@ -105,8 +105,8 @@ impl Reader<'_> {
             }
             Format::MarketplaceEntry(_) if node.as_str().is_some() => {}
             _ if node.is_object() && !stray::is_bare_group(node) => self.events(node, lost),
-            _ if stray::is_declared(node) => {
-                let voids = node.items_or_self().iter().any(Node::is_object);
+            _ if stray::is_declared(node) || self.format == Format::PluginHooks && !node.is_null() => {
+                let voids = self.format == Format::PluginHooks || node.items_or_self().iter().any(Node::is_object);
                 let lost = self.fault(FaultKind::HooksNotObject, node.span.clone(), voids, lost);
                 node.items().iter().for_each(|item| self.listed_hook(item, &lost));
             }

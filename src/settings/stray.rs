@@ -39,7 +39,7 @@ pub fn is_declared(node: &Node) -> bool {
     !node.is_null() && (!node.is_array() || !node.items().is_empty())
 }
 
-fn is_guard(member: &Member) -> bool {
+pub fn is_guard(member: &Member) -> bool {
     Event::named(&member.key).is_some_and(|event| event.is_guard) && is_declared(&member.node)
 }
 

@@ -102,8 +102,16 @@ impl<'a> Switches<'a> {
     pub fn plugin_setting(self, id: &str) -> Option<bool> {
         self.each("enabledPlugins")
             .rev()
-            .find_map(|(_, plugins)| plugins.get(id))
+            .find_map(|(_, plugins)| plugins.get(id).filter(|node| node.as_bool().is_some() || node.is_array()))
             .map(|node| node.as_bool() == Some(true))
+    }
+
+    /// Whether managed settings switch a plugin of this name on or off, so that `--plugin-dir` cannot replace it.
+    pub fn locks(self, name: &str) -> bool {
+        let managed = self.each("enabledPlugins").filter(|(file, _)| file.source == Source::Managed);
+        let mut ids =
+            managed.flat_map(|(_, plugins)| plugins.members()).filter_map(|member| member.key.rsplit_once('@'));
+        ids.any(|(locked, market)| locked == name && market != "inline")
     }
 
     pub fn forces(self, id: &str) -> bool {
