@@ -32,6 +32,8 @@ def load():
         for kind, ending in enumerate(endings):
             if name.replace(".local", "").endswith(ending):
                 yield bytes([kind]) + encode(text)
+    for path in ROOT.glob("testdata/fuzz/*.md"):
+        yield bytes([endings.index(".md")]) + path.read_bytes()
 
 
 def splice():
