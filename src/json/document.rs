@@ -88,7 +88,7 @@ impl Document {
         let literal = &self.source()[string.span.clone()];
         let value = string.as_str().unwrap_or_default();
         let found = match self.dialect {
-            Dialect::Json => locate_in_json(literal, inner),
+            Dialect::Json => string::locate(literal, inner),
             Dialect::Frontmatter => yaml::locate(literal, value, inner),
         };
         string.span.start + found.start..string.span.start + found.end
@@ -127,22 +127,6 @@ fn unreadable_encoding(text: &Text) -> Option<&'static str> {
         _ if text.as_str().bytes().take(2).any(|byte| byte == 0) => Some("UTF-16 without a BOM, or as binary data"),
         _ => None,
     }
-}
-
-fn locate_in_json(literal: &str, inner: Span) -> Span {
-    let end = string::inside(literal).end;
-    let (mut found, mut decoded) = (end..end, 0);
-    for (at, character) in string::characters(literal) {
-        if decoded >= inner.start {
-            found.start = found.start.min(at);
-        }
-        if decoded >= inner.end {
-            found.end = at;
-            break;
-        }
-        decoded += character.len_utf8();
-    }
-    found.start.min(found.end)..found.end
 }
 
 /// Takes the structure from `skeleton` and the strings from `source`.

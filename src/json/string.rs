@@ -46,6 +46,24 @@ pub(super) fn characters(literal: &str) -> impl Iterator<Item = (usize, char)> {
     })
 }
 
+/// Where the bytes `inner` of the value stand in the literal.
+pub(super) fn locate(literal: &str, inner: Span) -> Span {
+    let end = offset_in_literal(literal, inner.end);
+    offset_in_literal(literal, inner.start).min(end)..end
+}
+
+/// Leaps from escape to escape, because one long command can have thousands of findings.
+fn offset_in_literal(literal: &str, offset_in_value: usize) -> usize {
+    let Span { start: mut at, end } = inside(literal);
+    let mut left = offset_in_value;
+    while let Some(plain) = memchr::memchr(b'\\', &literal.as_bytes()[at..end]).filter(|&plain| plain < left) {
+        let (character, length) = escape(&literal[at + plain..end]).unwrap_or(('\\', 1));
+        at += plain + length;
+        left = left.saturating_sub(plain + character.len_utf8());
+    }
+    literal.ceil_char_boundary(at.saturating_add(left).min(end))
+}
+
 /// The valid escape at the start of `text` and its length. A lone surrogate reads as U+FFFD.
 pub(super) fn escape(text: &str) -> Option<(char, usize)> {
     let simple = match text.strip_prefix('\\')?.chars().next()? {
