@@ -40,6 +40,12 @@ fn a_file_over_the_limit_is_refused() {
 }
 
 #[test]
+fn a_long_matcher_over_many_handlers_is_refused() {
+    let text = settings("PreToolUse", &"Bash|".repeat(MANY), &vec![command("true"); MANY]);
+    Sandbox::with(&[(SETTINGS, &text)]).hookctl(&["lint"]).expect(1, &["limit of 4 MB"]);
+}
+
+#[test]
 fn deep_json_and_yaml_are_refused() {
     let yaml = format!("---\nhooks:\n  {}a\n---\n", "- ".repeat(100_000));
     for file in [(SETTINGS, &*"[".repeat(100_000)), (".claude/skills/a/SKILL.md", &yaml)] {

@@ -140,7 +140,7 @@ pub struct HookFile {
 
 impl HookFile {
     pub fn read(files: &dyn Files, path: &Path, source: Source, format: Format) -> Self {
-        let unread = |state| Self { state, ..Self::parse(Text::default(), path, source, format) };
+        let unread = |state| Self::unread(state, path, source, format);
         match files.read(path) {
             Ok(text) => Self::parse(text, path, source, format),
             Err(error) if is_absence(&error, format) => unread(FileState::Absent),
@@ -148,9 +148,19 @@ impl HookFile {
         }
     }
 
+    fn unread(state: FileState, path: &Path, source: Source, format: Format) -> Self {
+        Self { state, ..Self::parse(Text::default(), path, source, format) }
+    }
+
     pub fn parse(text: Text, path: &Path, source: Source, format: Format) -> Self {
         let document = if format == Format::Frontmatter { Document::frontmatter(text) } else { Document::json(text) };
-        let (entries, faults) = shape::read(&document, source, format);
+        let Some((entries, faults)) = shape::read(&document, source, format) else {
+            let reason = format!(
+                "the file cannot be read: counted once for each handler, its matchers are over hookctl's limit of {} MB",
+                shape::MAX_REPEATED_BYTES >> 20
+            );
+            return Self::unread(FileState::Unreadable(reason), path, source, format);
+        };
         let path = path.to_owned();
         let state = FileState::Loaded;
         let mut file = Self { path, source, format, owner: None, document, state, entries, faults: Vec::new() };

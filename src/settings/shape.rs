@@ -6,14 +6,18 @@ use crate::claude::{Event, Handler, other_settings};
 use crate::json::{Document, Member, Node};
 use crate::text::{Span, closest, same_but_for_case};
 
-pub fn read(document: &Document, source: Source, format: Format) -> (Vec<Entry>, Vec<Fault>) {
-    let mut reader = Reader { document, source, format, entries: Vec::new(), faults: Vec::new() };
+/// Each handler has its own copy of its event's name and its matcher, and all work on it grows with them.
+pub const MAX_REPEATED_BYTES: usize = 4 << 20;
+
+/// `None` beyond [`MAX_REPEATED_BYTES`].
+pub fn read(document: &Document, source: Source, format: Format) -> Option<(Vec<Entry>, Vec<Fault>)> {
+    let mut reader = Reader { document, source, format, entries: Vec::new(), faults: Vec::new(), repeated_bytes: 0 };
     match format.root(document) {
         Some(root) if root.is_object() => root.all_members().iter().for_each(|member| reader.top_level(root, member)),
         Some(root) => drop(reader.fault(FaultKind::RootNotObject, root.span.clone(), true, &None)),
         None => {}
     }
-    (reader.entries, reader.faults)
+    (reader.repeated_bytes <= MAX_REPEATED_BYTES).then_some((reader.entries, reader.faults))
 }
 
 /// Why what is being read is not loaded, if it is not.
@@ -25,6 +29,7 @@ struct Reader<'a> {
     format: Format,
     entries: Vec<Entry>,
     faults: Vec<Fault>,
+    repeated_bytes: usize,
 }
 
 /// The event that groups and handlers are being read under.
@@ -198,6 +203,10 @@ impl Reader<'_> {
 
     /// A handler that is out of place is not checked: its fields follow some other layout.
     fn handler(&mut self, node: &Node, group: &Node, under: &Under, lost: &Lost, is_in_place: bool) {
+        self.repeated_bytes += under.name.len() + group.get_str("matcher").map_or(0, str::len);
+        if self.repeated_bytes > MAX_REPEATED_BYTES {
+            return;
+        }
         let handler = Handler { node: node.clone() };
         let mut dropped = lost.clone();
         for (flaw, span) in if is_in_place { handler.flaws() } else { Vec::new() } {
