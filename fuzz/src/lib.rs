@@ -11,12 +11,13 @@ use hookctl::text::{Overlay, Span};
 pub const SETTINGS: &str = ".claude/settings.json";
 
 pub static ENVIRONMENT: LazyLock<Environment> = LazyLock::new(|| {
-    let root = real_path(&std::env::temp_dir()).unwrap().join(format!("hookctl-fuzz-{}", std::process::id()));
+    let root = real_path(&std::env::temp_dir()).unwrap().join(format!("hookctl-fuzz/scratch-{}", std::process::id()));
     Environment {
         cwd: root.join("project"),
         project: root.join("project"),
         home: root.join("home"),
         config_dir: root.join("home/.claude"),
+        plugins_dir: root.join("home/.claude/plugins"),
         managed_dir: root.join("managed"),
         state_dir: root.join("state"),
         platform: Platform::CURRENT,
