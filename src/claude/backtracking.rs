@@ -4,6 +4,10 @@
 const MAX_REPEATS: usize = 3;
 /// Each doubles the work.
 const MAX_CHOICES: usize = 12;
+/// The two multiply, so each repeat uses up some of the choices.
+const CHOICES_PER_REPEAT: usize = 3;
+/// A count as in `{20}` is gone through even where what it repeats matches no text.
+const MAX_COUNT_DIGITS: usize = 2;
 
 #[derive(Clone, Copy, Default)]
 struct Cost {
@@ -43,6 +47,7 @@ pub fn is_bounded(pattern: &str) -> bool {
             '[' => skip_class(&mut rest),
             '|' => group.end_alternative(),
             '*' | '+' | '{' if was_ambiguous => return false,
+            '{' if rest.clone().take_while(char::is_ascii_digit).count() > MAX_COUNT_DIGITS => return false,
             '*' | '+' | '{' => group.current.repeats += 1,
             '?' => group.current.choices += 1,
             '(' => {
@@ -57,17 +62,20 @@ pub fn is_bounded(pattern: &str) -> bool {
                 after_ambiguous_group = !group.is_lookaround && repeats + choices > 0 || was_ambiguous;
                 let is_lookaround = group.is_lookaround;
                 open.pop();
+                let is_outermost_lookaround = is_lookaround && open.iter().all(|outer| !outer.is_lookaround);
                 let outer = &mut open[depth - 2].current;
                 outer.repeats += repeats;
                 // The engine never comes back into a lookaround, so its choices add nothing outside.
-                outer.choices += if is_lookaround && choices <= MAX_CHOICES / 2 { 0 } else { choices };
+                // Those of nested ones multiply.
+                outer.choices += if is_outermost_lookaround && choices <= MAX_CHOICES / 2 { 0 } else { choices };
             }
             _ => {}
         }
     }
     open.iter_mut().all(|group| {
         group.end_alternative();
-        group.worst.repeats <= MAX_REPEATS && group.worst.choices <= MAX_CHOICES
+        let Cost { repeats, choices } = group.worst;
+        repeats <= MAX_REPEATS && repeats * CHOICES_PER_REPEAT + choices <= MAX_CHOICES
     })
 }
 
@@ -88,7 +96,17 @@ mod tests {
         for pattern in ["mcp__.*__write.*|a.*|b.*|c.*", "^((?!Bash|Edit).)*$", "(Edit|Write)?[(*+]+"] {
             assert!(is_bounded(pattern), "{pattern}");
         }
-        for pattern in [r"^(\w+)*-$", "(a|a)+$", "((a*))*b", ".*.*.*.*x", &"a?".repeat(30)] {
+        let nested = format!("{}x{}", "(?=.?.?.?.?".repeat(9), ")".repeat(9));
+        for pattern in [
+            r"^(\w+)*-$",
+            "(a|a)+$",
+            "((a*))*b",
+            ".*.*.*.*x",
+            &"a?".repeat(30),
+            "(^){999999999}",
+            &nested,
+            ".*.*.*.?.?.?.?x",
+        ] {
             assert!(!is_bounded(pattern), "{pattern}");
         }
     }
