@@ -1,3 +1,7 @@
+// Analysing scripts is mostly small allocations.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     hookctl::cli::main()
 }

@@ -72,6 +72,10 @@ impl Platform {
 
 pub use native::*;
 
+pub fn is_executable(metadata: &Metadata) -> bool {
+    mode(metadata) & 0o111 != 0
+}
+
 #[cfg(unix)]
 mod native {
     use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};

@@ -64,7 +64,7 @@ impl<'a> Comparer<'a> {
 
 fn script_change(path: &Path, revision: &Revision) -> Option<&'static str> {
     let before = revision.read(path).ok()?;
-    let is_executable = || std::fs::metadata(path).is_ok_and(|metadata| crate::platform::mode(&metadata) & 0o111 != 0);
+    let is_executable = || std::fs::metadata(path).is_ok_and(|metadata| crate::platform::is_executable(&metadata));
     match Text::read(path) {
         Err(_) => Some("deleted"),
         // Git may have changed the line ends on checkout.

@@ -18,6 +18,9 @@ const SECRET_KEYS: [&str; 3] = ["env", "headers", "header"];
 /// `text` with a `*` for each byte of a secret, so that offsets stay valid.
 pub fn mask_secrets(text: &str) -> String {
     let lower = text.to_ascii_lowercase();
+    if !["env", "header", ":/", ":\\", "bearer "].iter().any(|sign| lower.contains(sign)) {
+        return text.to_owned();
+    }
     let mut masked = text.as_bytes().to_vec();
     let mut hide = |span: Span| {
         masked[span].iter_mut().filter(|byte| !matches!(byte, b'\r' | b'\n')).for_each(|byte| *byte = b'*');

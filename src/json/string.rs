@@ -30,8 +30,15 @@ pub(super) fn inside(literal: &str) -> Span {
 }
 
 pub(super) fn decode(literal: &str) -> String {
-    let body = &literal[inside(literal)];
-    if body.contains('\\') { characters(literal).map(|(_, character)| character).collect() } else { body.to_owned() }
+    let mut rest = &literal[inside(literal)];
+    let mut value = String::with_capacity(rest.len());
+    while let Some(at) = rest.bytes().position(|byte| byte == b'\\') {
+        let (character, length) = escape(&rest[at..]).unwrap_or(('\\', 1));
+        value.push_str(&rest[..at]);
+        value.push(character);
+        rest = &rest[at + length..];
+    }
+    value + rest
 }
 
 /// Each character of the value, with its offset in the literal.

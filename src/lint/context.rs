@@ -1,6 +1,7 @@
 //! What rules can look at.
 
 use std::cell::{OnceCell, RefCell};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -22,7 +23,8 @@ pub struct Context<'a> {
     /// `--base`
     pub base: Option<&'a str>,
     pub(super) analysis: OnceCell<Analysis<'a>>,
-    repositories: RefCell<FxHashMap<PathBuf, Option<Rc<Repository>>>>,
+    /// By folder.
+    repositories: RefCell<FxHashMap<OsString, Option<Rc<Repository>>>>,
     matchers: OnceCell<FxHashMap<(&'static str, &'a str), Matcher>>,
 }
 
@@ -77,9 +79,17 @@ impl<'a> Context<'a> {
 
     /// The git checkout that `path` lies in. Opening one takes a while, so ask late.
     pub fn repository(&self, path: &Path) -> Option<Rc<Repository>> {
-        let root = project::checkout_root(path.parent()?)?;
-        let mut opened = self.repositories.borrow_mut();
-        opened.entry(root.to_owned()).or_insert_with(|| Repository::containing(root).map(Rc::new)).clone()
+        let folder = path.parent()?;
+        let mut known = self.repositories.borrow_mut();
+        if let Some(repository) = known.get(folder.as_os_str()) {
+            return repository.clone();
+        }
+        let root = project::checkout_root(folder);
+        let open =
+            |root: &Path| known.entry(root.into()).or_insert_with(|| Repository::containing(root).map(Rc::new)).clone();
+        let repository = root.and_then(open);
+        known.insert(folder.into(), repository.clone());
+        repository
     }
 
     /// The scripts that rules have read, whose `hookctl: ignore` comments count.

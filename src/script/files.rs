@@ -1,5 +1,6 @@
 //! Script files, each read and parsed at most once.
 
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -8,8 +9,8 @@ use rustc_hash::FxHashMap;
 
 use super::ir::Expr;
 use super::lower;
-use crate::shell;
-use crate::text::{Overlay, Text};
+use crate::text::{Overlay, Text, read_regular};
+use crate::{platform, shell};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
@@ -86,7 +87,7 @@ impl File {
     fn at(path: PathBuf, overlay: &Overlay) -> Self {
         let presence = match fs::metadata(&path) {
             Ok(metadata) if metadata.is_file() => Presence::File {
-                is_executable: is_executable(&metadata) || overlay.made_executable.contains(&path),
+                is_executable: platform::is_executable(&metadata) || overlay.made_executable.contains(&path),
                 bytes: metadata.len(),
             },
             Ok(metadata) if metadata.is_dir() => Presence::Folder,
@@ -104,9 +105,11 @@ impl File {
     /// `None` unless it is a readable text file of a script's size.
     pub fn text(&self) -> Option<&Arc<Text>> {
         let read = || match self.presence {
-            Presence::File { bytes, .. } if bytes <= shell::MAX_SCRIPT_BYTES as u64 => {
-                Text::read(&self.path).ok().filter(|text| !text.as_str().contains('\0')).map(Arc::new)
-            }
+            Presence::File { bytes, .. } if bytes <= shell::MAX_SCRIPT_BYTES as u64 => read_regular(&self.path, bytes)
+                .map(Text::decode)
+                .ok()
+                .filter(|text| !text.as_str().contains('\0'))
+                .map(Arc::new),
             _ => None,
         };
         self.text.get_or_init(read).as_ref()
@@ -134,7 +137,10 @@ impl File {
 
     pub(super) fn shell_script(&self) -> Arc<shell::Script> {
         // Carriage returns have a rule of their own. Replacing them keeps every offset.
-        let parse = || shell::parse(&self.code().unwrap_or_default().replace("\\\r\n", " \\\n").replace('\r', "\n"));
+        let parse = || match self.code().unwrap_or_default() {
+            code if code.contains('\r') => shell::parse(&code.replace("\\\r\n", " \\\n").replace('\r', "\n")),
+            code => shell::parse(code),
+        };
         self.shell.get_or_init(|| Arc::new(parse())).clone()
     }
 
@@ -143,21 +149,11 @@ impl File {
     }
 }
 
-#[cfg(unix)]
-fn is_executable(metadata: &fs::Metadata) -> bool {
-    std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o111 != 0
-}
-
-#[cfg(not(unix))]
-fn is_executable(_: &fs::Metadata) -> bool {
-    true
-}
-
 /// The files met so far. Analyses that share one may run in parallel.
 #[derive(Debug)]
 pub struct Scripts<'a> {
     overlay: &'a Overlay,
-    known: Mutex<FxHashMap<PathBuf, Arc<File>>>,
+    known: Mutex<FxHashMap<OsString, Arc<File>>>,
 }
 
 impl<'a> Scripts<'a> {
@@ -166,9 +162,14 @@ impl<'a> Scripts<'a> {
     }
 
     pub(super) fn get(&self, path: &Path) -> Arc<File> {
-        let path = normalise(path);
-        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
-        known.entry(path).or_insert_with_key(|path| Arc::new(File::at(path.clone(), self.overlay))).clone()
+        let path = normalise(path).into_os_string();
+        let known = || self.known.lock().unwrap_or_else(PoisonError::into_inner);
+        let found = known().get(&path).cloned();
+        // Other threads must not wait while the disk is asked.
+        found.unwrap_or_else(|| {
+            let file = Arc::new(File::at(path.clone().into(), self.overlay));
+            known().entry(path).or_insert(file).clone()
+        })
     }
 
     pub fn read_so_far(&self) -> Vec<(PathBuf, Arc<Text>)> {

@@ -27,8 +27,7 @@ impl Repository {
 
     /// `path` as git names it.
     fn name_of(&self, path: &Path) -> Option<BString> {
-        let parts: Option<Vec<&str>> = path.strip_prefix(&self.root).ok()?.iter().map(|part| part.to_str()).collect();
-        Some(parts?.join("/").into())
+        Some(path.strip_prefix(&self.root).ok()?.to_str()?.replace(std::path::MAIN_SEPARATOR, "/").into())
     }
 
     /// `None` if the file is not tracked; else whether a clone gets it executable.

@@ -7,25 +7,6 @@ pub fn find_mistake(source: &str) -> Option<(String, Span)> {
     Scanner::new(source, 0).run().err()
 }
 
-/// Where each variable and substitution stands in the inside of a double-quoted string.
-pub fn expansions_in(text: &str) -> Option<Vec<Span>> {
-    let (mut found, mut at) = (Vec::new(), 0);
-    while let Some(start) = text[at..].find(['\\', '$', '`']).map(|offset| at + offset) {
-        let after = &text[start + 1..];
-        let name = after.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(after.len());
-        at = match (text.as_bytes()[start], after.chars().next()) {
-            (b'\\', next) => start + 1 + next.map_or(0, char::len_utf8),
-            (b'`', _) | (_, Some('(' | '{')) => Scanner::new(text, start).skip_expansion().ok()?,
-            (_, Some('0'..='9' | '@' | '*' | '#' | '?' | '$' | '!' | '-')) => start + 2,
-            _ => start + 1 + name,
-        };
-        if at > start + 1 && !text[start..].starts_with('\\') {
-            found.push(start..at);
-        }
-    }
-    Some(found)
-}
-
 type Mistake = (String, Span);
 
 /// Each opening token with the one that closes it. `then` and `do` take the place of what they follow.
@@ -87,15 +68,6 @@ impl<'a> Scanner<'a> {
             _ => self.token(next)?,
         }
         Ok(())
-    }
-
-    /// Gives the end of the expansion that starts here.
-    fn skip_expansion(&mut self) -> Result<usize, Mistake> {
-        self.open_expansion();
-        while let Some(next) = self.rest().chars().next().filter(|_| !self.open.is_empty()) {
-            self.advance(next)?;
-        }
-        Ok(self.at)
     }
 
     fn run(&mut self) -> Result<(), Mistake> {

@@ -1,10 +1,15 @@
-//! Shell syntax: a compact tree with byte spans, which hides the parser behind it.
+//! Shell syntax: a compact tree with byte spans, and a parser for the bash that hooks are written in.
+//!
+//! Parsing is most of the work of `lint`, so the parser builds this tree directly and nothing else.
 
 mod ast;
 mod balance;
-mod convert;
+mod compound;
+mod expansion;
 mod parse;
 mod quote;
+mod redirect;
+mod simple;
 mod walk;
 mod words;
 

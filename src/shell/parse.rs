@@ -1,48 +1,278 @@
-//! Running the parser within limits.
+//! The parser's cursor, and lists of commands.
 
-use shuck_parser::parser::Parser;
-use shuck_parser::{Error, ShellDialect, ShellProfile};
-
-use super::ast::{Script, SyntaxError};
+use super::ast::*;
 use super::balance::find_mistake;
-use super::convert::Converter;
-use crate::text::with_stack;
+use crate::text::Span;
 
-/// Real scripts stay under ten. The parser recurses, and unoptimised builds have large frames.
-const MAX_DEPTH: usize = 24;
-/// Anything larger is a bundle or a binary. Its tree would take two hundred times as much memory.
+/// Real scripts stay under ten. It bounds the parser's recursion, and every walk of the tree.
+const MAX_DEPTH: usize = 32;
+/// Anything larger is a bundle or a binary.
 pub const MAX_SCRIPT_BYTES: usize = 2 << 20;
+
+/// Words that end a list.
+const CLOSERS: &[&str] = &["then", "elif", "else", "fi", "do", "done", "esac", "}"];
 
 /// Parses `source` as bash. It never fails: see [`Script::error`].
 pub fn parse(source: &str) -> Script {
-    if source.len() > MAX_SCRIPT_BYTES {
-        return unparsed("it is too long");
-    }
-    // The parser limits its own depth, except in arithmetic and after these keywords.
-    let brackets = source.bytes().filter(|byte| matches!(byte, b'(' | b'{')).count();
-    let is_keyword = |&(at, word): &(usize, &str)| source[at + word.len()..].starts_with([' ', '\t', '\\']);
-    let keywords = source.match_indices("time").chain(source.match_indices("coproc")).filter(is_keyword).count();
-    let levels = 2 * brackets + 16 * keywords;
-    with_stack(source, levels, || parse_within_limits(source)).unwrap_or_else(|| unparsed("it is nested too deeply"))
-}
-
-fn unparsed(reason: &str) -> Script {
-    Script { error: Some(SyntaxError::doubtful(reason.into())), ..Script::default() }
-}
-
-fn parse_within_limits(source: &str) -> Script {
-    let fuel = source.len() + 10_000;
-    let parsed =
-        Parser::with_limits_and_profile(source, MAX_DEPTH, fuel, ShellProfile::native(ShellDialect::Bash)).parse();
-    let mut converter = Converter { source, bashisms: Vec::new(), lacks_separator: false, depth: 0 };
-    let body = converter.list(&parsed.file.body);
-    let mistake = (parsed.is_err() || converter.lacks_separator).then(|| find_mistake(source)).flatten();
-    let error = match mistake {
-        Some((message, span)) => Some(SyntaxError { message, span, is_certain: true }),
-        None => parsed.is_err().then(|| {
-            let Error::Parse { message, .. } = parsed.strict_error();
-            SyntaxError::doubtful(message)
+    let mut parser = Parser { source, at: 0, depth: 0, here_documents: None, bashisms: Vec::new() };
+    let mut body = Vec::new();
+    let parsed = if source.len() > MAX_SCRIPT_BYTES { Err(Stop::Limit) } else { parser.statements(&mut body) };
+    let error = match parsed {
+        Ok(()) if parser.peek().is_none() => None,
+        Err(Stop::Limit) => Some(SyntaxError::doubtful("it is too long or nested too deeply".into())),
+        _ => Some(match find_mistake(source) {
+            Some((message, span)) => SyntaxError { message, span, is_certain: true },
+            None => SyntaxError::doubtful("it has syntax that hookctl does not know".into()),
         }),
     };
-    Script { body, error, bashisms: converter.bashisms }
+    Script { body, error, bashisms: parser.bashisms }
+}
+
+pub(super) enum Stop {
+    Syntax,
+    Limit,
+}
+
+pub(super) type Parsed<T> = Result<T, Stop>;
+
+pub(super) struct Parser<'a> {
+    /// Cut short while the inside of backquotes or of a here-document is read.
+    pub source: &'a str,
+    pub at: usize,
+    depth: usize,
+    /// From the end of this line to the end of the here-documents that follow it, which are read already.
+    pub here_documents: Option<Span>,
+    bashisms: Vec<Bashism>,
+}
+
+pub(super) fn ends_word(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b'\n' | b';' | b'&' | b'|' | b'(' | b')' | b'<' | b'>')
+}
+
+impl<'a> Parser<'a> {
+    pub fn rest(&self) -> &'a [u8] {
+        &self.source.as_bytes()[self.at..]
+    }
+
+    pub fn peek(&self) -> Option<u8> {
+        self.source.as_bytes().get(self.at).copied()
+    }
+
+    pub fn eat(&mut self, text: &str) -> bool {
+        let is_there = self.rest().starts_with(text.as_bytes());
+        self.at += if is_there { text.len() } else { 0 };
+        is_there
+    }
+
+    pub fn expect(&mut self, text: &str) -> Parsed<()> {
+        if self.eat(text) { Ok(()) } else { Err(Stop::Syntax) }
+    }
+
+    pub fn skip_character(&mut self) {
+        self.at = self.source.ceil_char_boundary(self.at + 1);
+    }
+
+    /// Takes the bytes that fit, which must be ASCII or include all that are not.
+    pub fn take_while(&mut self, fits: impl Fn(u8) -> bool) -> &'a str {
+        let start = self.at;
+        self.at += self.rest().iter().take_while(|&&byte| fits(byte)).count();
+        &self.source[start..self.at]
+    }
+
+    /// The next word as it is written, if it is short enough to be a keyword or an operator.
+    pub fn peek_word(&self) -> &'a str {
+        const LONGEST: usize = "function".len();
+        let length = self.rest().iter().take(LONGEST + 1).take_while(|&&byte| !ends_word(byte)).count();
+        if length > LONGEST { "" } else { &self.source[self.at..self.at + length] }
+    }
+
+    pub fn eat_word(&mut self, word: &str) -> bool {
+        self.peek_word() == word && self.eat(word)
+    }
+
+    pub fn expect_word(&mut self, word: &str) -> Parsed<()> {
+        if self.eat_word(word) { Ok(()) } else { Err(Stop::Syntax) }
+    }
+
+    pub fn bashism(&mut self, syntax: &'static str, in_dash: InDash, span: Span) {
+        self.bashisms.push(Bashism { syntax, in_dash, span });
+    }
+
+    /// Skips blanks, continued lines and a comment.
+    pub fn skip_blanks(&mut self) {
+        loop {
+            match self.rest() {
+                [b' ' | b'\t', ..] => self.at += 1,
+                [b'\\', b'\n', ..] => self.at += 2,
+                rest @ [b'#', ..] => self.at += memchr::memchr(b'\n', rest).unwrap_or(rest.len()),
+                _ => return,
+            }
+        }
+    }
+
+    pub fn skip_lines(&mut self) {
+        self.skip_blanks();
+        while self.eat("\n") {
+            if let Some(read) = self.here_documents.take_if(|read| read.start < self.at) {
+                self.at = read.end.clamp(self.at, self.source.len());
+            }
+            self.skip_blanks();
+        }
+    }
+
+    pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        if self.depth == MAX_DEPTH {
+            return Err(Stop::Limit);
+        }
+        self.depth += 1;
+        let parsed = parse(self);
+        self.depth -= 1;
+        parsed
+    }
+
+    /// Parses `span` as if nothing came after it. The cursor stays where it is.
+    pub fn within<T>(&mut self, span: Span, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        let saved = (self.source, self.at, self.here_documents.take());
+        (self.source, self.at) = (&self.source[..span.end], span.start);
+        let parsed = self.nested(parse);
+        (self.source, self.at, self.here_documents) = saved;
+        parsed
+    }
+
+    pub fn list(&mut self) -> Parsed<List> {
+        let mut list = Vec::new();
+        self.nested(|parser| parser.statements(&mut list))?;
+        Ok(list)
+    }
+
+    /// Reads up to whatever closes the list.
+    fn statements(&mut self, list: &mut List) -> Parsed<()> {
+        loop {
+            self.skip_lines();
+            if self.is_at_list_end() {
+                return Ok(());
+            }
+            let mut statement = self.chain()?;
+            statement.background = self.eat("&").then(|| self.at - 1..self.at);
+            let is_ended =
+                statement.background.is_some() || self.is_at_list_end() || self.peek() == Some(b'\n') || self.eat(";");
+            list.push(statement);
+            if !is_ended {
+                return Err(Stop::Syntax);
+            }
+        }
+    }
+
+    fn is_at_list_end(&self) -> bool {
+        matches!(self.rest(), [] | [b')', ..] | [b';', b';' | b'&', ..]) || CLOSERS.contains(&self.peek_word())
+    }
+
+    fn chain(&mut self) -> Parsed<Statement> {
+        let first = self.pipeline()?;
+        let mut rest = Vec::new();
+        while let Some(connector) = self.connector() {
+            rest.push((connector, self.pipeline()?));
+        }
+        let Some((_, last)) = rest.last() else { return Ok(first) };
+        let span = first.span.start..last.span.end;
+        Ok(Statement::new(Command::Chain { first: Box::new(first), rest }, span))
+    }
+
+    pub fn connector(&mut self) -> Option<Connector> {
+        let connector = if self.eat("&&") { Connector::And } else { self.eat("||").then_some(Connector::Or)? };
+        self.skip_lines();
+        Some(connector)
+    }
+
+    fn pipeline(&mut self) -> Parsed<Statement> {
+        let start = self.at;
+        let mut is_negated = false;
+        while self.eat_word("!") {
+            is_negated ^= true;
+            self.skip_blanks();
+        }
+        let mut statement = if self.eat_word("time") { self.timed(start)? } else { self.command()? };
+        let mut earlier = Vec::new();
+        while self.peek() == Some(b'|') && !self.rest().starts_with(b"||") {
+            self.at += 1;
+            if self.eat("&") {
+                self.bashism("|&", InDash::Aborts, self.at - 2..self.at);
+            }
+            self.skip_lines();
+            earlier.push(std::mem::replace(&mut statement, self.command()?));
+        }
+        let span = start..statement.span.end;
+        if !earlier.is_empty() {
+            earlier.push(statement);
+            statement = Statement::new(Command::Pipeline(earlier), span.clone());
+        }
+        Ok(Statement { is_negated, span, ..statement })
+    }
+
+    /// What follows the keyword `time` is a group of one.
+    fn timed(&mut self, start: usize) -> Parsed<Statement> {
+        self.skip_blanks();
+        if self.eat_word("-p") {
+            self.skip_blanks();
+        }
+        let timed = if matches!(self.peek(), None | Some(b'\n' | b';')) {
+            Vec::new()
+        } else {
+            vec![self.nested(Self::pipeline)?]
+        };
+        let span = start..timed.last().map_or(self.at, |last| last.span.end);
+        Ok(Statement::new(Command::Group(timed), span))
+    }
+
+    /// Leaves the cursor at the next token.
+    pub fn command(&mut self) -> Parsed<Statement> {
+        let start = self.at;
+        if self.is_at_list_end() {
+            return Err(Stop::Syntax);
+        }
+        let Some(command) = self.compound()? else { return self.simple() };
+        let mut statement = Statement::new(command, start..self.at);
+        self.skip_blanks();
+        while let Some(redirect) = self.redirect()? {
+            statement.span.end = redirect.span.end;
+            statement.redirects.push(redirect);
+            self.skip_blanks();
+        }
+        Ok(statement)
+    }
+}
+
+impl Statement {
+    pub(super) fn new(command: Command, span: Span) -> Self {
+        Self { command, redirects: Vec::new(), is_negated: false, background: None, span }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_the_commands_of_each_construct() {
+        for (source, names) in [
+            ("if a; then b; elif ! c; then d; else e; fi >x; f &", "a b c d e f"),
+            ("case $(a) in (x|y) b;; *) c ;& @(p|q)) ;; esac", "a b c"),
+            ("for x in `a`\ndo b; done; for y do c; done; for ((;;)) { d; }; until e; do :; done", "a b c d e :"),
+            ("f() { a; }; function g\n{ b; }; function h() ( c )", "a b c"),
+            ("[[ ! ( -n $(a) || x =~ ^(b c|d)$ ) && x < y ]] && (( i++ > $(e) )); ((f) || g)", "a e f g"),
+            ("a <<A <<-'B' | b # it's\n$(c) \"\nA\n\t$(no)\n\tB\nd \"$(e <<X\n)\nX\n)\"", "a c b d e"),
+            ("x=(1 $(a) # c\n) y[$i]+=2 b ${z:-$(c)} ${#w[@]} ${v//\\}/'}'} $((1 + (2))) 2>&- < <(d)", "b a c d"),
+            ("time -p a |& b; a=1; echo é \\é $((é)) fi }", "a b echo"),
+        ] {
+            let script = parse(source);
+            let found: Vec<_> = script.simple_commands().iter().filter_map(|simple| simple.name()).collect();
+            assert_eq!((found.join(" ").as_str(), script.error.map(|error| error.message)), (names, None), "{source}");
+        }
+    }
+
+    #[test]
+    fn an_error_is_certain_only_if_the_second_check_agrees() {
+        assert!(parse("a; if b; then c").error.unwrap().is_certain);
+        assert!(!parse(&format!("{}a{}", "$(".repeat(99), ")".repeat(99))).error.unwrap().is_certain);
+    }
 }

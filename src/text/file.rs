@@ -20,9 +20,14 @@ pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
         let message = format!("it is larger than hookctl's limit of {} MB", MAX_FILE_BYTES >> 20);
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
     }
-    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    read_regular(path, metadata.len())
+}
+
+/// Reads what is already known to be a regular file of this length.
+pub fn read_regular(path: &Path, length: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(length as usize);
     // Files under /proc claim to be empty and can block or never end.
-    File::open(path)?.take(metadata.len()).read_to_end(&mut bytes)?;
+    File::open(path)?.take(length).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 

@@ -12,13 +12,28 @@ use crate::lint::{Finding, Place, Report, Severity};
 use crate::settings::Environment;
 use crate::text::{count, join_words, printable, shorten, shorten_start, wrap};
 
-pub fn style_of(severity: Severity) -> Style {
+/// Info of one rule beyond this would bury the errors.
+const MAX_ADVICE: usize = 5;
+
+fn style_of(severity: Severity) -> Style {
     [Style::new().blue(), Style::new().yellow(), Style::new().red()][severity as usize].bold()
 }
 
 pub fn render(report: &Report, environment: &Environment, width: usize) -> String {
     let mut page = Page { text: String::new(), environment, width, masked: FxHashMap::default() };
-    report.findings.iter().for_each(|finding| page.finding(finding));
+    let mut advice: FxHashMap<&str, usize> = FxHashMap::default();
+    for finding in &report.findings {
+        let is_repeated = finding.severity == Severity::Info
+            && *advice.entry(finding.rule.name).and_modify(|seen| *seen += 1).or_insert(1) > MAX_ADVICE;
+        if !is_repeated {
+            page.finding(finding);
+        }
+    }
+    let left_out: usize = advice.values().map(|seen| seen.saturating_sub(MAX_ADVICE)).sum();
+    if left_out > 0 {
+        page.text +=
+            &format!("Left out {} of the same kinds; `--format json` has all.\n", count(left_out, "info note"));
+    }
     page.text + &summary(report)
 }
 

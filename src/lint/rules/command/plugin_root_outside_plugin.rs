@@ -23,8 +23,10 @@ pub static RULE: Rule = Rule {
 
 fn check(context: &Context, findings: &mut Findings) {
     for run in context.runs().iter().filter(|run| run.hook.file.format == Format::Settings) {
-        for ((node, text), name) in
-            run.strings().flat_map(|it| [(it, "CLAUDE_PLUGIN_ROOT"), (it, "CLAUDE_PLUGIN_DATA")])
+        for ((node, text), name) in run
+            .strings()
+            .filter(|it| it.1.contains("CLAUDE_PLUGIN_"))
+            .flat_map(|it| [(it, "CLAUDE_PLUGIN_ROOT"), (it, "CLAUDE_PLUGIN_DATA")])
         {
             let is_set = text.contains(&format!("{name}=")) || context.sets_variable(name);
             let spellings = [

@@ -1,0 +1,163 @@
+//! Variables, substitutions and arithmetic.
+
+use super::ast::*;
+use super::parse::{Parsed, Parser, Stop};
+use super::words::Within;
+
+fn is_name_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
+}
+
+fn is_special_parameter(byte: u8) -> bool {
+    matches!(byte, b'@' | b'*' | b'#' | b'?' | b'-' | b'$' | b'!')
+}
+
+/// Whether a `$` before `rest` is more than a dollar sign.
+pub(super) fn follows_dollar(rest: &[u8], quoting: Quoting) -> bool {
+    rest.first().is_some_and(|&byte| match byte {
+        b'(' | b'{' => true,
+        b'\'' | b'"' => quoting == Quoting::None,
+        _ => is_name_byte(byte) || is_special_parameter(byte),
+    })
+}
+
+fn variable(name: &str, modifier: Modifier) -> PartKind {
+    PartKind::Variable { name: name.to_owned(), modifier }
+}
+
+impl<'a> Parser<'a> {
+    /// A variable's name, or nothing.
+    pub(super) fn name(&mut self) -> &'a str {
+        if self.peek().is_some_and(|byte| byte.is_ascii_digit()) { "" } else { self.take_while(is_name_byte) }
+    }
+
+    /// A name, or else one character such as `1` or `?`.
+    fn parameter(&mut self) -> &'a str {
+        if self.peek().is_some_and(|byte| byte.is_ascii_digit() || is_special_parameter(byte)) {
+            self.at += 1;
+            return &self.source[self.at - 1..self.at];
+        }
+        self.name()
+    }
+
+    /// The cursor is at `$`, a backquote, `<(` or `>(`.
+    pub(super) fn expansion(&mut self, quoting: Quoting) -> Parsed<PartKind> {
+        let (start, opener) = (self.at, self.peek());
+        self.at += 1;
+        if opener == Some(b'`') {
+            let inside = self.up_to(b'`', true)?;
+            // Escapes inside would need a second reading, and the shell itself parses this text only when it runs.
+            return match self.within(inside, Self::list) {
+                Err(Stop::Syntax) => Ok(PartKind::Substitution(Vec::new())),
+                list => list.map(PartKind::Substitution),
+            };
+        }
+        if let Some(arithmetic) = if opener == Some(b'$') { self.arithmetic()? } else { None } {
+            return Ok(PartKind::Arithmetic(arithmetic));
+        }
+        if self.eat("{") {
+            return self.nested(|parser| parser.braced(start, quoting));
+        }
+        if !self.eat("(") {
+            return Ok(variable(self.parameter(), Modifier::None));
+        }
+        let list = self.list()?;
+        self.expect(")")?;
+        if opener == Some(b'$') {
+            return Ok(PartKind::Substitution(list));
+        }
+        self.bashism("<(...)", InDash::Aborts, start..self.at);
+        Ok(PartKind::Process(list))
+    }
+
+    fn braced(&mut self, start: usize, quoting: Quoting) -> Parsed<PartKind> {
+        let is_computed =
+            matches!(self.rest(), [b'#' | b'!', next, ..] if is_name_byte(*next) || matches!(next, b'@' | b'*'));
+        self.at += usize::from(is_computed);
+        let name =
+            Some(self.take_while(is_name_byte)).filter(|name| !name.is_empty()).unwrap_or_else(|| self.parameter());
+        let has_subscript = self.eat("[");
+        if has_subscript {
+            self.skip_subscript()?;
+        }
+        let operator = [":-", ":=", ":+", ":?", "-", "=", "+", "?"].into_iter().find(|operator| self.eat(operator));
+        // In a pattern, single quotes quote even inside double ones.
+        let operand = self.word_within(Within::Braces(if operator.is_some() { quoting } else { Quoting::None }))?;
+        self.expect("}")?;
+        let (modifier, bashism) = match (operator, self.source[operand.span.clone()].as_bytes()) {
+            _ if is_computed => (Modifier::Other, None),
+            (Some(":-" | ":=" | "-" | "="), _) => (Modifier::Default(operand), None),
+            (Some(":+" | "+"), _) => (Modifier::Alternative(operand), None),
+            (Some(_), _) => (Modifier::None, None),
+            (None, []) => (Modifier::None, has_subscript.then_some("${name[...]}")),
+            (None, b"%/*") => (Modifier::Folder, None),
+            (None, [b':', ..]) => (Modifier::Other, Some("${name:offset}")),
+            (None, [b'/', ..]) => (Modifier::Other, Some("${name/old/new}")),
+            (None, [b'^' | b',', ..]) => (Modifier::Other, Some("${name,,}")),
+            (None, _) => (Modifier::Other, None),
+        };
+        if let Some(syntax) = bashism {
+            self.bashism(syntax, InDash::Aborts, start..self.at);
+        }
+        Ok(variable(name, modifier))
+    }
+
+    fn skip_subscript(&mut self) -> Parsed<()> {
+        self.at += closing(self.rest(), b'[', b']').ok_or(Stop::Syntax)? + 1;
+        Ok(())
+    }
+
+    /// `((...))`, if that is what follows. In `((a) || b)` they are two subshells.
+    pub(super) fn arithmetic(&mut self) -> Parsed<Option<Arithmetic>> {
+        let Some(rest) = self.rest().strip_prefix(b"((") else { return Ok(None) };
+        let length = closing(rest, b'(', b')').ok_or(Stop::Syntax)?;
+        if rest.get(length + 1) != Some(&b')') {
+            return Ok(None);
+        }
+        let inside = self.at + 2..self.at + 2 + length;
+        self.at = inside.end + 2;
+        self.within(inside, Self::operands).map(Some)
+    }
+
+    fn operands(&mut self) -> Parsed<Arithmetic> {
+        let mut found = Arithmetic::default();
+        while let Some(byte) = self.peek() {
+            let start = self.at;
+            let kind = if byte == b'`' || byte == b'$' && follows_dollar(&self.rest()[1..], Quoting::Double) {
+                self.expansion(Quoting::Double)?
+            } else if byte.is_ascii_alphabetic() || byte == b'_' {
+                let name = self.name();
+                let after = self.rest().trim_ascii_start();
+                let is_overwritten = matches!(after, [b'=', next, ..] if *next != b'=');
+                let is_changed = matches!(
+                    after,
+                    [b'+', b'+', ..] | [b'-', b'-', ..] | [b'+' | b'-' | b'*' | b'/' | b'%' | b'|' | b'&', b'=', ..]
+                );
+                let is_stepped = self.source[..start].ends_with("++") || self.source[..start].ends_with("--");
+                found.assigned.extend((is_overwritten || is_changed || is_stepped).then(|| name.to_owned()));
+                if is_overwritten {
+                    continue;
+                }
+                variable(name, Modifier::Other)
+            } else {
+                self.skip_character();
+                self.take_while(|next| byte.is_ascii_digit() && is_name_byte(next));
+                continue;
+            };
+            let span = start..self.at;
+            found
+                .operands
+                .push(Word { parts: vec![Part { kind, quoting: Quoting::Double, span: span.clone() }], span });
+        }
+        Ok(found)
+    }
+}
+
+/// Where the bracket closes that was opened just before `text`.
+fn closing(text: &[u8], opener: u8, closer: u8) -> Option<usize> {
+    let mut depth = 1_usize;
+    text.iter().position(|&byte| {
+        depth = depth + usize::from(byte == opener) - usize::from(byte == closer);
+        depth == 0
+    })
+}

@@ -1,0 +1,87 @@
+//! Simple commands: assignments, words and redirections.
+
+use super::ast::*;
+use super::parse::{Parsed, Parser, Stop};
+
+/// Commands whose operands can be assignments.
+const DECLARING: &[&str] = &["export", "local", "declare", "typeset", "readonly"];
+
+impl Parser<'_> {
+    pub(super) fn simple(&mut self) -> Parsed<Statement> {
+        let (mut simple, mut redirects) = (Simple { span: self.at..self.at, ..Simple::default() }, Vec::new());
+        let mut is_declaration = false;
+        loop {
+            if let Some(redirect) = self.redirect()? {
+                redirects.push(redirect);
+            } else if (simple.words.is_empty() || is_declaration)
+                && let Some(assignment) = self.assignment()?
+            {
+                if is_declaration { &mut simple.declared } else { &mut simple.assignments }.push(assignment);
+            } else if let Some(word) = self.word()? {
+                is_declaration |= simple.words.is_empty() && DECLARING.contains(&&self.source[word.span.clone()]);
+                simple.words.push(word);
+            } else {
+                break;
+            }
+            simple.span.end = self.at;
+            self.skip_blanks();
+        }
+        let span = simple.span.clone();
+        if matches!(simple.words.as_slice(), [name] if name.span == span) && self.eat_empty_parentheses() {
+            let function = self.function_body(&self.source[span.clone()])?;
+            return Ok(Statement::new(function, span.start..self.at));
+        }
+        if span.is_empty() {
+            return Err(Stop::Syntax);
+        }
+        self.note_bash_builtins(&simple.words);
+        Ok(Statement { redirects, ..Statement::new(Command::Simple(simple), span) })
+    }
+
+    fn assignment(&mut self) -> Parsed<Option<Assignment>> {
+        let start = self.at;
+        let name = self.name();
+        let has_subscript = self.eat("[");
+        if has_subscript {
+            self.take_while(|byte| !matches!(byte, b']' | b'\n' | b';' | b'['));
+        }
+        let is_closed = !has_subscript || self.eat("]");
+        let keeps_old_value = self.eat("+") || has_subscript;
+        if name.is_empty() || !is_closed || !self.eat("=") {
+            self.at = start;
+            return Ok(None);
+        }
+        let is_array = self.eat("(");
+        let values = if is_array {
+            let items = self.words(Self::skip_lines)?;
+            self.expect(")")?;
+            self.bashism("=(...)", InDash::Aborts, start..self.at);
+            items
+        } else {
+            vec![self.word()?.unwrap_or(Word { parts: Vec::new(), span: self.at..self.at })]
+        };
+        Ok(Some(Assignment { name: name.to_owned(), values, is_array, keeps_old_value }))
+    }
+
+    fn note_bash_builtins(&mut self, words: &[Word]) {
+        let plain = |word: &'_ Word| &self.source[word.span.clone()];
+        let Some(name) = words.first() else { return };
+        let argument = |text: &str| words.iter().find(|word| plain(word) == text);
+        let found = match plain(name) {
+            "[" | "test" => argument("==").map(|word| ("==", InDash::Fails, word)),
+            "read" => {
+                let is_bash_option =
+                    |word: &&Word| plain(word).starts_with('-') && plain(word).contains(['a', 'd', 'n', 't']);
+                words.iter().find(is_bash_option).map(|word| ("read -a/-d/-n/-t", InDash::Fails, word))
+            }
+            "set" => argument("pipefail").map(|word| ("pipefail", InDash::Aborts, word)),
+            other => ["source", "declare", "shopt", "mapfile", "readarray", "let", "pushd"]
+                .into_iter()
+                .find(|&builtin| builtin == other)
+                .map(|builtin| (builtin, InDash::Fails, name)),
+        };
+        if let Some((syntax, in_dash, word)) = found {
+            self.bashism(syntax, in_dash, word.span.clone());
+        }
+    }
+}
