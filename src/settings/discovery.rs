@@ -163,12 +163,16 @@ fn own_plugins(files: &dyn Files, environment: &Environment, request: &Request) 
         }
     }
     let above = environment.cwd.ancestors().take_while(|folder| folder.starts_with(project) && folder != project);
-    let mut roots: Vec<PathBuf> = above
-        .chain([project.as_path()])
-        .filter(|root| files.read(&root.join(MANIFEST)).is_ok())
-        .map(Path::to_owned)
-        .collect();
+    let mut roots: Vec<PathBuf> =
+        above.chain([project.as_path()]).filter(|root| is_plugin(files, root)).map(Path::to_owned).collect();
     roots.extend(installed::with_manifest(files, &project.join(".claude/skills")));
     plugins.extend(roots.iter().map(|root| Plugin::in_folder(files, root, "inline")));
     plugins
+}
+
+/// A plugin needs no manifest. But other agents have a `hooks/hooks.json` too, so that must name Claude Code.
+fn is_plugin(files: &dyn Files, root: &Path) -> bool {
+    let is_claudes = |text: &str| text.contains("CLAUDE_PLUGIN_ROOT") || text.contains("claude-code-settings.json");
+    files.read(&root.join(MANIFEST)).is_ok()
+        || files.read(&root.join(plugin::HOOKS)).is_ok_and(|text| is_claudes(text.as_str()))
 }

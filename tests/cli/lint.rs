@@ -137,6 +137,14 @@ fn paths_name_files_folders_and_trees() {
 }
 
 #[test]
+fn a_hooks_file_without_a_manifest_counts_only_if_it_is_claude_codes() {
+    let alarms =
+        |line| Sandbox::with(&[("hooks/hooks.json", &settings("PreToolUse", "bash", &[command(line)]))]).alarms();
+    assert_eq!(alarms("ls \"$CLAUDE_PLUGIN_ROOT\""), ["matcher-case"]);
+    assert!(alarms("ls ${extensionPath}").is_empty());
+}
+
+#[test]
 fn fixes_give_the_file_that_was_meant() {
     let group = r#"{"matcher": "Bash", "hooks": [{"type": "command", "command": "true", "timeout": 5}]}"#;
     let meant = format!(r#"{{"hooks": {{"PreToolUse": [{group}]}}}}"#);
