@@ -72,6 +72,8 @@ enum Format {
 impl Lint {
     pub fn run(self, environment: &Environment) -> Result<Status> {
         let named = |names: &[String]| names.iter().map(|name| rules::named(name)).collect::<Result<Vec<_>>>();
+        let request = self.claude.request(environment).for_lint(self.scope.contains(&Source::Managed));
+        let targets = lint::targets(environment, request, &self.paths, self.recursive)?;
         let options = Options {
             select: named(&self.select)?,
             ignore: named(&self.ignore)?,
@@ -79,9 +81,8 @@ impl Lint {
             is_isolated: self.isolated,
             base: self.base.clone(),
             oldest_version: self.min_claude_version,
+            is_last_run: targets.len() == 1 && !self.fix && !self.diff,
         };
-        let request = self.claude.request(environment).for_lint(self.scope.contains(&Source::Managed));
-        let targets = lint::targets(environment, request, &self.paths, self.recursive)?;
         let report = if self.fix || self.diff {
             let writer = (!self.diff).then(|| Writer::lock(environment)).transpose()?;
             let lint::Fixed { change, report } = lint::fix_all(&targets, &options, self.unsafe_fixes)?;

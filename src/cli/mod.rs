@@ -45,6 +45,7 @@ pub struct Cli {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// List the merged hooks; on a terminal, browse and edit them
     Show(show::Show),
@@ -82,7 +83,7 @@ enum Format {
     Json,
 }
 
-/// Claude Code's own flags.
+// Claude Code's own flags. A doc comment here would replace the description of each command that has them.
 #[derive(Args)]
 struct ClaudeFlags {
     /// Extra settings, as Claude Code's flag: a file or JSON

@@ -23,6 +23,16 @@ pub struct Options {
     pub is_isolated: bool,
     pub base: Option<String>,
     pub oldest_version: Option<Version>,
+    /// The process ends after this run, so freeing its memory would only delay that.
+    pub is_last_run: bool,
+}
+
+impl Options {
+    pub(super) fn release<T>(&self, memory: T) {
+        if self.is_last_run {
+            std::mem::forget(memory);
+        }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -80,6 +90,7 @@ pub fn lint_config(config: &Config, overlay: &Overlay, options: &Options) -> Res
         findings.retain(|finding| !suppressions.silence(finding));
         findings.extend(suppressions.unused(&is_on));
     }
+    options.release(context);
     for finding in &mut findings {
         finding.severity = override_of(finding.rule).flatten().unwrap_or(finding.severity);
     }

@@ -24,6 +24,7 @@ impl Target {
         let config = Config::load(overlay, &self.environment, &self.request)?;
         let mut report = lint_config(&config, overlay, options)?;
         if self.only.is_empty() {
+            options.release(config);
             return Ok(report);
         }
         let is_asked = |path: &Path| self.only.iter().any(|asked| path.starts_with(asked));

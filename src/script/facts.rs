@@ -11,8 +11,8 @@ use crate::shell;
 pub struct Facts {
     /// The script files that are started or sourced, in order.
     pub launches: Vec<Launch>,
-    /// Every piece of shell that runs, the command itself first.
-    pub shell_code: Vec<ShellCode>,
+    /// Every piece of shell that plain `sh` runs, the command itself first.
+    pub sh_code: Vec<ShellCode>,
     /// The ways in which the hook as a whole can end.
     pub endings: Vec<Ending>,
     /// Each `exit` with a known status, those of inner processes included.
@@ -98,7 +98,6 @@ pub enum Runner {
 #[derive(Debug)]
 pub struct ShellCode {
     pub script: Arc<shell::Script>,
-    pub language: Language,
     /// All of its text.
     pub place: Place,
 }

@@ -1,8 +1,9 @@
-//! Script files, each read and parsed at most once.
+//! Script files, each read once.
 
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
@@ -79,8 +80,26 @@ pub struct File {
     pub path: PathBuf,
     pub presence: Presence,
     text: OnceLock<Option<Arc<Text>>>,
-    shell: OnceLock<Arc<shell::Script>>,
-    program: OnceLock<Result<Expr, shell::SyntaxError>>,
+    shell: Tree<shell::Script>,
+    program: Tree<Result<Expr, shell::SyntaxError>>,
+}
+
+/// Kept from its second use on. Most scripts serve one hook, and their memory is best reused while it is warm.
+#[derive(Debug)]
+struct Tree<T> {
+    was_used: AtomicBool,
+    kept: OnceLock<Arc<T>>,
+}
+
+impl<T> Tree<T> {
+    fn new() -> Self {
+        Self { was_used: AtomicBool::new(false), kept: OnceLock::new() }
+    }
+
+    fn get(&self, parse: impl FnOnce() -> T) -> Arc<T> {
+        let make = || Arc::new(parse());
+        if self.was_used.swap(true, Ordering::Relaxed) { self.kept.get_or_init(make).clone() } else { make() }
+    }
 }
 
 impl File {
@@ -95,7 +114,7 @@ impl File {
             _ => Presence::Special,
         };
         let text = overlay.texts.get(&path).map(|text| Some(Arc::new(text.clone())).into()).unwrap_or_default();
-        Self { path, presence, text, shell: OnceLock::new(), program: OnceLock::new() }
+        Self { path, presence, text, shell: Tree::new(), program: Tree::new() }
     }
 
     pub fn is_file(&self) -> bool {
@@ -141,11 +160,11 @@ impl File {
             code if code.contains('\r') => shell::parse(&code.replace("\\\r\n", " \\\n").replace('\r', "\n")),
             code => shell::parse(code),
         };
-        self.shell.get_or_init(|| Arc::new(parse())).clone()
+        self.shell.get(parse)
     }
 
-    pub(super) fn program(&self, language: Language) -> &Result<Expr, shell::SyntaxError> {
-        self.program.get_or_init(|| lower::program(self.code().unwrap_or_default(), language))
+    pub(super) fn program(&self, language: Language) -> Arc<Result<Expr, shell::SyntaxError>> {
+        self.program.get(|| lower::program(self.code().unwrap_or_default(), language))
     }
 }
 

@@ -206,7 +206,7 @@ impl Machine<'_> {
                 let status = machine.in_frame(frame, |machine| machine.run_shell(&file.shell_script(), whole));
                 return if is_sourced { status } else { machine.exit(&status, Place::default()) };
             }
-            match file.program(language) {
+            match &*file.program(language) {
                 Ok(program) => machine.in_frame(frame, |machine| machine.run_main(program)),
                 Err(error) => machine.in_frame(frame, |machine| machine.run_unparsed(error, arguments, path.place)),
             }

@@ -57,7 +57,9 @@ fn the_man_page_is_current() {
 
 #[test]
 fn every_command_has_examples_and_every_flag_a_description() {
-    for command in hookctl::cli::Cli::command().get_subcommands() {
+    let mut root = hookctl::cli::Cli::command().disable_help_subcommand(true);
+    root.build();
+    for command in root.get_subcommands() {
         assert!(
             command.get_after_help().is_some_and(|help| help.to_string().starts_with("Example")),
             "{}",

@@ -121,7 +121,7 @@ impl Machine<'_> {
         if let Some((_, scope)) = self.process.modules.iter().find(|module| Arc::ptr_eq(&module.0, &file)) {
             return Value::of(Kind::Module(*scope), place);
         }
-        let (Some(_), Ok(program)) = (file.code(), file.program(language)) else {
+        let (Some(_), Ok(program)) = (file.code(), &*file.program(language)) else {
             return Value::unknown(Taint::FOREIGN, place);
         };
         let scope = self.open_scope(None);

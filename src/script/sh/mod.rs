@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::cause::Question;
 use super::machine::{Frame, JumpKind, Kind, Machine, Sink, Stdin, Value, taint_of};
-use super::{Place, ShellCode, Stream, Taint};
+use super::{Language, Place, ShellCode, Stream, Taint};
 use crate::shell::{self, Command, Connector, List, Redirect, RedirectKind, Statement};
 
 #[derive(Clone)]
@@ -21,7 +21,9 @@ pub struct ShellFunction {
 impl Machine<'_> {
     /// Runs a parsed text, which is all of `place`, in the current shell.
     pub fn run_shell(&mut self, script: &Arc<shell::Script>, place: Place) -> Value {
-        self.facts.shell_code.push(ShellCode { script: script.clone(), language: self.frame.language, place });
+        if self.frame.language == Language::Sh {
+            self.facts.sh_code.push(ShellCode { script: script.clone(), place });
+        }
         if let Some(error) = &script.error {
             self.process.has_unknown_variables = true;
             return self.run_unparsed(error, &[], place);

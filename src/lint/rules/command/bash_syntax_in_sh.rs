@@ -1,5 +1,5 @@
 use crate::lint::{Context, Findings, Rule, Severity};
-use crate::script::{Language, Origin};
+use crate::script::Origin;
 use crate::shell::InDash;
 
 pub static RULE: Rule = Rule {
@@ -26,9 +26,7 @@ pub static RULE: Rule = Rule {
 
 fn check(context: &Context, findings: &mut Findings) {
     for run in context.runs() {
-        for code in
-            run.facts.shell_code.iter().filter(|code| code.language == Language::Sh && code.script.error.is_none())
-        {
+        for code in run.facts.sh_code.iter().filter(|code| code.script.error.is_none()) {
             // One finding for each text: the cure is the same for all.
             let Some(worst) = code.script.bashisms.iter().min_by_key(|it| (it.in_dash, it.span.start)) else {
                 continue;

@@ -75,7 +75,7 @@ fn is_lost(exit: &Exit, facts: &Facts, event: &Event, run: &Run) -> bool {
 /// The part of the handler's own command that takes the place of the status of `exit`.
 fn culprit(run: &Run, exit: &Exit) -> Option<(Span, &'static str)> {
     let facts = &run.facts;
-    let command = facts.shell_code.first().filter(|_| !run.is_exec_form())?;
+    let command = facts.sh_code.first().filter(|_| !run.is_exec_form())?;
     let location = facts.locate(exit.place);
     let start = match &location.origin {
         Origin::File(script) => {

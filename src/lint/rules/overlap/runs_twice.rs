@@ -53,7 +53,7 @@ fn only_script<'a>(run: &'a Run) -> Option<&'a Launch> {
     // An `=` outside the arguments sets a variable, which may make the script do something else.
     let in_arguments: usize = launch.arguments.iter().flatten().map(|it| it.matches('=').count()).sum();
     let mut is_plain = run.strings().map(|(_, text)| text.matches('=').count()).sum::<usize>() == in_arguments;
-    if let Some(command) = facts.shell_code.first().filter(|_| !run.is_exec_form()) {
+    if let Some(command) = facts.sh_code.first().filter(|_| !run.is_exec_form()) {
         let is_setup = |name: Option<String>| name.is_some_and(|name| name == "cd");
         let mut count = 0;
         command.script.walk(&mut |statement| {
