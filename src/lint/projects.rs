@@ -9,8 +9,8 @@ use std::sync::Arc;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rayon::prelude::*;
 
-use crate::settings::project;
-use crate::text::Text;
+use crate::settings::{is_plugin, project};
+use crate::text::{Overlay, Text};
 
 pub const MARKERS: [&str; 2] = [".claude", ".claude-plugin"];
 
@@ -43,7 +43,8 @@ fn visit(folder: PathBuf, outer_rules: &Rules) -> (Option<PathBuf>, Vec<(PathBuf
         }
     }
     let is_project = may_be_project && MARKERS.iter().any(|marker| folder.join(marker).is_dir());
-    (is_project.then_some(folder), inner)
+    let has_hooks = inner.iter().any(|(path, _)| path.ends_with("hooks"));
+    ((is_project || has_hooks && is_plugin(&Overlay::default(), &folder)).then_some(folder), inner)
 }
 
 /// The ignore files that apply in a folder, the strongest last.

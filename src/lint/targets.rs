@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use super::projects::{self, MARKERS};
 use super::{Options, Report, lint_config};
 use crate::platform::real_path;
-use crate::settings::{Config, Environment, Request, Source, project};
+use crate::settings::{Config, Environment, Request, Source, is_plugin, project};
 use crate::text::{Overlay, absolute};
 
 #[derive(Clone, Debug)]
@@ -103,6 +103,7 @@ fn owning_project(path: &Path, environment: &Environment) -> PathBuf {
             .iter()
             .map(|marker| candidate.join(marker))
             .any(|marker| marker.is_dir() && (*candidate != environment.home || path.starts_with(marker)))
+            || is_plugin(&Overlay::default(), candidate)
     };
     let mut candidates = folder.ancestors().take_while(|candidate| top.is_none_or(|top| candidate.starts_with(top)));
     candidates.find(is_marked).or(top).unwrap_or(folder).to_owned()

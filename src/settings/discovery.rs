@@ -171,7 +171,7 @@ fn own_plugins(files: &dyn Files, environment: &Environment, request: &Request) 
 }
 
 /// A plugin needs no manifest. But other agents have a `hooks/hooks.json` too, so that must name Claude Code.
-fn is_plugin(files: &dyn Files, root: &Path) -> bool {
+pub fn is_plugin(files: &dyn Files, root: &Path) -> bool {
     let is_claudes = |text: &str| text.contains("CLAUDE_PLUGIN_ROOT") || text.contains("claude-code-settings.json");
     files.read(&root.join(MANIFEST)).is_ok()
         || files.read(&root.join(plugin::HOOKS)).is_ok_and(|text| is_claudes(text.as_str()))

@@ -21,7 +21,7 @@ mod stray;
 mod switches;
 
 pub use config::{Config, Selection};
-pub use discovery::Request;
+pub use discovery::{Request, is_plugin};
 pub use environment::Environment;
 pub use fault::{Effect, Fault, FaultKind};
 pub use file::{FileState, Format, HookFile, Owner, Scope, Source};

@@ -23,6 +23,12 @@ pub fn with_stack<T>(code: &str, levels: usize, parse: impl FnOnce() -> T) -> Op
 
 /// Brackets in strings count too, which the generous limit allows for.
 fn is_too_deep(code: &str) -> bool {
+    // Counting is much faster than following, and settles it for most scripts.
+    if b"([{<".iter().map(|&opener| memchr::memchr_iter(opener, code.as_bytes()).count()).sum::<usize>()
+        <= MAX_BRACKET_DEPTH
+    {
+        return false;
+    }
     let (mut brackets, mut angles) = (0_usize, 0);
     code.bytes().any(|byte| {
         match byte {

@@ -142,6 +142,12 @@ fn a_hooks_file_without_a_manifest_counts_only_if_it_is_claude_codes() {
         |line| Sandbox::with(&[("hooks/hooks.json", &settings("PreToolUse", "bash", &[command(line)]))]).alarms();
     assert_eq!(alarms("ls \"$CLAUDE_PLUGIN_ROOT\""), ["matcher-case"]);
     assert!(alarms("ls ${extensionPath}").is_empty());
+
+    let hooks = settings("PreToolUse", "bash", &[command("ls \"$CLAUDE_PLUGIN_ROOT\"")]);
+    let nested = Sandbox::with(&[(".git/HEAD", ""), ("plugins/one/hooks/hooks.json", &hooks)]);
+    for words in [["lint", "--recursive"], ["lint", "plugins/one"]] {
+        nested.hookctl(&words).expect(1, &["matcher-case"]);
+    }
 }
 
 #[test]

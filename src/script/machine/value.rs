@@ -95,24 +95,22 @@ pub struct Side {
 }
 
 impl Value {
+    // Inlined, so that nothing is left of the match where the kind is known.
+    #[inline(always)]
     pub fn new(kind: Kind, taint: Taint, place: Place) -> Self {
-        let mut value = Self { kind, taint, depth: 0, place };
-        let mut inner = (0, Taint::NONE);
-        let mut note = |child: &Value| inner = (inner.0.max(child.depth + 1), inner.1 | child.taint);
-        match &value.kind {
+        let (mut depth, mut taint) = (0, taint);
+        let mut note = |child: &Value| (depth, taint) = (depth.max(child.depth + 1), taint | child.taint);
+        match &kind {
             Kind::Text(items) | Kind::List(items) | Kind::Arguments(items) => items.iter().for_each(note),
             Kind::Object(object) => object.members.iter().for_each(|member| note(&member.value)),
             Kind::Choice(alternatives) => alternatives.iter().for_each(|alternative| note(&alternative.value)),
             Kind::Json(child) => note(child),
-            _ => return value,
+            _ => {}
         }
-        value.taint |= inner.1;
-        if inner.0 > MAX_DEPTH {
-            value.kind = Kind::Unknown;
-        } else {
-            value.depth = inner.0;
+        if depth > MAX_DEPTH {
+            return Self { kind: Kind::Unknown, taint, depth: 0, place };
         }
-        value
+        Self { kind, taint, depth, place }
     }
 
     pub fn of(kind: Kind, place: Place) -> Self {
