@@ -1,11 +1,16 @@
 //! What git knows about a file. The repository is read in this process, so its configuration runs nothing.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use anyhow::{Result, anyhow};
+use gix::ObjectId;
 use gix::bstr::BString;
+use gix::object::tree::{EntryKind, EntryMode};
+use rustc_hash::FxHashMap;
 
 use super::project;
 use crate::platform::real_path;
@@ -58,7 +63,7 @@ impl Repository {
 
     /// `None` before the first commit.
     pub fn head(&self) -> Option<Revision<'_>> {
-        Some(Revision { repository: self, tree: self.git.head_tree().ok()? })
+        Some(Revision::new(self, self.git.head_tree_id().ok()?.detach()))
     }
 
     /// Where HEAD branched off from `name`, so that what has happened there since is not taken for a change here.
@@ -66,10 +71,10 @@ impl Repository {
         let tree = || {
             let named = self.git.rev_parse_single(name).ok()?.object().ok()?.peel_to_commit().ok()?;
             let fork = self.git.head_id().ok().and_then(|head| self.git.merge_base(head, named.id).ok().flatten());
-            fork.map_or(Some(named), |fork| self.git.find_commit(fork).ok())?.tree().ok()
+            fork.map_or(Some(named), |fork| self.git.find_commit(fork).ok())?.tree_id().ok()
         };
         let tree = tree().ok_or_else(|| unresolved(name))?;
-        Ok(Revision { repository: self, tree })
+        Ok(Revision::new(self, tree.detach()))
     }
 }
 
@@ -83,14 +88,26 @@ pub fn unresolved(name: &str) -> anyhow::Error {
 /// The files of one commit, by their paths in the checkout.
 pub struct Revision<'a> {
     repository: &'a Repository,
-    tree: gix::Tree<'a>,
+    tree: ObjectId,
+    /// Unpacking a folder anew for each of its files would take quadratic time.
+    folders: RefCell<FxHashMap<ObjectId, Rc<Folder>>>,
 }
 
+type Entry = (EntryMode, ObjectId);
+type Folder = BTreeMap<String, Entry>;
+
 impl<'a> Revision<'a> {
-    fn entry(&self, path: &Path) -> Option<gix::object::tree::Entry<'a>> {
+    fn new(repository: &'a Repository, tree: ObjectId) -> Self {
+        Self { repository, tree, folders: RefCell::default() }
+    }
+
+    fn entry(&self, path: &Path) -> Option<Entry> {
         // A link in the checkout is followed, as Claude Code follows it.
         let real = real_path(path).unwrap_or_else(|_| path.to_owned());
-        self.tree.lookup_entry_by_path(real.strip_prefix(&self.repository.root).ok()?).ok()?
+        let mut names = real.strip_prefix(&self.repository.root).ok()?.iter();
+        names.try_fold((EntryKind::Tree.into(), self.tree), |entry, name| {
+            self.folder(entry)?.get(name.to_str()?).copied()
+        })
     }
 
     pub fn has(&self, path: &Path) -> bool {
@@ -98,24 +115,31 @@ impl<'a> Revision<'a> {
     }
 
     pub fn is_executable(&self, path: &Path) -> bool {
-        self.entry(path).is_some_and(|entry| entry.mode().is_executable())
+        self.entry(path).is_some_and(|(mode, _)| mode.is_executable())
     }
 
-    fn object(&self, path: &Path) -> Option<gix::Object<'a>> {
-        let entry = self.entry(path)?;
-        let is_small = self.repository.git.find_header(entry.object_id()).ok()?.size() <= MAX_FILE_BYTES;
-        (is_small && !entry.mode().is_link()).then(|| entry.object().ok())?
+    fn folder(&self, (mode, id): Entry) -> Option<Rc<Folder>> {
+        let mut known = self.folders.borrow_mut();
+        if mode.is_tree() && !known.contains_key(&id) {
+            let tree = self.repository.git.find_tree(id).ok()?;
+            let entries = tree.iter().flatten().map(|it| (it.filename().to_string(), (it.mode(), it.object_id())));
+            known.insert(id, Rc::new(entries.collect()));
+        }
+        known.get(&id).cloned()
     }
 }
 
 impl Files for Revision<'_> {
     fn read(&self, path: &Path) -> io::Result<Text> {
-        let blob = self.object(path).and_then(|object| object.try_into_blob().ok());
+        let git = &self.repository.git;
+        let is_small = |id| git.find_header(id).is_ok_and(|header| header.size() <= MAX_FILE_BYTES);
+        let entry = self.entry(path).filter(|&(mode, id)| mode.is_blob() && is_small(id));
+        let blob = entry.and_then(|(_, id)| git.find_blob(id).ok());
         blob.map(|mut blob| Text::decode(blob.take_data())).ok_or_else(|| io::ErrorKind::NotFound.into())
     }
 
     fn list(&self, folder: &Path) -> Vec<(PathBuf, bool)> {
-        let Some(tree) = self.object(folder).and_then(|object| object.try_into_tree().ok()) else { return Vec::new() };
-        tree.iter().flatten().map(|entry| (folder.join(entry.filename().to_string()), entry.mode().is_tree())).collect()
+        let entries = self.entry(folder).and_then(|entry| self.folder(entry)).unwrap_or_default();
+        entries.iter().map(|(name, (mode, _))| (folder.join(name), mode.is_tree())).collect()
     }
 }
