@@ -9,5 +9,6 @@ work=${TMPDIR:-/tmp}/hookctl-fuzz
 python3 seed.py "$target" "$work/$target"
 # The same versions of the parsers as in a release.
 cp ../Cargo.lock .
-exec cargo run --bin "$target" -- "$work/$target" -artifact_prefix="$work/$target-" \
+# They are examples because `cargo install --git` refuses a repository with two packages that have programs.
+exec cargo run --example "$target" -- "$work/$target" -artifact_prefix="$work/$target-" \
     -dict=words.dict -max_total_time=600 -max_len=4096 -timeout=5 -entropic=0 "$@"
