@@ -83,6 +83,16 @@ fn skills_and_ignore_files_that_are_no_regular_file_are_passed_over() {
 }
 
 #[test]
+fn an_ignore_file_that_is_no_regular_file_does_not_hold_up_a_local_hook() {
+    for sandbox in with_odd_file(".gitignore") {
+        sandbox.git(&["init", "-q"]);
+        sandbox
+            .hookctl(&["add", "--event", "Stop", "--command", "true", "--scope", "local"])
+            .expect(0, &["Added 1 hook"]);
+    }
+}
+
+#[test]
 fn a_search_for_projects_honours_ignore_files_and_follows_no_link() {
     let sandbox = Sandbox::with(&[(".gitignore", "/out\nold*\n"), ("b/.gitignore", "!older\n")]);
     for folder in ["a", "out/a", "a/old", "b/older", "b/out", "node_modules/a"] {

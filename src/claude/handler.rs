@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::schema::Type;
 use super::{Event, Version, condition};
-use crate::json::{Node, mask_secrets};
+use crate::json::{Node, mask_secrets, mask_url};
 use crate::shell;
 use crate::text::{Span, join_words};
 
@@ -252,10 +252,10 @@ impl Handler {
                     false => format!("{line} {arg}"),
                 })
             }
-            (Some(Kind::Http), _) => format!("POST {}", text("url")),
+            (Some(Kind::Http), _) => format!("POST {}", mask_url(text("url"))),
             (Some(Kind::McpTool), _) => format!("mcp_tool: {} on {}", text("tool"), text("server")),
             (Some(kind @ (Kind::Prompt | Kind::Agent)), _) => format!("{}: {}", kind.name(), text("prompt")),
-            _ => self.node.to_value().to_string(),
+            _ => self.redacted().to_string(),
         })
     }
 

@@ -4,7 +4,9 @@
 //! parsed and in a comment.
 
 use memchr::memmem::find_iter;
+use rustc_hash::FxHashSet;
 
+use super::credentials::{next_of, password, password_in_field, token};
 use super::string::{self, is_quote};
 use super::syntax::can_follow_value;
 use crate::text::{Span, line_start};
@@ -18,26 +20,45 @@ const SECRET_KEYS: [&str; 3] = ["env", "headers", "header"];
 /// `text` with a `*` for each byte of a secret, so that offsets stay valid.
 pub fn mask_secrets(text: &str) -> String {
     let lower = text.to_ascii_lowercase();
-    if !["env", "header", ":/", ":\\", "bearer "].iter().any(|sign| lower.contains(sign)) {
+    if !["env", "header", ":/", ":\\", "bearer ", "url", "\\u00"].iter().any(|sign| lower.contains(sign)) {
         return text.to_owned();
     }
     let mut masked = text.as_bytes().to_vec();
     let mut hide = |span: Span| {
         masked[span].iter_mut().filter(|byte| !matches!(byte, b'\r' | b'\n')).for_each(|byte| *byte = b'*');
     };
-    for key in SECRET_KEYS {
-        let mut done = 0;
-        for at in find_iter(lower.as_bytes(), key) {
-            if let Some(start) = value_start(text, at..at + key.len()).filter(|_| at >= done) {
-                done = hide_value(text, at, start, &mut hide);
-            }
+    let plain = SECRET_KEYS.into_iter().flat_map(|key| find_iter(lower.as_bytes(), key).map(|at| at..at + key.len()));
+    let escaped = find_iter(text.as_bytes(), "\\u00").filter_map(|at| escaped_secret_key(text, at));
+    let mut keys: Vec<Span> = plain.chain(escaped).collect();
+    keys.sort_by_key(|key| key.start);
+    let (mut done, mut aliases) = (0, FxHashSet::default());
+    for key in keys {
+        if let Some(start) = value_start(text, key.clone()).filter(|_| key.start >= done) {
+            done = hide_value(text, key.start, start, &mut hide);
+            aliases.extend(text[start..done].split('*').skip(1).map(anchor_name).filter(|name| !name.is_empty()));
         }
+    }
+    if !aliases.is_empty() {
+        hide_anchored(text, &aliases, &mut hide);
+    }
+    for start in find_iter(lower.as_bytes(), "url").filter_map(|at| value_start(text, at..at + "url".len())) {
+        let start = text.len() - text[start..].trim_start_matches([' ', '"']).len();
+        password_in_field(text, start).into_iter().for_each(&mut hide);
     }
     for separator in ["://", ":\\/\\/"] {
         find_iter(text.as_bytes(), separator).filter_map(|at| password(text, at + separator.len())).for_each(&mut hide);
     }
     find_iter(lower.as_bytes(), "bearer ").filter_map(|at| token(text, at + "bearer ".len())).for_each(&mut hide);
     String::from_utf8_lossy(&masked).into_owned()
+}
+
+/// A text that is meant as a URL, with its password hidden even if it is malformed.
+pub fn mask_url(url: &str) -> String {
+    let mut masked = url.to_owned();
+    if let Some(span) = password_in_field(url, 0) {
+        masked.replace_range(span.clone(), &"*".repeat(span.len()));
+    }
+    mask_secrets(&masked)
 }
 
 /// `value` with its secrets hidden.
@@ -47,18 +68,56 @@ pub fn redact(value: serde_json::Value) -> serde_json::Value {
         Object(members) => members.into_iter().map(|(name, _)| (name, MASK)).collect(),
         _ => MASK.into(),
     };
-    let is_secret = |key: &str| SECRET_KEYS.iter().any(|secret| key.eq_ignore_ascii_case(secret));
     match value {
         String(text) => String(mask_secrets(&text)),
         Array(items) => items.into_iter().map(redact).collect(),
         Object(members) => {
             let members = members.into_iter().map(|(key, value)| {
-                let value = if is_secret(&key) { hide(value) } else { redact(value) };
+                let value = match value {
+                    _ if is_secret_key(&key) => hide(value),
+                    String(url) if key == "url" => String(mask_url(&url)),
+                    _ => redact(value),
+                };
                 (key, value)
             });
             Object(members.collect())
         }
         other => other,
+    }
+}
+
+fn is_secret_key(key: &str) -> bool {
+    SECRET_KEYS.iter().any(|secret| key.eq_ignore_ascii_case(secret))
+}
+
+/// The inside of the string around the escape at `at`, if it spells one of the keys.
+fn escaped_secret_key(text: &str, at: usize) -> Option<Span> {
+    const LONGEST: usize = "headers".len() * "\\u0000".len() + 1;
+    let is_delimiter = |byte: &u8| *byte == b'"';
+    let start = at - text.as_bytes()[..at].iter().rev().take(LONGEST).position(is_delimiter)?;
+    let end = at + text.as_bytes()[at..].iter().take(LONGEST).position(is_delimiter)?;
+    let key: String = serde_json::from_str(&text[start - 1..=end]).ok()?;
+    is_secret_key(&key).then_some(start..end)
+}
+
+fn anchor_name(text: &str) -> &str {
+    text.split(|c: char| c.is_whitespace() || ",[]{}".contains(c)).next().unwrap_or_default()
+}
+
+/// Hides the YAML values that `aliases` stand for.
+fn hide_anchored(text: &str, aliases: &FxHashSet<&str>, hide: &mut impl FnMut(Span)) {
+    let (mut line_at, mut done) = (0, 0);
+    for line in text.split_inclusive('\n') {
+        let key = line_at + line.len() - line.trim_start().len();
+        let mut at = line_at;
+        for (index, piece) in line.split('&').enumerate() {
+            let name = anchor_name(piece);
+            if index > 0 && at >= done && aliases.contains(name) {
+                done = hide_value(text, key, at + name.len(), hide);
+            }
+            at += piece.len() + 1;
+        }
+        line_at += line.len();
     }
 }
 
@@ -159,10 +218,6 @@ fn hide_indented(text: &str, key: usize, start: usize, hide: &mut impl FnMut(Spa
     at
 }
 
-fn next_of<const N: usize>(text: &str, start: usize, characters: [char; N]) -> usize {
-    text[start..].find(characters).map_or(text.len(), |length| start + length)
-}
-
 /// After the first closing quote that the text can go on from, or else at the end of the line.
 fn quoted_end(text: &str, start: usize) -> usize {
     let mut characters = text[start..].chars();
@@ -183,24 +238,6 @@ fn without_quotes(text: &str, span: Span) -> Span {
         [first @ (b'"' | b'\''), .., last] if first == last => span.start + 1..span.end - 1,
         _ => span,
     }
-}
-
-fn password(text: &str, start: usize) -> Option<Span> {
-    let authority = &text[start..next_of(text, start, ['/', '"', ' ', '\n'])];
-    let colon = start + authority.find(':')?;
-    let at_sign = authority.rfind('@').map(|at| start + at).or_else(|| {
-        // What follows the colon is a port, or else a password with a `/` that should have been escaped.
-        let is_port = authority.starts_with('[')
-            || text[colon + 1..start + authority.len()].chars().all(|c| c.is_ascii_digit() || c == '*')
-            || text[colon + 1..].starts_with('$');
-        Some(next_of(text, colon + 1, ['@', ':', '"', ' ', '\n'])).filter(|&at| !is_port && text[at..].starts_with('@'))
-    })?;
-    (colon < at_sign).then_some(colon + 1..at_sign)
-}
-
-fn token(text: &str, start: usize) -> Option<Span> {
-    let token = text[start..].split(|c: char| !c.is_ascii_alphanumeric() && !"._-+/=~".contains(c)).next()?;
-    (token.len() >= 8).then_some(start..start + token.len())
 }
 
 #[cfg(test)]
@@ -241,6 +278,14 @@ mod tests {
             " headers:\n# comment\n  A: SECRET",
             "headers: {A: http://SECRET}",
             "https://me:SECRET/x@host",
+            r#""\u0065nv": {"A": "SECRET"}"#,
+            r#""h\u0065aders": {"A": "SECRET"}"#,
+            "x: &h {A: SECRET}\nheaders: *h",
+            "x: &h\n  A: SECRET\nheaders:\n  <<: *h",
+            "x: &h SECRET\nheaders: {A: *h}",
+            r#""url": "http://me:SECRET x@host/""#,
+            r#""url": "htp:/me:SECRET@host/""#,
+            "url: me:SECRET@host/",
         ] {
             let masked = mask_secrets(&format!("{text}\n\"next\": \"http://host:80/@shown\""));
             assert!(!masked.contains("SECRET") && masked.ends_with("80/@shown\""), "{masked}");

@@ -53,7 +53,10 @@ impl Repository {
             let mut rules = self.git.excludes(&index, None, Default::default()).ok()?;
             Some(rules.at_path(path.strip_prefix(&self.root).ok()?, None).ok()?.is_excluded())
         };
-        check().unwrap_or(false)
+        // gix would wait for ever on a FIFO.
+        let folders = path.ancestors().skip(1).take_while(|folder| folder.starts_with(&self.root));
+        let mut rule_files = folders.map(|folder| folder.join(".gitignore")).chain([self.private_ignore_file()]);
+        rule_files.all(|file| file.is_file() || !file.exists()) && check().unwrap_or(false)
     }
 
     /// The file of ignore rules that this clone does not share.
