@@ -72,9 +72,11 @@ pub fn redact(value: serde_json::Value) -> serde_json::Value {
         String(text) => String(mask_secrets(&text)),
         Array(items) => items.into_iter().map(redact).collect(),
         Object(members) => {
+            // A YAML alias leaves a copy under the key that has the anchor.
+            let secrets: Vec<_> = members.iter().filter(|(key, _)| is_secret_key(key)).map(|it| it.1.clone()).collect();
             let members = members.into_iter().map(|(key, value)| {
                 let value = match value {
-                    _ if is_secret_key(&key) => hide(value),
+                    _ if secrets.contains(&value) => hide(value),
                     String(url) if key == "url" => String(mask_url(&url)),
                     _ => redact(value),
                 };
@@ -257,6 +259,13 @@ mod tests {
         ] {
             assert_eq!(mask_secrets(text), expected);
         }
+    }
+
+    #[test]
+    fn a_value_is_redacted_with_its_copies() {
+        let handler = serde_json::json!({"x": {"A": "s"}, "headers": {"A": "s"}, "url": "me:pw@host", "timeout": 5});
+        let expected = r#"{"x":{"A":"***"},"headers":{"A":"***"},"url":"me:**@host","timeout":5}"#;
+        assert_eq!(redact(handler).to_string(), expected);
     }
 
     #[test]
