@@ -182,6 +182,16 @@ impl Event {
         matches!(self.exit_2, Exit2::Blocks(_))
     }
 
+    /// Whether a hook can stop the action in any way: PermissionRequest takes JSON but not exit 2.
+    pub fn can_be_refused(&self) -> bool {
+        self.can_block() || self.is_guard
+    }
+
+    /// Whether it reads this field of `hookSpecificOutput`.
+    pub fn has_output(&self, name: &str) -> bool {
+        self.output.iter().any(|field| field.0 == name)
+    }
+
     pub fn is_stop(&self) -> bool {
         matches!(self.name, "Stop" | "SubagentStop")
     }

@@ -95,6 +95,11 @@ impl Kind {
         self.fields().find(|field| field.name == name)
     }
 
+    /// Whether `name` is a field of other kinds only.
+    pub fn ignores(self, name: &str) -> bool {
+        self.field(name).is_none() && FIELDS.iter().any(|field| field.name == name)
+    }
+
     /// The kind that has a required field of this name.
     pub fn requiring(name: &str) -> Option<Self> {
         FIELDS.iter().find(|field| field.is_required && field.name == name).map(|field| field.kinds[0])

@@ -133,7 +133,7 @@ impl Judge<'_> {
         if self.outcome.decision == Decision::Block {
             return;
         }
-        if self.event.can_block() || self.event.is_guard {
+        if self.event.can_be_refused() {
             (self.outcome.decision, self.outcome.reason) = (Decision::Block, Some(reason));
             let effect = if self.event.can_block() { self.event.exit_2_effect() } else { "denies the request" };
             self.note(format!("{cause}: {effect}"));
@@ -248,7 +248,7 @@ impl Judge<'_> {
     }
 
     fn specific(&mut self, specific: &Node, outer_reason: Option<&str>) {
-        let declared = |name| specific.get(name).filter(|_| self.event.output.iter().any(|field| field.0 == name));
+        let declared = |name| specific.get(name).filter(|_| self.event.has_output(name));
         let answer = declared("decision");
         let in_answer = |name| answer.and_then(|answer| answer.get(name));
         let verb = declared("permissionDecision").or(in_answer("behavior")).or(declared("action"));

@@ -35,8 +35,7 @@ pub fn new_handler(fields: &[(String, Value)]) -> Result<Value> {
     let handler: Map<String, Value> =
         [("type".into(), kind.name().into())].into_iter().chain(fields.iter().cloned()).collect();
     if let Some(kind) = handler["type"].as_str().and_then(Kind::named) {
-        let foreign =
-            handler.keys().find(|name| kind.field(name).is_none() && FIELDS.iter().any(|field| field.name == *name));
+        let foreign = handler.keys().find(|name| kind.ignores(name));
         ensure!(
             foreign.is_none(),
             "a handler of type {} has no field `{}`",

@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use super::credentials::{next_of, password, password_in_field, token};
 use super::string::{self, is_quote};
 use super::syntax::can_follow_value;
+use super::yaml::lines_with_offsets;
 use crate::text::{Span, line_start};
 
 /// Stands for a hidden value where its length does not matter.
@@ -108,8 +109,8 @@ fn anchor_name(text: &str) -> &str {
 
 /// Hides the YAML values that `aliases` stand for.
 fn hide_anchored(text: &str, aliases: &FxHashSet<&str>, hide: &mut impl FnMut(Span)) {
-    let (mut line_at, mut done) = (0, 0);
-    for line in text.split_inclusive('\n') {
+    let mut done = 0;
+    for (line_at, line) in lines_with_offsets(text, 0..text.len()) {
         let key = line_at + line.len() - line.trim_start().len();
         let mut at = line_at;
         for (index, piece) in line.split('&').enumerate() {
@@ -119,7 +120,6 @@ fn hide_anchored(text: &str, aliases: &FxHashSet<&str>, hide: &mut impl FnMut(Sp
             }
             at += piece.len() + 1;
         }
-        line_at += line.len();
     }
 }
 

@@ -17,7 +17,7 @@ pub(super) fn parse_frontmatter(text: &str) -> Result<Option<Node>, SyntaxError>
     parse(text, whole).or_else(|_| parse(text, hooks)).map(Some)
 }
 
-fn lines_with_offsets(text: &str, span: Span) -> impl Iterator<Item = (usize, &str)> {
+pub(super) fn lines_with_offsets(text: &str, span: Span) -> impl Iterator<Item = (usize, &str)> {
     text[span.clone()].split_inclusive('\n').scan(span.start, |at, line| {
         *at += line.len();
         Some((*at - line.len(), line))

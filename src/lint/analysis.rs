@@ -187,7 +187,7 @@ impl<'a> Context<'a> {
         self.files().any(|file| file.document.get("env").is_some_and(|env| env.get(name).is_some()))
     }
 
-    /// The same, for those on a known event.
+    /// The command hooks on a known event.
     pub fn runs_with_event(&self) -> impl Iterator<Item = (&Run<'a>, &'static Event)> {
         self.runs().iter().filter_map(|run| Some((run, run.hook.event?)))
     }

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 
 use crate::claude::{Event, tool};
 use crate::settings::Environment;
-use crate::text::absolute;
+use crate::text::absolute_with_tilde;
 
 const SESSION_ID: &str = "00000000-0000-4000-8000-000000000000";
 /// Input fields that Claude Code always gives as absolute paths.
@@ -56,7 +56,7 @@ impl Sample {
         }
         let mut own = Value::Object(self.fields.clone());
         merge(&mut own, self.shorthands(event)?);
-        if event.has_tool() || event.name == "PostToolBatch" {
+        if has_call(event) {
             let guessed = if own["tool_input"].get("file_path").is_some() { "Write" } else { "Bash" };
             let name = own["tool_name"].as_str().map_or(guessed, tool::current_name).to_owned();
             let mut input = sample_input(&name);
@@ -85,7 +85,7 @@ impl Sample {
     /// The fields that `--tool`, `--command`, `--file`, `--prompt` and `--match` stand for.
     fn shorthands(&self, event: &Event) -> Result<Value> {
         let mut fields = json!({});
-        let has_call = event.has_tool() || event.name == "PostToolBatch";
+        let has_call = has_call(event);
         ensure!(
             has_call || self.tool.is_none() && self.command.is_none(),
             "{} is not about a tool call, so it has no tool or command",
@@ -150,6 +150,10 @@ impl Payload {
     }
 }
 
+fn has_call(event: &Event) -> bool {
+    event.has_tool() || event.name == "PostToolBatch"
+}
+
 fn common_fields(event: &Event, environment: &Environment) -> Value {
     let folder = environment.project.to_string_lossy().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
     let transcript: PathBuf = environment.config_dir.join("projects").join(folder).join(format!("{SESSION_ID}.jsonl"));
@@ -157,7 +161,7 @@ fn common_fields(event: &Event, environment: &Environment) -> Value {
     if !matches!(event.name, "Setup" | "SessionStart" | "InstructionsLoaded") {
         json["prompt_id"] = "00000000-0000-4000-8000-000000000001".into();
     }
-    let is_in_turn = event.has_tool() || event.is_stop() || event.name == "PostToolBatch";
+    let is_in_turn = has_call(event) || event.is_stop();
     if is_in_turn || event.name.starts_with("UserPrompt") {
         json["permission_mode"] = "default".into();
     }
@@ -239,8 +243,6 @@ fn merge(target: &mut Value, source: Value) {
 fn make_absolute(object: &mut Value, field: &str, environment: &Environment) {
     // A path from another system, such as `C:\src`, stays as it is.
     let Some(path) = object.get(field).and_then(Value::as_str).filter(|path| !path.contains(":\\")) else { return };
-    let full = path
-        .strip_prefix("~/")
-        .map_or_else(|| absolute(&environment.project, path), |rest| absolute(&environment.home, rest));
+    let full = absolute_with_tilde(&environment.project, &environment.home, path);
     object[field] = full.to_string_lossy().into();
 }

@@ -9,12 +9,11 @@ pub const PERMISSION_BEHAVIOR: &[&str] = &["hookSpecificOutput", "decision", "be
 impl Json {
     /// The value that stops the action or holds it up, if this output can have one.
     pub fn refusal(&self, event: &Event) -> Option<&Self> {
-        let has_field = |path: &[&str]| event.output.iter().any(|field| field.0 == path[1]);
         let forms: [(bool, &[&str], &[&str]); 4] = [
             (event.reads_decision, &["decision"], &["block"]),
-            (has_field(PERMISSION_DECISION), PERMISSION_DECISION, &["deny", "ask", "defer"]),
-            (has_field(PERMISSION_BEHAVIOR), PERMISSION_BEHAVIOR, &["deny"]),
-            (has_field(&["", "action"]), &["hookSpecificOutput", "action"], &["decline", "cancel"]),
+            (event.has_output("permissionDecision"), PERMISSION_DECISION, &["deny", "ask", "defer"]),
+            (event.has_output("decision"), PERMISSION_BEHAVIOR, &["deny"]),
+            (event.has_output("action"), &["hookSpecificOutput", "action"], &["decline", "cancel"]),
         ];
         let mut applicable = forms.into_iter().filter(|form| form.0);
         applicable.find_map(|(_, path, words)| {

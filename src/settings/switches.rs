@@ -131,8 +131,7 @@ impl<'a> Switches<'a> {
 
     /// The lists of a setting joined, as they bind the hooks of `source`. `None` if no file sets it.
     pub fn allowlist(self, key: &'a str, source: Source) -> Option<Vec<&'a str>> {
-        let is_shared = |file: &HookFile| matches!(file.source, Source::Project | Source::Local);
-        let binding = || self.each(key).filter(|(file, _)| source != Source::Managed || !is_shared(file));
+        let binding = || self.each(key).filter(|(file, _)| source != Source::Managed || !is_in_project(file));
         binding().next().map(|_| binding().flat_map(|(_, list)| list.strings()).collect())
     }
 
@@ -146,7 +145,7 @@ impl<'a> Switches<'a> {
     /// The variables that the settings' `env` gives to hooks.
     pub fn env(self) -> BTreeMap<String, String> {
         let variables = self.each("env").flat_map(|(file, env)| {
-            let is_shared = matches!(file.source, Source::Project | Source::Local);
+            let is_shared = is_in_project(file);
             env.members().filter(move |member| !is_shared || !USER_ONLY_VARIABLES.contains(&member.key.as_str()))
         });
         let pairs = variables.map(|member| (member.key.clone(), as_javascript_string(&member.node)));
@@ -155,11 +154,14 @@ impl<'a> Switches<'a> {
 
     /// The values that the user has given to a plugin's options.
     pub fn plugin_options(self, id: &str) -> BTreeMap<String, String> {
-        let configs =
-            self.each("pluginConfigs").filter(|(file, _)| !matches!(file.source, Source::Project | Source::Local));
+        let configs = self.each("pluginConfigs").filter(|(file, _)| !is_in_project(file));
         let options = configs.filter_map(|(_, configs)| configs.get(id)?.get("options")).flat_map(Node::members);
         options.map(|member| (member.key.clone(), as_javascript_string(&member.node))).collect()
     }
+}
+
+fn is_in_project(file: &HookFile) -> bool {
+    matches!(file.source, Source::Project | Source::Local)
 }
 
 /// A policy of the wrong type counts as the strict one.

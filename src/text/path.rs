@@ -14,3 +14,13 @@ pub fn absolute(base: &Path, path: impl AsRef<Path>) -> PathBuf {
     }
     folded
 }
+
+/// As [`absolute`], but a path that starts with `~/` is from `home`.
+pub fn absolute_with_tilde(base: &Path, home: &Path, path: &str) -> PathBuf {
+    path.strip_prefix("~/").map_or_else(|| absolute(base, path), |rest| absolute(home, rest))
+}
+
+/// As shells, git and code hosts write a path on every system.
+pub fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}

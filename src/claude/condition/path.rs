@@ -6,10 +6,10 @@ use ignore::gitignore::GitignoreBuilder;
 
 use super::Call;
 use crate::claude::wildcard;
-use crate::text::absolute;
+use crate::text::absolute_with_tilde;
 
 pub fn matches(pattern: &str, file: &str, call: &Call) -> bool {
-    let written = file.strip_prefix("~/").map_or_else(|| absolute(call.cwd, file), |rest| absolute(call.home, rest));
+    let written = absolute_with_tilde(call.cwd, call.home, file);
     [Some(written.as_path()), call.real_path].into_iter().flatten().any(|path| {
         let text = path.to_string_lossy();
         pattern == text

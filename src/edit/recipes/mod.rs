@@ -14,7 +14,7 @@ use crate::claude::Event;
 use crate::platform::Platform;
 use crate::settings::{Config, Environment, Hook, Scope};
 use crate::shell;
-use crate::text::{Text, closest, join_words};
+use crate::text::{Text, closest, join_words, with_slashes};
 
 pub struct Recipe {
     pub name: &'static str,
@@ -106,10 +106,6 @@ impl Script<'_> {
             false => json!({"type": "command", "command": "bash", "args": [path]}),
         }
     }
-}
-
-fn with_slashes(path: &std::path::Path) -> String {
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 impl Recipe {

@@ -10,6 +10,7 @@ use std::path::Path;
 use super::Finding;
 use crate::json::mask_secrets;
 use crate::settings::{Environment, project};
+use crate::text::with_slashes;
 
 /// The message and the help as one text, without secrets.
 pub fn full_message(finding: &Finding) -> String {
@@ -19,5 +20,5 @@ pub fn full_message(finding: &Finding) -> String {
 /// A path as a code host wants it: from the root of the checkout that hookctl runs in, with `/`.
 pub fn repository_path(path: &Path, environment: &Environment) -> String {
     let root = project::checkout_root(&environment.cwd).unwrap_or(&environment.cwd);
-    path.strip_prefix(root).unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    with_slashes(path.strip_prefix(root).unwrap_or(path))
 }

@@ -1,4 +1,4 @@
-//! Short ways to write the examples of rules about commands and scripts.
+//! Short ways to write the examples of rules.
 
 /// A settings file with one command hook, which has these JSON fields.
 macro_rules! hook {
@@ -25,6 +25,18 @@ macro_rules! script {
         ]
     };
 }
+
+/// Sound settings that need no script.
+pub const CHECK_SETTINGS: (&str, &str) = (
+    ".claude/settings.json",
+    r#"{"hooks": {"PreToolUse": [
+  {"matcher": "Bash", "hooks": [{"type": "command", "command": "make check"}]}
+]}}"#,
+);
+
+/// Sound settings that run [`GUARD_SCRIPT`].
+pub const GUARD_HOOK: (&str, &str) =
+    hook!("PreToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#);
 
 /// A sound guard, for the examples of rules that are about something else.
 pub const GUARD_SCRIPT: (&str, &str) = (

@@ -161,10 +161,7 @@ impl Machine<'_> {
                 call.derived()
             }
             "os.path.dirname" | "path.dirname" => first.folder(place),
-            "os.path.join" | "path.join" => {
-                let slash = Value::string("/", Taint::NONE, place);
-                Value::concat(call.arguments.iter().flat_map(|part| [slash.clone(), part.clone()]).skip(1), place)
-            }
+            "os.path.join" | "path.join" => Value::joined(&call.arguments, "/", place),
             "os.path.exists" | "os.path.isfile" | "os.path.isdir" | "fs.existsSync" => self.file_exists(&first, place),
             "isinstance" | "hasattr" | "Array.isArray" | "shutil.which" | "typeof" => {
                 self.facts.probed.extend(first.as_str().map(Into::into));
@@ -187,9 +184,7 @@ impl Machine<'_> {
 
     /// Says whether `name` is one of the ways to write to stdout or stderr.
     fn call_output(&mut self, name: &str, call: &Call) -> bool {
-        let space = Value::string(" ", Taint::NONE, call.place);
-        let all =
-            || Value::concat(call.arguments.iter().flat_map(|it| [space.clone(), it.clone()]).skip(1), call.place);
+        let all = || Value::joined(&call.arguments, " ", call.place);
         let to = |target: Option<&Value>| target.map_or(Some(Stream::Stdout), Value::stream);
         let (stream, value) = match name {
             "print" => (to(call.option("file").filter(|_| !call.keywords.is_empty())), all()),

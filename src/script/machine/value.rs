@@ -130,6 +130,11 @@ impl Value {
         Self::new(Kind::Str(text.into()), taint, place)
     }
 
+    pub fn joined(parts: &[Self], separator: &str, place: Place) -> Self {
+        let separator = Self::string(separator, Taint::NONE, place);
+        Self::concat(parts.iter().flat_map(|part| [separator.clone(), part.clone()]).skip(1), place)
+    }
+
     pub fn answer(question: Question, taint: Taint, place: Place) -> Self {
         Self::new(Kind::Answer { question, is_negated: false }, taint, place)
     }

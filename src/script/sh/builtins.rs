@@ -59,13 +59,13 @@ impl Machine<'_> {
                 self.evaluate(&Value::unknown(operand.taint.without(Taint::VERBATIM), place), place);
                 return self.run_file(&operand, Runner::Sourced, Some(self.frame.language), &[]);
             }
-            "eval" => return self.run_shell_text(&spaced(arguments, place), place),
+            "eval" => return self.run_shell_text(&Value::joined(arguments, " ", place), place),
             "read" | "mapfile" | "readarray" | "getopts" => return self.read_into(&name, arguments, place),
             "cd" | "pushd" => return self.change_folder(arguments.last(), place),
             "echo" => {
                 let is_option =
                     |word: &&Value| word.as_str().is_some_and(|it| matches!(&*it, "-n" | "-e" | "-ne" | "-en" | "-E"));
-                let text = spaced(&arguments[arguments.iter().take_while(is_option).count()..], place);
+                let text = Value::joined(&arguments[arguments.iter().take_while(is_option).count()..], " ", place);
                 self.write(Stream::Stdout, &text, place);
             }
             "printf" => self.printf(arguments, place),
@@ -186,9 +186,4 @@ impl Machine<'_> {
             [] => {}
         }
     }
-}
-
-fn spaced(words: &[Value], place: Place) -> Value {
-    let space = Value::string(" ", Taint::NONE, place);
-    Value::concat(words.iter().flat_map(|word| [space.clone(), word.clone()]).skip(1), place)
 }

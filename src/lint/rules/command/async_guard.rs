@@ -1,4 +1,4 @@
-use crate::lint::rules::example::GUARD_SCRIPT;
+use crate::lint::rules::example::{GUARD_HOOK, GUARD_SCRIPT};
 use crate::lint::{Context, Findings, Place, Rule, Severity};
 use crate::script::{Exit, Taint, Wording};
 
@@ -13,17 +13,13 @@ pub static RULE: Rule = Rule {
         hook!("PreToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh", "async": true"#),
         GUARD_SCRIPT,
     ],
-    good: &[
-        hook!("PreToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#),
-        GUARD_SCRIPT,
-    ],
+    good: &[GUARD_HOOK, GUARD_SCRIPT],
     check,
 };
 
 fn check(context: &Context, findings: &mut Findings) {
-    for (run, event) in context
-        .runs_with_event()
-        .filter(|(run, event)| run.hook.handler.is_async() && (event.can_block() || event.is_guard))
+    for (run, event) in
+        context.runs_with_event().filter(|(run, event)| run.hook.handler.is_async() && event.can_be_refused())
     {
         let handler = &run.hook.handler.node;
         let rewakes = handler.get_bool("asyncRewake") == Some(true);

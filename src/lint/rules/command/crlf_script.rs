@@ -1,4 +1,4 @@
-use crate::lint::rules::example::GUARD_SCRIPT;
+use crate::lint::rules::example::{GUARD_HOOK, GUARD_SCRIPT};
 use crate::lint::{Context, Findings, Place, Rule, Severity};
 use crate::script::Runner;
 use crate::text::Splice;
@@ -12,14 +12,8 @@ pub static RULE: Rule = Rule {
         skipped. A shell that is named in the command takes it for part of each line's last word. Convert the script \
         to LF, and keep it so with `*.sh text eol=lf` in .gitattributes.",
     evidence: "Recorded with Claude Code.",
-    bad: &[
-        hook!("PreToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#),
-        (".claude/hooks/guard.sh", "#!/bin/sh\r\nexit 0\r\n"),
-    ],
-    good: &[
-        hook!("PreToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#),
-        GUARD_SCRIPT,
-    ],
+    bad: &[GUARD_HOOK, (".claude/hooks/guard.sh", "#!/bin/sh\r\nexit 0\r\n")],
+    good: &[GUARD_HOOK, GUARD_SCRIPT],
     check,
 };
 

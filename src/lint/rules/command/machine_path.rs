@@ -1,5 +1,5 @@
 use super::status_when_missing;
-use crate::lint::rules::example::GUARD_SCRIPT;
+use crate::lint::rules::example::{GUARD_HOOK, GUARD_SCRIPT};
 use crate::lint::{Context, Findings, Rule, Run, Severity};
 use crate::script::{Anchor, Launch};
 
@@ -12,10 +12,7 @@ pub static RULE: Rule = Rule {
         repository and start from `\"$CLAUDE_PROJECT_DIR\"`, or move the hook to your own settings.",
     evidence: "Seen in public repositories. What a missing script does is recorded with Claude Code.",
     bad: &[hook!("PreToolUse", "Bash", r#""command": "/Users/ada/shop/.claude/hooks/guard.sh""#), GUARD_SCRIPT],
-    good: &[
-        hook!("PreToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#),
-        GUARD_SCRIPT,
-    ],
+    good: &[GUARD_HOOK, GUARD_SCRIPT],
     check,
 };
 

@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use super::{exec_form, machine_path, status_when_missing};
-use crate::lint::rules::example::GUARD_SCRIPT;
+use crate::lint::rules::example::{GUARD_HOOK, GUARD_SCRIPT};
 use crate::lint::{Context, Findings, Rule, Run, Severity};
 use crate::script::{Anchor, File, Launch, Presence};
 use crate::settings::Source;
@@ -17,10 +17,7 @@ pub static RULE: Rule = Rule {
         only mentioned.",
     evidence: "Recorded with Claude Code, for each of these ways to run a script.",
     bad: &[hook!("PreToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/gaurd.sh""#), GUARD_SCRIPT],
-    good: &[
-        hook!("PreToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#),
-        GUARD_SCRIPT,
-    ],
+    good: &[GUARD_HOOK, GUARD_SCRIPT],
     check,
 };
 

@@ -43,7 +43,7 @@ pub static RULES: &[&Rule] = &[
 /// The status that the hook has when the script of `launch` is not there.
 fn status_when_missing(launch: &Launch, run: &Run) -> i64 {
     // On these events Claude Code knows the complaint about a missing file, and does not block.
-    let is_excused = run.hook.event.is_some_and(|event| event.has_input("stop_hook_active"));
+    let is_excused = run.hook.event.is_some_and(|event| event.is_stop());
     let exits_2 =
         matches!(launch.runner, Runner::Interpreter(_)) && matches!(launch.language, Language::Python | Language::Sh);
     if exits_2 && !is_excused { 2 } else { 127 }

@@ -1,4 +1,4 @@
-use crate::lint::rules::example::GUARD_SCRIPT;
+use crate::lint::rules::example::{GUARD_HOOK, GUARD_SCRIPT};
 use crate::lint::{Context, Edit, Findings, Fix, Rule, Severity};
 use crate::script::{Anchor, Presence, Runner};
 use crate::shell::quote;
@@ -11,14 +11,8 @@ pub static RULE: Rule = Rule {
         own copy of the bit: a script that works for you can still arrive without it in every clone. Run `chmod +x` \
         and commit that, or put the interpreter before the path.",
     evidence: "Recorded with Claude Code. Seen in 9 of 177 public repositories.",
-    bad: &[
-        hook!("PreToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#),
-        (".claude/hooks/guard.sh (not executable)", GUARD_SCRIPT.1),
-    ],
-    good: &[
-        hook!("PreToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#),
-        GUARD_SCRIPT,
-    ],
+    bad: &[GUARD_HOOK, (".claude/hooks/guard.sh (not executable)", GUARD_SCRIPT.1)],
+    good: &[GUARD_HOOK, GUARD_SCRIPT],
     check,
 };
 

@@ -1,4 +1,4 @@
-use crate::lint::rules::example::GUARD_SCRIPT;
+use crate::lint::rules::example::{GUARD_HOOK, GUARD_SCRIPT};
 use crate::lint::{Context, Findings, Place, Rule, Severity};
 use crate::settings::Format;
 
@@ -14,10 +14,7 @@ pub static RULE: Rule = Rule {
         hook!("PreToolUse", "Bash", r#""command": "\"${CLAUDE_PLUGIN_ROOT}\"/.claude/hooks/guard.sh""#),
         GUARD_SCRIPT,
     ],
-    good: &[
-        hook!("PreToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#),
-        GUARD_SCRIPT,
-    ],
+    good: &[GUARD_HOOK, GUARD_SCRIPT],
     check,
 };
 

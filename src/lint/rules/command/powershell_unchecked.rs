@@ -1,4 +1,4 @@
-use crate::lint::rules::example::GUARD_SCRIPT;
+use crate::lint::rules::example::{GUARD_HOOK, GUARD_SCRIPT};
 use crate::lint::{Context, Findings, Rule, Severity};
 use crate::script::Language;
 
@@ -13,10 +13,7 @@ pub static RULE: Rule = Rule {
         hook!("PreToolUse", "Bash", r#""command": "pwsh -File \"$CLAUDE_PROJECT_DIR/guard.ps1\"""#),
         ("guard.ps1", "exit 0\n"),
     ],
-    good: &[
-        hook!("PreToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#),
-        GUARD_SCRIPT,
-    ],
+    good: &[GUARD_HOOK, GUARD_SCRIPT],
     check,
 };
 

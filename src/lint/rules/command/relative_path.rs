@@ -1,5 +1,5 @@
 use super::status_when_missing;
-use crate::lint::rules::example::GUARD_SCRIPT;
+use crate::lint::rules::example::{GUARD_HOOK, GUARD_SCRIPT};
 use crate::lint::{Context, Findings, Rule, Run, Severity};
 use crate::script::{Anchor, Launch, Nesting};
 use crate::text::Splice;
@@ -14,10 +14,7 @@ pub static RULE: Rule = Rule {
         only advice, because Claude has seldom moved by then.",
     evidence: "Recorded with Claude Code after a `cd`. Seen in 45 of 177 public repositories.",
     bad: &[hook!("PreToolUse", "Bash", r#""command": ".claude/hooks/guard.sh""#), GUARD_SCRIPT],
-    good: &[
-        hook!("PreToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#),
-        GUARD_SCRIPT,
-    ],
+    good: &[GUARD_HOOK, GUARD_SCRIPT],
     check,
 };
 

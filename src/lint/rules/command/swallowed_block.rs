@@ -1,6 +1,6 @@
 use crate::claude::Event;
 use crate::claude::event::Exit2;
-use crate::lint::rules::example::GUARD_SCRIPT;
+use crate::lint::rules::example::{GUARD_HOOK, GUARD_SCRIPT};
 use crate::lint::{Context, Findings, Rule, Run, Severity};
 use crate::script::{Exit, Facts, Origin, Place, Status, Write};
 use crate::shell::{Command, Connector, Statement};
@@ -19,10 +19,7 @@ pub static RULE: Rule = Rule {
         hook!("PreToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh || true""#),
         GUARD_SCRIPT,
     ],
-    good: &[
-        hook!("PreToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#),
-        GUARD_SCRIPT,
-    ],
+    good: &[GUARD_HOOK, GUARD_SCRIPT],
     check,
 };
 

@@ -1,4 +1,4 @@
-use crate::lint::rules::example::GUARD_SCRIPT;
+use crate::lint::rules::example::{GUARD_HOOK, GUARD_SCRIPT};
 use crate::lint::{Context, Findings, Rule, Severity};
 use crate::script::Nesting;
 
@@ -11,10 +11,7 @@ pub static RULE: Rule = Rule {
         variable, and `$HOME` for the `~`.",
     evidence: "Recorded with Claude Code: the guard is skipped.",
     bad: &[hook!("PreToolUse", "Bash", r#""command": "'$CLAUDE_PROJECT_DIR/.claude/hooks/guard.sh'""#), GUARD_SCRIPT],
-    good: &[
-        hook!("PreToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#),
-        GUARD_SCRIPT,
-    ],
+    good: &[GUARD_HOOK, GUARD_SCRIPT],
     check,
 };
 

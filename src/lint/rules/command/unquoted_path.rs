@@ -1,4 +1,4 @@
-use crate::lint::rules::example::GUARD_SCRIPT;
+use crate::lint::rules::example::{GUARD_HOOK, GUARD_SCRIPT};
 use crate::lint::{Context, Findings, Rule, Severity};
 use crate::script::Nesting;
 
@@ -11,10 +11,7 @@ pub static RULE: Rule = Rule {
         blocks every call. Put the variable in double quotes, or use `args`, where no shell is involved.",
     evidence: "Recorded with Claude Code in a folder named `my project`. Seen in 34 of 177 public repositories.",
     bad: &[hook!("PreToolUse", "Bash", r#""command": "$CLAUDE_PROJECT_DIR/.claude/hooks/guard.sh""#), GUARD_SCRIPT],
-    good: &[
-        hook!("PreToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#),
-        GUARD_SCRIPT,
-    ],
+    good: &[GUARD_HOOK, GUARD_SCRIPT],
     check,
 };
 

@@ -1,3 +1,4 @@
+use crate::lint::rules::example::CHECK_SETTINGS;
 use crate::lint::{Context, Findings, Place, Rule, Severity};
 use crate::settings::State;
 use crate::text::count;
@@ -9,21 +10,8 @@ pub static RULE: Rule = Rule {
     explanation: "It is not limited to the file that sets it: a forgotten one in your local settings switches off the \
         team's guards.",
     evidence: "the `switch/` cases.",
-    bad: &[
-        (
-            ".claude/settings.json",
-            r#"{"hooks": {"PreToolUse": [
-  {"matcher": "Bash", "hooks": [{"type": "command", "command": "make check"}]}
-]}}"#,
-        ),
-        (".claude/settings.local.json", r#"{"disableAllHooks": true}"#),
-    ],
-    good: &[(
-        ".claude/settings.json",
-        r#"{"hooks": {"PreToolUse": [
-  {"matcher": "Bash", "hooks": [{"type": "command", "command": "make check"}]}
-]}}"#,
-    )],
+    bad: &[CHECK_SETTINGS, (".claude/settings.local.json", r#"{"disableAllHooks": true}"#)],
+    good: &[CHECK_SETTINGS],
     check,
 };
 

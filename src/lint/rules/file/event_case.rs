@@ -1,5 +1,6 @@
 use crate::claude::Event;
 use crate::json::quote;
+use crate::lint::rules::example::CHECK_SETTINGS;
 use crate::lint::{Context, Findings, Place, Rule, Severity};
 use crate::settings::FaultKind;
 use crate::text::{Splice, same_but_for_case};
@@ -16,12 +17,7 @@ pub static RULE: Rule = Rule {
   {"matcher": "Bash", "hooks": [{"type": "command", "command": "make check"}]}
 ]}}"#,
     )],
-    good: &[(
-        ".claude/settings.json",
-        r#"{"hooks": {"PreToolUse": [
-  {"matcher": "Bash", "hooks": [{"type": "command", "command": "make check"}]}
-]}}"#,
-    )],
+    good: &[CHECK_SETTINGS],
     check,
 };
 

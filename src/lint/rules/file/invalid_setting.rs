@@ -15,9 +15,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context, findings: &mut Findings) {
-    for file in context.files() {
-        for fault in file.faults.iter().filter(|fault| matches!(fault.kind, FaultKind::OtherSetting(..))) {
-            report_fault(findings, file, fault);
-        }
+    for (file, fault) in context.faults().filter(|(_, fault)| matches!(fault.kind, FaultKind::OtherSetting(..))) {
+        report_fault(findings, file, fault);
     }
 }

@@ -1,6 +1,7 @@
 use super::{Rewriter, report_fault};
 use crate::edit::member;
 use crate::json::{Member, Node};
+use crate::lint::rules::example::CHECK_SETTINGS;
 use crate::lint::{Context, Findings, Rule, Severity};
 use crate::settings::{Fault, FaultKind};
 use crate::text::Splice;
@@ -20,12 +21,7 @@ pub static RULE: Rule = Rule {
   {"matcher": "Bash", "hooks": [{"type": "command", "command": "make check"}]}
 ]}"#,
     )],
-    good: &[(
-        ".claude/settings.json",
-        r#"{"hooks": {"PreToolUse": [
-  {"matcher": "Bash", "hooks": [{"type": "command", "command": "make check"}]}
-]}}"#,
-    )],
+    good: &[CHECK_SETTINGS],
     check,
 };
 

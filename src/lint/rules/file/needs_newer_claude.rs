@@ -1,6 +1,7 @@
 use crate::claude::condition::Rule as Condition;
 use crate::claude::handler::Kind;
 use crate::claude::{Event, Matcher, Version, tool};
+use crate::lint::rules::example::CHECK_SETTINGS;
 use crate::lint::{Context, Findings, Place, Rule, Severity};
 use crate::settings::{Hook, Source};
 use crate::text::Span;
@@ -23,15 +24,7 @@ pub static RULE: Rule = Rule {
 ]}}"#,
         ),
     ],
-    good: &[
-        (".claude/hookctl.toml", r#"min-claude-version = "2.1.100""#),
-        (
-            ".claude/settings.json",
-            r#"{"hooks": {"PreToolUse": [
-  {"matcher": "Bash", "hooks": [{"type": "command", "command": "make check"}]}
-]}}"#,
-        ),
-    ],
+    good: &[(".claude/hookctl.toml", r#"min-claude-version = "2.1.100""#), CHECK_SETTINGS],
     check,
 };
 

@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
 
+use crate::lint::rules::example::CHECK_SETTINGS;
 use crate::lint::{Context, Findings, Place, Rule, Severity};
 use crate::settings::{Format, HookFile, Scope, Source};
 use crate::text::Files;
@@ -20,12 +21,7 @@ pub static RULE: Rule = Rule {
   {"matcher": "Bash", "hooks": [{"type": "command", "command": "make check"}]}
 ]}}"#,
     )],
-    good: &[(
-        ".claude/settings.json",
-        r#"{"hooks": {"PreToolUse": [
-  {"matcher": "Bash", "hooks": [{"type": "command", "command": "make check"}]}
-]}}"#,
-    )],
+    good: &[CHECK_SETTINGS],
     check,
 };
 

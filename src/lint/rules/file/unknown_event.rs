@@ -1,6 +1,7 @@
 use super::consequence;
 use crate::claude::{Event, Version};
 use crate::json::quote;
+use crate::lint::rules::example::CHECK_SETTINGS;
 use crate::lint::{Context, Findings, Place, Rule, Severity};
 use crate::settings::{Effect, FaultKind};
 use crate::text::{Splice, closest, same_but_for_case};
@@ -18,12 +19,7 @@ pub static RULE: Rule = Rule {
   {"matcher": "Bash", "hooks": [{"type": "command", "command": "make check"}]}
 ]}}"#,
     )],
-    good: &[(
-        ".claude/settings.json",
-        r#"{"hooks": {"PreToolUse": [
-  {"matcher": "Bash", "hooks": [{"type": "command", "command": "make check"}]}
-]}}"#,
-    )],
+    good: &[CHECK_SETTINGS],
     check,
 };
 

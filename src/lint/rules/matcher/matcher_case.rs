@@ -1,4 +1,5 @@
 use super::{Subject, subjects};
+use crate::lint::rules::example::CHECK_SETTINGS;
 use crate::lint::{Context, Findings, Place, Rule, Severity};
 use crate::text::Splice;
 
@@ -15,12 +16,7 @@ pub static RULE: Rule = Rule {
   {"matcher": "bash", "hooks": [{"type": "command", "command": "make check"}]}
 ]}}"#,
     )],
-    good: &[(
-        ".claude/settings.json",
-        r#"{"hooks": {"PreToolUse": [
-  {"matcher": "Bash", "hooks": [{"type": "command", "command": "make check"}]}
-]}}"#,
-    )],
+    good: &[CHECK_SETTINGS],
     check,
 };
 

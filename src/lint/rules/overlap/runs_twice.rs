@@ -1,4 +1,4 @@
-use crate::lint::rules::example::GUARD_SCRIPT;
+use crate::lint::rules::example::{GUARD_HOOK, GUARD_SCRIPT};
 use crate::lint::{Context, Findings, Place, Rule, Run, Severity};
 use crate::script::Launch;
 use crate::settings::{Hook, State};
@@ -13,17 +13,14 @@ pub static RULE: Rule = Rule {
         them.",
     evidence: "Recorded with Claude Code.",
     bad: &[
-        hook!("PreToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#),
+        GUARD_HOOK,
         GUARD_SCRIPT,
         (
             ".claude/settings.local.json",
             hook!("PreToolUse", "Bash", r#""command": "bash \"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#).1,
         ),
     ],
-    good: &[
-        hook!("PreToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#),
-        GUARD_SCRIPT,
-    ],
+    good: &[GUARD_HOOK, GUARD_SCRIPT],
     check,
 };
 

@@ -1,5 +1,5 @@
 use crate::claude::Event;
-use crate::lint::rules::example::GUARD_SCRIPT;
+use crate::lint::rules::example::{GUARD_HOOK, GUARD_SCRIPT};
 use crate::lint::{Context, Findings, Place, Rule, Severity};
 use crate::settings::Hook;
 
@@ -12,7 +12,7 @@ pub static RULE: Rule = Rule {
         `/hooks` goes on listing both. Remove the copy.",
     evidence: "Recorded with Claude Code, for `async` and for `timeout`.",
     bad: &[
-        hook!("PreToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#),
+        GUARD_HOOK,
         GUARD_SCRIPT,
         (
             ".claude/settings.local.json",
@@ -20,10 +20,7 @@ pub static RULE: Rule = Rule {
                 .1,
         ),
     ],
-    good: &[
-        hook!("PreToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#),
-        GUARD_SCRIPT,
-    ],
+    good: &[GUARD_HOOK, GUARD_SCRIPT],
     check,
 };
 
@@ -31,9 +28,7 @@ pub static RULE: Rule = Rule {
 const SHORT_SECONDS: f64 = 10.0;
 
 fn check(context: &Context, findings: &mut Findings) {
-    let guards = context
-        .hooks_with_event()
-        .filter(|(hook, event)| hook.state.is_live() && (event.can_block() || event.is_guard));
+    let guards = context.hooks_with_event().filter(|(hook, event)| hook.state.is_live() && event.can_be_refused());
     let keyed = guards.map(|(hook, event)| ((hook.file.pool(), hook.handler.duplicate_key()), hook, event));
     // The last copy comes first here, since it is the one that runs.
     for (winner, loser, event) in super::overlapping(keyed.collect::<Vec<_>>().into_iter().rev(), context, |_, _| true)

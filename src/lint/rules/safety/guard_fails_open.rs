@@ -1,4 +1,4 @@
-use crate::lint::rules::example::GUARD_SCRIPT;
+use crate::lint::rules::example::{GUARD_HOOK, GUARD_SCRIPT};
 use crate::lint::{Context, Findings, Rule, Severity};
 use crate::script::{Reason, Status};
 
@@ -10,7 +10,7 @@ pub static RULE: Rule = Rule {
         ahead. If it protects something that matters, check for the tool and exit 2 when it is missing, or exit 2 from \
         the handler.",
     evidence: "That other statuses do not block is recorded with Claude Code.",
-    bad: &[hook!("PreToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#), GUARD_SCRIPT],
+    bad: &[GUARD_HOOK, GUARD_SCRIPT],
     good: script!(
         "PreToolUse",
         "Bash",

@@ -1,4 +1,4 @@
-use crate::lint::rules::example::GUARD_SCRIPT;
+use crate::lint::rules::example::{GUARD_HOOK, GUARD_SCRIPT};
 use crate::lint::{Context, Findings, Rule, Severity};
 use crate::script::Taint;
 
@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     explanation: "On Windows, Claude Code can run commands with its PowerShell tool, which a `Bash` matcher does not \
         match. If anyone on the team works there, match `Bash|PowerShell`, and teach the guard PowerShell's spellings.",
     evidence: "Claude Code's documentation; the tool came in version 2.1.84.",
-    bad: &[hook!("PreToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#), GUARD_SCRIPT],
+    bad: &[GUARD_HOOK, GUARD_SCRIPT],
     good: &[
         hook!("PreToolUse", "Bash|PowerShell", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#),
         GUARD_SCRIPT,

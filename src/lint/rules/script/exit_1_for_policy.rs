@@ -1,6 +1,6 @@
 use crate::claude::Event;
 use crate::claude::event::Exit2;
-use crate::lint::rules::example::GUARD_SCRIPT;
+use crate::lint::rules::example::{GUARD_HOOK, GUARD_SCRIPT};
 use crate::lint::{Context, Findings, Rule, Severity};
 use crate::script::{Exit, Facts, Reason, Status, Taint};
 
@@ -23,10 +23,7 @@ if jq -r .tool_input.command | grep -q "rm -rf"; then
 fi
 "#
     ),
-    good: &[
-        hook!("PreToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#),
-        GUARD_SCRIPT,
-    ],
+    good: &[GUARD_HOOK, GUARD_SCRIPT],
     check,
 };
 
@@ -34,7 +31,7 @@ fn check(context: &Context, findings: &mut Findings) {
     for (run, event) in context.runs_with_event().filter(|(run, _)| !run.hook.handler.blocks_on_failure()) {
         let (facts, tells_model) = (&run.facts, event.exit_2 == Exit2::TellsModel);
         // Any failure makes WorktreeCreate fail.
-        if !(event.can_block() || event.is_guard || tells_model) || event.name == "WorktreeCreate" {
+        if !(event.can_be_refused() || tells_model) || event.name == "WorktreeCreate" {
             continue;
         }
         if let ([ending], []) = (facts.endings.as_slice(), facts.writes.as_slice())

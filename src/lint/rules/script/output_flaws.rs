@@ -53,12 +53,11 @@ pub fn flaws(output: &Json, event: &Event) -> Option<Flaw> {
 }
 
 fn how_to_block(event: &Event) -> String {
-    let has = |name| event.output.iter().any(|field| field.0 == name);
     match event.reads_decision {
-        _ if has("permissionDecision") => {
+        _ if event.has_output("permissionDecision") => {
             format!("to block, print {}", nested(event, r#""permissionDecision": "deny""#))
         }
-        _ if has("decision") => super::PERMISSION_REQUEST_HELP.into(),
+        _ if event.has_output("decision") => super::PERMISSION_REQUEST_HELP.into(),
         true => r#"to block, print `{"decision": "block", "reason": "..."}`; to go on, print no decision"#.into(),
         false if event.can_block() => "to block, write the reason to stderr and exit 2".into(),
         false => format!("{} cannot be blocked; `systemMessage` shows the user a message", event.name),
@@ -124,28 +123,29 @@ fn in_specific(specific: &Json, output: &Json, event: &Event) -> Option<Flaw> {
         )
     });
     wrong_value(specific, event.output, event).or(wrong_behavior).or_else(|| {
-        let is_read = |key: &str| event.output.iter().any(|field| field.0 == key);
-        let has_effect =
-            specific.members().iter().any(|member| is_read(&member.key)) || output.member("decision").is_some();
-        specific.members().iter().filter(|it| &*it.key != "hookEventName" && !is_read(&it.key)).find_map(|member| {
-            let key = &*member.key;
-            let help = match closest(key, event.output.iter().map(|field| field.0)) {
-                Some(meant) => format!("write `{meant}`"),
-                None if key.ends_with("ecision") && output.refusal(event).is_none() => how_to_block(event),
-                None if has_effect || output.member("systemMessage").is_some() => return None,
-                None => how_to_speak(event),
-            };
-            Some(Flaw::new(
-                member.place,
-                format!("this has no effect: {} does not read `{key}` here", event.name),
-                help,
-            ))
-        })
+        let has_effect = specific.members().iter().any(|member| event.has_output(&member.key))
+            || output.member("decision").is_some();
+        specific.members().iter().filter(|it| &*it.key != "hookEventName" && !event.has_output(&it.key)).find_map(
+            |member| {
+                let key = &*member.key;
+                let help = match closest(key, event.output.iter().map(|field| field.0)) {
+                    Some(meant) => format!("write `{meant}`"),
+                    None if key.ends_with("ecision") && output.refusal(event).is_none() => how_to_block(event),
+                    None if has_effect || output.member("systemMessage").is_some() => return None,
+                    None => how_to_speak(event),
+                };
+                Some(Flaw::new(
+                    member.place,
+                    format!("this has no effect: {} does not read `{key}` here", event.name),
+                    help,
+                ))
+            },
+        )
     })
 }
 
 fn how_to_speak(event: &Event) -> String {
-    match event.output.iter().any(|field| field.0 == "additionalContext") {
+    match event.has_output("additionalContext") {
         true => format!(
             "print `systemMessage` for the user, or {} for Claude",
             nested(event, r#""additionalContext": "...""#)

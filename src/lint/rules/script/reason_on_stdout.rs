@@ -1,6 +1,6 @@
 use crate::claude::Event;
 use crate::claude::event::Exit2;
-use crate::lint::rules::example::GUARD_SCRIPT;
+use crate::lint::rules::example::{GUARD_HOOK, GUARD_SCRIPT};
 use crate::lint::{Context, Findings, Rule, Severity};
 use crate::script::{Ending, Exit, Facts, Stream, Taint, Write};
 
@@ -21,10 +21,7 @@ if jq -r .tool_input.command | grep -q "rm -rf"; then
 fi
 "#
     ),
-    good: &[
-        hook!("PreToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#),
-        GUARD_SCRIPT,
-    ],
+    good: &[GUARD_HOOK, GUARD_SCRIPT],
     check,
 };
 

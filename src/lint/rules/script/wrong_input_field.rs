@@ -1,6 +1,6 @@
 use crate::claude::event::COMMON_INPUT;
 use crate::claude::{Event, Matcher, tool};
-use crate::lint::rules::example::GUARD_SCRIPT;
+use crate::lint::rules::example::{GUARD_HOOK, GUARD_SCRIPT};
 use crate::lint::{Context, Findings, Rule, Run, Severity};
 use crate::script::Field;
 use crate::text::closest;
@@ -25,10 +25,7 @@ if jq -r .command | grep -q "rm -rf"; then
 fi
 "#
     ),
-    good: &[
-        hook!("PreToolUse", "Bash", r#""command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/guard.sh""#),
-        GUARD_SCRIPT,
-    ],
+    good: &[GUARD_HOOK, GUARD_SCRIPT],
     check,
 };
 
