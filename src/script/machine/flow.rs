@@ -40,10 +40,12 @@ impl Machine<'_> {
         {
             check.is_consulted = true;
         }
-        let (Some(yes), Some(no)) = (self.assumption(&condition, true), self.assumption(&condition, false)) else {
-            self.decided_forks += 1;
-            let answer = self.assumption(&condition, true).is_some();
-            return arm(self, answer);
+        let (yes, no) = match (self.assumption(&condition, true), self.assumption(&condition, false)) {
+            (Some(yes), Some(no)) => (yes, no),
+            (yes, _) => {
+                self.decided_forks += 1;
+                return arm(self, yes.is_some());
+            }
         };
         let before = self.state.clone();
         self.assume(yes);
