@@ -1,11 +1,13 @@
 //! Manage and lint Claude Code hooks. CONTRIBUTING.md describes the layout.
 
+pub mod arena;
 pub mod claude;
 pub mod cli;
 pub mod diff;
 pub mod edit;
 pub mod json;
 pub mod lint;
+pub mod parallel;
 pub mod platform;
 pub mod run;
 pub mod script;

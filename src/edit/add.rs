@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::draft::Draft;
 use super::editor::{Editor, Route, member};
 use super::{Change, fields};
+use crate::arena::Arena;
 use crate::claude::{Event, Handler, Matcher};
 use crate::json::{parse_strict, quote};
 use crate::settings::{Config, Hook, Scope};
@@ -191,7 +192,8 @@ pub(super) fn missing_programs(line: &str) -> Vec<String> {
         "local", "printf", "read", "return", "set", "shift", "source", "test", "trap", "true", "type", "umask",
         "unset", "wait",
     ];
-    let script = shell::parse(line);
+    let arena = Arena::default();
+    let script = shell::parse(line, &arena);
     let names = script.simple_commands().into_iter().filter_map(|simple| simple.name());
     let is_missing = |name: &String| {
         !name.contains('/')

@@ -1,21 +1,18 @@
 //! What each command hook does, worked out once for all rules.
 
 use std::ffi::{OsStr, OsString};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Context, Finding, Findings, Place};
 use crate::claude::Event;
 use crate::json::Node;
-use crate::script::{self, Facts, File, Invocation, Language, Origin, Roots, Scripts};
+use crate::script::{self, Facts, File, Language, Origin, Scripts};
 use crate::settings::Hook;
 use crate::text::{Span, Splice, Text};
 
-/// Starting threads takes as long as several analyses.
-const PARALLEL_FROM: usize = 16;
 /// Keeps the work linear: a script is judged against this many of its events and matchers.
 const MAX_USES: usize = 64;
 
@@ -36,29 +33,11 @@ pub struct Analysis<'a> {
 impl<'a> Analysis<'a> {
     pub fn of(context: &Context<'a>) -> Self {
         let (environment, files) = (&context.config.environment, Scripts::new(context.overlay));
-        let (mut jobs, mut job_of_key, mut hooks) = (Vec::new(), FxHashMap::default(), Vec::new());
-        for hook in context.hooks() {
-            let (Some(command), Some(invocation)) = (hook.handler.command(), Invocation::of(&hook.handler)) else {
-                continue;
-            };
-            let key = (invocation, hook.event.map(|event| event.name), hook.file.plugin_root());
-            let job = *job_of_key.entry(key).or_insert_with_key(|key| {
-                jobs.push((key.0.clone(), hook.event, key.2));
-                jobs.len() - 1
-            });
-            hooks.push((hook, command, job));
-        }
-        let analyse = |(invocation, event, plugin): &(Invocation, Option<&'static Event>, Option<&Path>)| {
-            let roots = Roots { project: &environment.project, plugin: *plugin, home: &environment.home };
-            Arc::new(script::analyse(invocation, *event, roots, &files))
+        let hooks: Vec<&Hook> = context.hooks().collect();
+        let run = |(&hook, facts): (&&'a Hook, Option<_>)| {
+            Some(Run { hook, command: hook.handler.command()?, facts: facts? })
         };
-        let facts: Vec<_> = if jobs.len() < PARALLEL_FROM {
-            jobs.iter().map(analyse).collect()
-        } else {
-            jobs.par_iter().map(analyse).collect()
-        };
-        let runs = hooks.into_iter().map(|(hook, command, job)| Run { hook, command, facts: facts[job].clone() });
-        let runs: Vec<Run> = runs.collect();
+        let runs: Vec<Run> = hooks.iter().zip(script::analyse(&hooks, environment, &files)).filter_map(run).collect();
         let mut by_code = FxHashMap::<OsString, Vec<usize>>::default();
         for (index, run) in runs.iter().enumerate() {
             let uses = by_code.entry(run.code_key().into()).or_default();

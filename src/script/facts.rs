@@ -2,17 +2,22 @@
 
 use std::sync::Arc;
 
+use compact_str::CompactString;
+use smallvec::SmallVec;
+
 use super::marks::{Mark, Marks};
 use super::place::Sources;
 use super::{Cause, Content, File, Language, Location, Nesting, Place, Taint};
-use crate::shell;
+use crate::shell::InDash;
 
 #[derive(Debug, Default)]
 pub struct Facts {
     /// The script files that are started or sourced, in order.
     pub launches: Vec<Launch>,
-    /// Every piece of shell that plain `sh` runs, the command itself first.
-    pub sh_code: Vec<ShellCode>,
+    /// Of each text that plain `sh` runs, the worst syntax that needs bash.
+    pub bashisms: Vec<Bashism>,
+    /// Whether the handler's own shell code has no simple command, or several, besides `cd`.
+    pub is_compound: bool,
     /// The ways in which the hook as a whole can end.
     pub endings: Vec<Ending>,
     /// Each `exit` with a known status, those of inner processes included.
@@ -26,7 +31,7 @@ pub struct Facts {
     /// Other programs that are run, by name.
     pub programs: Vec<Named>,
     /// Programs and paths whose presence is tested.
-    pub probed: Vec<String>,
+    pub probed: Vec<CompactString>,
     pub reads_event: bool,
     /// Whether the event is also searched as text or handed on, so that `fields` is not all that is read.
     pub reads_whole_event: bool,
@@ -96,9 +101,9 @@ pub enum Runner {
 }
 
 #[derive(Debug)]
-pub struct ShellCode {
-    pub script: Arc<shell::Script>,
-    /// All of its text.
+pub struct Bashism {
+    pub syntax: &'static str,
+    pub in_dash: InDash,
     pub place: Place,
 }
 
@@ -177,14 +182,14 @@ pub struct Check {
 
 #[derive(Debug)]
 pub struct Named {
-    pub name: String,
+    pub name: CompactString,
     pub place: Place,
 }
 
 /// A read of one of the event's fields.
 #[derive(Debug)]
 pub struct Field {
-    pub path: Vec<Arc<str>>,
+    pub path: SmallVec<[CompactString; 2]>,
     pub place: Place,
     /// Indexes in [`Facts::fields`] of the reads that stand in for this one, as in `.a // .b`.
     pub fallbacks: Vec<usize>,
@@ -274,7 +279,7 @@ impl Launch {
     /// Whether the hook first tests that the script, or its folder, is there.
     pub fn is_probed(&self, facts: &Facts) -> bool {
         let folder = self.path.rsplit_once('/').map_or("", |(folder, _)| folder);
-        facts.probed.iter().any(|probed| *probed == self.path || probed == folder)
+        facts.probed.iter().any(|probed| *probed == self.path || *probed == folder)
     }
 }
 

@@ -8,12 +8,10 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::ir::Expr;
-use super::lower;
 use crate::text::{Overlay, Text, read_regular};
 use crate::{platform, shell};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Language {
     /// Run by `sh`, which is dash on Debian and Ubuntu.
     Sh,
@@ -80,26 +78,7 @@ pub struct File {
     pub path: PathBuf,
     pub presence: Presence,
     text: OnceLock<Option<Arc<Text>>>,
-    shell: Tree<shell::Script>,
-    program: Tree<Result<Expr, shell::SyntaxError>>,
-}
-
-/// Kept from its second use on. Most scripts serve one hook, and their memory is best reused while it is warm.
-#[derive(Debug)]
-struct Tree<T> {
     was_used: AtomicBool,
-    kept: OnceLock<Arc<T>>,
-}
-
-impl<T> Tree<T> {
-    fn new() -> Self {
-        Self { was_used: AtomicBool::new(false), kept: OnceLock::new() }
-    }
-
-    fn get(&self, parse: impl FnOnce() -> T) -> Arc<T> {
-        let make = || Arc::new(parse());
-        if self.was_used.swap(true, Ordering::Relaxed) { self.kept.get_or_init(make).clone() } else { make() }
-    }
 }
 
 impl File {
@@ -114,7 +93,7 @@ impl File {
             _ => Presence::Special,
         };
         let text = overlay.texts.get(&path).map(|text| Some(Arc::new(text.clone())).into()).unwrap_or_default();
-        Self { path, presence, text, shell: Tree::new(), program: Tree::new() }
+        Self { path, presence, text, was_used: AtomicBool::new(false) }
     }
 
     pub fn is_file(&self) -> bool {
@@ -154,17 +133,9 @@ impl File {
         programs.find_map(language).unwrap_or(Language::Other)
     }
 
-    pub(super) fn shell_script(&self) -> Arc<shell::Script> {
-        // Carriage returns have a rule of their own. Replacing them keeps every offset.
-        let parse = || match self.code().unwrap_or_default() {
-            code if code.contains('\r') => shell::parse(&code.replace("\\\r\n", " \\\n").replace('\r', "\n")),
-            code => shell::parse(code),
-        };
-        self.shell.get(parse)
-    }
-
-    pub(super) fn program(&self, language: Language) -> Arc<Result<Expr, shell::SyntaxError>> {
-        self.program.get(|| lower::program(self.code().unwrap_or_default(), language))
+    /// True the first time that it is asked.
+    pub(super) fn is_first_use(&self) -> bool {
+        !self.was_used.swap(true, Ordering::Relaxed)
     }
 }
 

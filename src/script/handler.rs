@@ -4,9 +4,12 @@ use std::path::{Path, PathBuf};
 
 use super::machine::{Machine, Value};
 use super::place::{Source, SourceId};
+use super::trees::Trees;
 use super::{Facts, Language, Origin, Place, Runner, Scripts, Taint};
+use crate::arena::Arena;
 use crate::claude::{Event, Handler};
 use crate::json::Node;
+use crate::shell::{self, Command};
 use crate::text::Overlay;
 
 /// What a command handler runs.
@@ -40,19 +43,54 @@ pub struct ScriptFile {
     pub exists: bool,
 }
 
-/// Finds out what the handler does on `event`.
-pub fn analyse(invocation: &Invocation, event: Option<&'static Event>, roots: Roots, files: &Scripts) -> Facts {
-    Machine::new(event, roots, files).run_handler(invocation)
+/// A handler on its event.
+#[derive(Clone, Debug)]
+pub struct Job<'a> {
+    pub invocation: Invocation<'a>,
+    pub event: Option<&'static Event>,
+    pub roots: Roots<'a>,
+}
+
+/// Analyses one handler after another in the same memory.
+pub struct Analyser<'k> {
+    files: &'k Scripts<'k>,
+    trees: Trees<'k>,
+    values: Arena,
+    /// False when only the names of the scripts are wanted.
+    follows_files: bool,
+}
+
+/// Enough for the tree, and for the values, of a script of a few hundred lines.
+const USUAL_BYTES: usize = 60 << 10;
+
+impl<'k> Analyser<'k> {
+    pub fn new(files: &'k Scripts, for_keeps: &'k Arena) -> Self {
+        let trees = Trees::new(for_keeps, Arena::with_capacity(USUAL_BYTES));
+        Self { files, trees, values: Arena::with_capacity(USUAL_BYTES), follows_files: true }
+    }
+
+    /// Finds out what the handler does.
+    pub fn analyse(&mut self, job: &Job) -> Facts {
+        let mut machine = Machine::new(job.event, job.roots, self.files, &self.trees, &self.values);
+        machine.follows_files = self.follows_files;
+        let facts = machine.run_handler(&job.invocation);
+        self.trees.scratch.clear();
+        // Each analysis starts with the same room, so that none depends on another for reaching its limit.
+        if self.values.bytes() > 2 * USUAL_BYTES {
+            self.values = Arena::with_capacity(USUAL_BYTES);
+        }
+        self.values.clear();
+        facts
+    }
 }
 
 /// The script files that the handler's command names. None of them is read.
-pub fn script_files(invocation: &Invocation, roots: Roots) -> Vec<ScriptFile> {
-    let overlay = Overlay::default();
+pub fn script_files(job: &Job) -> Vec<ScriptFile> {
+    let (overlay, for_keeps) = (Overlay::default(), Arena::default());
     let files = Scripts::new(&overlay);
-    let mut machine = Machine::new(None, roots, &files);
-    machine.follows_files = false;
+    let facts = Analyser { follows_files: false, ..Analyser::new(&files, &for_keeps) }.analyse(job);
     let mut found = Vec::new();
-    for file in machine.run_handler(invocation).launches.into_iter().filter_map(|launch| launch.file) {
+    for file in facts.launches.into_iter().filter_map(|launch| launch.file) {
         let file = ScriptFile { path: file.path.clone(), exists: file.is_file() };
         if !found.contains(&file) {
             found.push(file);
@@ -61,8 +99,8 @@ pub fn script_files(invocation: &Invocation, roots: Roots) -> Vec<ScriptFile> {
     found
 }
 
-impl Machine<'_> {
-    fn run_handler(mut self, invocation: &Invocation) -> Facts {
+impl<'a> Machine<'a, '_> {
+    fn run_handler(mut self, invocation: &Invocation<'a>) -> Facts {
         let command = self.facts.sources.add(Source::Handler(Origin::Command, invocation.command.into()));
         let whole = Place::new(command, &(0..invocation.command.len()));
         let status = self.subprocess(|machine| match &invocation.args {
@@ -76,7 +114,8 @@ impl Machine<'_> {
             }
             None if invocation.is_powershell => machine.find_powershell_script(invocation.command, command),
             None => {
-                let script = crate::shell::parse(invocation.command).into();
+                let script = shell::parse(invocation.command, machine.arena);
+                machine.facts.is_compound = is_compound(&script);
                 let status = machine.run_shell(&script, whole);
                 machine.exit(&status, Place::default())
             }
@@ -86,8 +125,8 @@ impl Machine<'_> {
     }
 
     /// The text at `place`, with the variables replaced that are written between a pair of `delimiters`.
-    fn replace_placeholders(&mut self, place: Place, delimiters: &[(&str, &str)]) -> Value {
-        let text = self.facts.excerpt(place).to_owned();
+    fn replace_placeholders(&mut self, place: Place, delimiters: &[(&str, &str)]) -> Value<'a> {
+        let text = self.arena.text(self.facts.excerpt(place));
         let part = |start: usize, end: usize| place.with_span(&(place.span().start + start..place.span().start + end));
         let (mut pieces, mut done) = (Vec::new(), 0);
         for (start, _) in text.match_indices('$') {
@@ -101,11 +140,11 @@ impl Machine<'_> {
             }
         }
         pieces.push(Value::string(&text[done..], Taint::NONE, part(done, text.len())));
-        Value::concat(pieces, place)
+        Value::concat(self.arena, pieces, place)
     }
 
     /// PowerShell is not parsed: this only finds the script that a command names.
-    fn find_powershell_script(&mut self, command: &str, source: SourceId) -> Value {
+    fn find_powershell_script(&mut self, command: &str, source: SourceId) -> Value<'a> {
         if let Some(end) = command.find(".ps1").map(|at| at + ".ps1".len()) {
             let quote = command[end..].chars().next().filter(|next| matches!(next, '"' | '\''));
             let start = command[..end].rfind(quote.unwrap_or(' ')).map_or(0, |at| at + 1);
@@ -114,6 +153,16 @@ impl Machine<'_> {
         }
         self.give_up(Place::default())
     }
+}
+
+fn is_compound(script: &shell::Script) -> bool {
+    let is_setup = |word: &shell::Word| matches!(word.parts, [only] if only.literal() == Some("cd"));
+    let mut count = 0;
+    script.walk(&mut |statement| {
+        count +=
+            usize::from(matches!(statement.command, Command::Simple(it) if !it.words.first().is_some_and(is_setup)));
+    });
+    count != 1
 }
 
 const BRACED: [(&str, &str); 1] = [("${", "}")];

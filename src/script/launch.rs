@@ -1,5 +1,6 @@
 //! From a command's words to the code that runs: wrappers, interpreters and script files.
 
+use std::borrow::Cow;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -38,17 +39,17 @@ const SYSTEM_FOLDERS: &[&str] =
 
 /// How an interpreter was told what to run.
 #[derive(Clone, Copy)]
-enum Code<'a> {
-    File(&'a [Value]),
-    Inline(&'a [Value]),
-    Stdin(&'a [Value]),
+enum Code<'a, 'w> {
+    File(&'w [Value<'a>]),
+    Inline(&'w [Value<'a>]),
+    Stdin(&'w [Value<'a>]),
     /// A module, a subcommand or the like.
     Other,
 }
 
-impl Machine<'_> {
+impl<'a> Machine<'a, '_> {
     /// Runs a command that is neither a function nor a builtin of the shell, and gives its status.
-    pub fn run_program(&mut self, words: &[Value], place: Place) -> Value {
+    pub fn run_program(&mut self, words: &[Value<'a>], place: Place) -> Value<'a> {
         self.step(|machine| {
             machine.spend(words.len());
             let Some((first, arguments)) = words.split_first() else { return Value::status(0) };
@@ -78,7 +79,7 @@ impl Machine<'_> {
         })
     }
 
-    fn run_wrapped(&mut self, name: &str, arguments: &[Value], place: Place) -> Option<Value> {
+    fn run_wrapped(&mut self, name: &str, arguments: &[Value<'a>], place: Place) -> Option<Value<'a>> {
         let &(_, subcommands, valued) = WRAPPERS.iter().find(|wrapper| wrapper.0 == name)?;
         let mut rest = arguments;
         if !subcommands.is_empty() {
@@ -100,8 +101,10 @@ impl Machine<'_> {
             rest = rest.get(1..)?;
         }
         Some(self.subprocess(|machine| {
-            while let Some((variable, value)) = rest.first().and_then(split_assignment).filter(|_| name == "env") {
-                machine.define(machine.frame.scope, variable.into(), value);
+            while let Some((variable, value)) =
+                rest.first().and_then(|word| machine.split_assignment(word)).filter(|_| name == "env")
+            {
+                machine.define(machine.frame.scope, variable, value);
                 rest = &rest[1..];
             }
             match rest.split_first() {
@@ -115,12 +118,20 @@ impl Machine<'_> {
         }))
     }
 
-    fn run_interpreter(&mut self, name: &str, language: Language, arguments: &[Value], place: Place) -> Value {
+    fn split_assignment(&self, word: &Value<'a>) -> Option<(&'a str, Value<'a>)> {
+        let (first, rest) = word.pieces().split_first()?;
+        let Kind::Str(text) = first.kind else { return None };
+        let (name, start) = text.split_once('=')?;
+        let start = Value::string(start, first.taint, first.place);
+        Some((name, Value::concat(self.arena, std::iter::once(start).chain(rest.iter().copied()), word.place)))
+    }
+
+    fn run_interpreter(&mut self, name: &str, language: Language, arguments: &[Value<'a>], place: Place) -> Value<'a> {
         let code = find_code(name, language, arguments);
         if let Code::File(rest) | Code::Inline(rest) | Code::Stdin(rest) = code
             && language.is_shell()
         {
-            self.process.options_for_child = arguments[..arguments.len() - rest.len()].to_vec();
+            self.process.options_for_child = self.arena.copy(&arguments[..arguments.len() - rest.len()]);
         }
         match code {
             Code::File([script, rest @ ..]) => {
@@ -133,12 +144,12 @@ impl Machine<'_> {
             Code::Inline([code, rest @ ..]) => {
                 // A shell's first argument is its `$0`, and Node.js has no script to put before the arguments.
                 let (script, rest) = match rest.split_first() {
-                    Some((first, rest)) if language != Language::Python => (first.clone(), rest),
+                    Some((first, rest)) if language != Language::Python => (*first, rest),
                     _ => (Value::default(), rest),
                 };
                 self.spawn(script, rest, |machine| machine.run_code(code, language, place))
             }
-            Code::Stdin(rest) if let Stdin::Piped(code) = self.stdin.clone() => {
+            Code::Stdin(rest) if let Stdin::Piped(code) = self.stdin => {
                 let run = |machine: &mut Self| machine.run_code(&code, language, place);
                 self.with_stdin(Stdin::Program(place), |machine| machine.spawn(Value::default(), rest, run))
             }
@@ -147,26 +158,26 @@ impl Machine<'_> {
     }
 
     /// Runs code that is given as a string, to the end of its process.
-    fn run_code(&mut self, code: &Value, language: Language, place: Place) -> Value {
+    fn run_code(&mut self, code: &Value<'a>, language: Language, place: Place) -> Value<'a> {
         if language.is_shell() {
-            let status = self.in_frame(Frame { language, ..self.frame.clone() }, |it| it.run_shell_text(code, place));
+            let status = self.in_frame(Frame { language, ..self.frame }, |it| it.run_shell_text(code, place));
             return self.exit(&status, Place::default());
         }
         self.evaluate(code, place);
-        let frame = self.embedded_frame(code, language);
-        match lower::program(self.facts.sources.text(frame.source), language) {
-            Ok(program) => self.in_frame(frame, |machine| machine.run_main(&program)),
-            Err(error) => self.in_frame(frame, |machine| machine.run_unparsed(&error, &[], place)),
+        let (frame, text) = self.embedded_frame(code, language);
+        match lower::program(text, language, self.arena) {
+            Ok(program) => self.in_frame(frame, |machine| machine.run_main(program)),
+            Err(error) => self.in_frame(frame, |machine| machine.run_unparsed(error, &[], place)),
         }
     }
 
     /// Runs the current frame's code, which could not be parsed.
-    pub fn run_unparsed(&mut self, error: &ParseError, arguments: &[Value], place: Place) -> Value {
+    pub fn run_unparsed(&mut self, error: &ParseError, arguments: &[Value<'a>], place: Place) -> Value<'a> {
         let language = self.frame.language;
         // Code that is put together may differ at run time, and zsh has more syntax than the parser knows.
         if error.is_certain && !self.facts.sources.is_assembled(self.frame.source) && language != Language::Zsh {
             self.facts.syntax_errors.push(SyntaxError {
-                message: error.message.clone(),
+                message: error.message.into(),
                 language,
                 place: self.place(&error.span),
             });
@@ -174,21 +185,27 @@ impl Machine<'_> {
         self.run_unknown_script(arguments, place)
     }
 
-    /// The frame for running the text of `code`.
-    pub fn embedded_frame(&mut self, code: &Value, language: Language) -> Frame {
+    /// The text of `code`, with the frame for running it.
+    pub fn embedded_frame(&mut self, code: &Value<'a>, language: Language) -> (Frame, &'a str) {
         let embedded = self.embed(code);
         let hole_taint = embedded.holes.iter().map(|hole| hole.1.taint.without(Taint::VERBATIM)).reduce(|a, b| a | b);
-        Frame { source: embedded.source, language, hole_taint, ..self.frame.clone() }
+        (Frame { source: embedded.source, language, hole_taint, ..self.frame }, embedded.text)
     }
 
     /// The frame for running `file`.
     pub fn file_frame(&mut self, file: &Arc<File>, language: Language) -> Frame {
         let source = self.facts.sources.add(Source::File(file.clone()));
-        Frame { source, language, file: Some(file.clone()), hole_taint: None, ..self.frame.clone() }
+        Frame { source, language, file: Some(source), hole_taint: None, ..self.frame }
     }
 
     /// Runs the script at `path`. Without a `language`, the file says which it is in.
-    pub fn run_file(&mut self, path: &Value, runner: Runner, language: Option<Language>, arguments: &[Value]) -> Value {
+    pub fn run_file(
+        &mut self,
+        path: &Value<'a>,
+        runner: Runner,
+        language: Option<Language>,
+        arguments: &[Value<'a>],
+    ) -> Value<'a> {
         let (is_sourced, is_direct) = (runner == Runner::Sourced, runner == Runner::Direct);
         let launch = self.record_launch(path, runner, language, arguments);
         let readable = launch.filter(|(file, _)| self.follows_files && file.code().is_some());
@@ -201,17 +218,17 @@ impl Machine<'_> {
             let whole = Place::new(frame.source, &(0..file.code().unwrap_or_default().len()));
             if language.is_shell() {
                 let options = file.shebang().filter(|_| is_direct).into_iter().flat_map(str::split_whitespace).skip(1);
-                machine
-                    .set_options(&options.map(|option| Value::string(option, Taint::NONE, whole)).collect::<Vec<_>>());
-                let status = machine.in_frame(frame, |machine| machine.run_shell(&file.shell_script(), whole));
+                let arena = machine.arena;
+                machine.set_options(arena.all(options.map(|it| Value::string(arena.text(it), Taint::NONE, whole))));
+                let status = machine.in_frame(frame, |machine| machine.run_shell(machine.trees.script(&file), whole));
                 return if is_sourced { status } else { machine.exit(&status, Place::default()) };
             }
-            match &*file.program(language) {
+            match machine.trees.program(&file, language) {
                 Ok(program) => machine.in_frame(frame, |machine| machine.run_main(program)),
                 Err(error) => machine.in_frame(frame, |machine| machine.run_unparsed(error, arguments, path.place)),
             }
         };
-        let script = Value::string(&file.path.to_string_lossy(), Taint::ANCHORED, path.place);
+        let script = self.path_of(&file, path.place);
         self.unless_recursive(
             Arc::as_ptr(&file),
             |it| if is_sourced { run(it) } else { it.spawn(script, arguments, run) },
@@ -220,16 +237,16 @@ impl Machine<'_> {
 
     fn record_launch(
         &mut self,
-        word: &Value,
+        word: &Value<'a>,
         runner: Runner,
         language: Option<Language>,
-        arguments: &[Value],
+        arguments: &[Value<'a>],
     ) -> Option<(Arc<File>, Language)> {
         let (path, is_guess) = word.likely_str()?;
         self.note_if_unexpanded(&path, word.place);
         // These come from a mistake in quoting, and name no file.
         if path.is_empty()
-            || path.contains(['$', '"', '\'', '*']) && !Path::new(&path).exists()
+            || path.contains(['$', '"', '\'', '*']) && !Path::new(&*path).exists()
             || path.starts_with('~')
         {
             return None;
@@ -238,7 +255,7 @@ impl Machine<'_> {
         let own_language = || file.as_ref().filter(|_| self.follows_files).map(|file| file.own_language());
         let language = language.or_else(own_language).unwrap_or(Language::Other);
         self.facts.launches.push(Launch {
-            path,
+            path: path.into(),
             file: file.clone(),
             anchor: if is_guess { Anchor::Guess } else { anchor },
             runner,
@@ -257,7 +274,7 @@ impl Machine<'_> {
     }
 
     fn resolve(&mut self, path: &str, taint: Taint, has_backslashes: bool) -> (Option<Arc<File>>, Anchor) {
-        let path = if has_backslashes { path.replace('\\', "/") } else { path.to_owned() };
+        let path = if has_backslashes { path.replace('\\', "/").into() } else { Cow::Borrowed(path) };
         let is_absolute =
             |path: &str| path.starts_with('/') || path.get(1..3).is_some_and(|it| it == ":/" || it == ":\\");
         let (path, taint) = if is_absolute(&path) {
@@ -265,8 +282,8 @@ impl Machine<'_> {
         } else {
             let folder = self.working_folder();
             match folder.likely_str() {
-                Some((known, false)) => (format!("{known}/{path}"), folder.taint),
-                Some((known, true)) => (format!("{known}/{path}"), folder.taint | Taint::GUESSED),
+                Some((known, false)) => (format!("{known}/{path}").into(), folder.taint),
+                Some((known, true)) => (format!("{known}/{path}").into(), folder.taint | Taint::GUESSED),
                 None => return (None, Anchor::Guess),
             }
         };
@@ -277,51 +294,43 @@ impl Machine<'_> {
             _ if taint.has(Taint::HOME) => Anchor::Home,
             _ => Anchor::Absolute,
         };
-        (Some(self.files.get(&self.roots.project.join(path))), anchor)
+        (Some(self.files.get(&self.roots.project.join(&*path))), anchor)
     }
 
     /// `.` until the hook changes its folder.
-    pub fn working_folder(&mut self) -> Value {
+    pub fn working_folder(&mut self) -> Value<'a> {
         let scope = if self.frame.language.is_shell() { self.frame.scope } else { self.process.environment };
         self.variable("PWD", scope).unwrap_or_else(|| self.inherited_variable("PWD", Place::default()))
     }
 }
 
-fn is_one_of(word: &Value, names: &[&str]) -> bool {
+fn is_one_of<'a>(word: &Value<'a>, names: &[&str]) -> bool {
     word.as_str().is_some_and(|word| names.contains(&&*word))
 }
 
-fn language_by_name(script: &Value) -> Option<Language> {
+fn language_by_name<'a>(script: &Value<'a>) -> Option<Language> {
     Language::of_extension(&script.pieces().last()?.as_str()?)
 }
 
 /// Recognises the like of `"$VENV/bin/python"`.
-fn interpreter_in_unknown_folder(word: &Value) -> Option<(String, bool)> {
+fn interpreter_in_unknown_folder<'a>(word: &Value<'a>) -> Option<(Cow<'a, str>, bool)> {
     let last = word.pieces().last()?.as_str()?;
     let name = last.rsplit_once('/')?.1;
-    Language::of_interpreter(name).map(|_| (name.to_owned(), true))
+    Language::of_interpreter(name).map(|_| (name.to_owned().into(), true))
 }
 
-fn split_assignment(word: &Value) -> Option<(String, Value)> {
-    let (first, rest) = word.pieces().split_first()?;
-    let Kind::Str(text) = &first.kind else { return None };
-    let (name, start) = text.split_once('=')?;
-    let start = Value::string(start, first.taint, first.place);
-    Some((name.to_owned(), Value::concat(std::iter::once(start).chain(rest.iter().cloned()), word.place)))
+fn option<'a>(word: &Value<'a>) -> Option<Cow<'a, str>> {
+    word.pieces().first()?.as_str().filter(|text| text.starts_with('-') && text.len() > 1)
 }
 
-fn option(word: &Value) -> Option<String> {
-    word.pieces().first()?.as_str().filter(|text| text.starts_with('-') && text.len() > 1).map(Into::into)
-}
-
-fn skip_options<'a>(mut words: &'a [Value], valued: &[&str]) -> &'a [Value] {
+fn skip_options<'a, 'w>(mut words: &'w [Value<'a>], valued: &[&str]) -> &'w [Value<'a>] {
     while let Some(option) = words.first().and_then(option) {
-        words = words.get(1 + usize::from(valued.contains(&option.as_str()))..).unwrap_or_default();
+        words = words.get(1 + usize::from(valued.contains(&&*option))..).unwrap_or_default();
     }
     words
 }
 
-fn find_code<'a>(name: &str, language: Language, mut words: &'a [Value]) -> Code<'a> {
+fn find_code<'a, 'w>(name: &str, language: Language, mut words: &'w [Value<'a>]) -> Code<'a, 'w> {
     let has_subcommands = matches!(name, "bun" | "deno");
     if has_subcommands && words.first().is_some_and(|word| is_one_of(word, &["run"])) {
         words = &words[1..];
@@ -329,7 +338,7 @@ fn find_code<'a>(name: &str, language: Language, mut words: &'a [Value]) -> Code
     while let Some(option) = words.first().and_then(option) {
         words = &words[1..];
         let is_short = !option.starts_with("--");
-        let takes_value = match (language, option.as_str()) {
+        let takes_value = match (language, &*option) {
             (Language::Sh | Language::Bash | Language::Zsh, _) if is_short && option.contains('c') => {
                 return Code::Inline(words);
             }
@@ -338,7 +347,7 @@ fn find_code<'a>(name: &str, language: Language, mut words: &'a [Value]) -> Code
             (Language::Sh | Language::Bash | Language::Zsh, _) => is_short && option.ends_with('o'),
             (Language::Python, _) if is_short && option.ends_with('c') => return Code::Inline(words),
             (Language::Python, "-m") => return Code::Other,
-            (Language::Python, _) => matches!(option.as_str(), "-W" | "-X"),
+            (Language::Python, _) => matches!(&*option, "-W" | "-X"),
             (Language::PowerShell, _) => match option.to_ascii_lowercase().as_str() {
                 "-file" | "-f" => return Code::File(words),
                 "-command" | "-c" | "-encodedcommand" => return Code::Other,

@@ -1,9 +1,11 @@
 //! What a write holds: text, or JSON with the place of each key and value.
 
-use std::sync::Arc;
+use compact_str::CompactString;
+use smallvec::SmallVec;
 
-use super::machine::{Embedded, HOLE, Kind, Machine, Member, Object, Value};
+use super::machine::{Draft, Embedded, HOLE, Kind, Machine, Member, Value};
 use super::{Cause, Place, Taint};
+use crate::arena::Arena;
 
 #[derive(Debug)]
 pub enum Content {
@@ -33,7 +35,7 @@ pub enum JsonKind {
     Bool(bool),
     Number,
     /// With its value, if that is constant.
-    String(Option<String>),
+    String(Option<CompactString>),
     Array,
     /// An open object may have other members too.
     Object {
@@ -44,7 +46,7 @@ pub enum JsonKind {
 
 #[derive(Debug)]
 pub struct JsonMember {
-    pub key: Arc<str>,
+    pub key: CompactString,
     pub place: Place,
     /// Each value that it can have.
     pub values: Vec<Json>,
@@ -80,7 +82,7 @@ impl Json {
     }
 
     /// Hook output has nothing of interest below `hookSpecificOutput.decision.behavior`.
-    fn of(value: &Value, cause: Cause, depth: usize, machine: &mut Machine) -> Self {
+    fn of<'a>(value: &Value<'a>, cause: Cause, depth: usize, machine: &mut Machine<'a, '_>) -> Self {
         machine.spend(1);
         let kind = match &value.kind {
             Kind::Json(inner) => return Self::of(inner, cause, depth, machine),
@@ -103,7 +105,7 @@ impl Json {
 }
 
 impl JsonMember {
-    fn of(member: &Member, cause: Cause, depth: usize, machine: &mut Machine) -> Option<Self> {
+    fn of<'a>(member: &Member<'a>, cause: Cause, depth: usize, machine: &mut Machine<'a, '_>) -> Option<Self> {
         let mut values = Vec::new();
         for (value, side) in machine.state.narrow(&member.value).alternatives() {
             let cause = if side.is_some() { machine.cause_on(side) } else { cause };
@@ -111,13 +113,13 @@ impl JsonMember {
                 values.push(Json::of(value, cause, depth + 1, machine));
             }
         }
-        (!values.is_empty()).then(|| Self { key: member.key.clone(), place: member.place, values })
+        (!values.is_empty()).then(|| Self { key: member.key.into(), place: member.place, values })
     }
 }
 
 impl Content {
     /// `None` for white space alone.
-    pub(super) fn of(value: &Value, cause: Cause, machine: &mut Machine) -> Option<Self> {
+    pub(super) fn of<'a>(value: &Value<'a>, cause: Cause, machine: &mut Machine<'a, '_>) -> Option<Self> {
         let is_blank = |piece: &&Value| piece.is_empty() || piece.as_str().is_some_and(|text| text.trim().is_empty());
         let mut pieces = value.pieces().iter().filter(|piece| !is_blank(piece));
         let (first, is_alone) = (pieces.next()?, pieces.next().is_none());
@@ -136,7 +138,7 @@ impl Content {
             },
             _ if start.trim_start().starts_with(['"', '}', ']', ',']) => Self::JsonPiece,
             _ => {
-                let constant: Vec<_> = value.pieces().iter().filter_map(Value::as_str).collect();
+                let constant: SmallVec<[_; 8]> = value.pieces().iter().filter_map(Value::as_str).collect();
                 let has_words = constant.iter().any(|text| !text.trim().is_empty());
                 if constant
                     .iter()
@@ -158,15 +160,16 @@ fn is_braced(text: &str) -> bool {
 }
 
 /// Reads a text as one JSON object, in which a part that is only known at run time may be a value or be in a string.
-pub(super) fn parse_json(text: &Value, machine: &mut Machine) -> Option<Value> {
+pub(super) fn parse_json<'a>(text: &Value<'a>, machine: &mut Machine<'a, '_>) -> Option<Value<'a>> {
     let embedded = machine.embed(text);
-    let mut reader = Reader { embedded: &embedded, at: 0 };
+    let mut reader = Reader { embedded, arena: machine.arena, at: 0 };
     let value = reader.value(0)?;
     (reader.rest().is_empty() && matches!(value.kind, Kind::Object(_))).then_some(value)
 }
 
 struct Reader<'a> {
-    embedded: &'a Embedded,
+    embedded: Embedded<'a>,
+    arena: &'a Arena,
     at: usize,
 }
 
@@ -187,18 +190,18 @@ impl<'a> Reader<'a> {
         Place::new(self.embedded.source, &(start..self.at))
     }
 
-    fn hole_at(&self, offset: usize) -> Option<&'a Value> {
+    fn hole_at(&self, offset: usize) -> Option<&'a Value<'a>> {
         self.embedded.holes.iter().find(|hole| hole.0 == offset).map(|hole| &hole.1)
     }
 
-    fn value(&mut self, depth: usize) -> Option<Value> {
+    fn value(&mut self, depth: usize) -> Option<Value<'a>> {
         let (rest, start) = (self.rest(), self.at);
         let kind = match rest.chars().next().filter(|_| depth < 16)? {
             '"' => return self.string(),
-            '{' => Kind::Object(self.object(depth)?.into()),
+            '{' => return Some(self.object(depth)?.finish(self.place_from(start))),
             '[' => {
                 self.sequence("]", |reader| reader.value(depth + 1).map(drop))?;
-                Kind::List([].into())
+                Kind::List(&[])
             }
             _ => {
                 let length =
@@ -228,13 +231,13 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn object(&mut self, depth: usize) -> Option<Object> {
-        let mut object = Object::default();
+    fn object(&mut self, depth: usize) -> Option<Draft<'a>> {
+        let mut object = Draft::new(self.arena);
         self.sequence("}", |reader| {
             let key = reader.rest().starts_with('"').then(|| reader.string())??;
             let value = reader.eat(":").then(|| reader.value(depth + 1))??;
             match key.as_str() {
-                Some(name) => object.set(Member { key: name.into(), place: key.place, value }),
+                Some(name) => object.set(reader.arena.keep(name), key.place, value),
                 None => object.is_open = true,
             }
             Some(())
@@ -242,7 +245,7 @@ impl<'a> Reader<'a> {
         Some(object)
     }
 
-    fn string(&mut self) -> Option<Value> {
+    fn string(&mut self) -> Option<Value<'a>> {
         let (rest, start) = (&self.rest()[1..], self.at);
         let mut is_escaped = false;
         let length = rest.find(|c| {
@@ -252,10 +255,12 @@ impl<'a> Reader<'a> {
         })?;
         self.at += length + 2;
         let (text, place) = (&rest[..length], self.place_from(start));
-        let unknown = || Value::concat([Value::string(" ", Taint::NONE, place), Value::default()], place);
+        let unknown = || Value::concat(self.arena, [Value::string(" ", Taint::NONE, place), Value::default()], place);
         Some(match self.hole_at(start + 1) {
             Some(hole) if text == HOLE => hole.map(|value| {
-                value.as_str().map_or_else(unknown, |text| Value::string(&text, value.taint, value.place))
+                value
+                    .as_str()
+                    .map_or_else(unknown, |text| Value::string(self.arena.keep(text), value.taint, value.place))
             }),
             _ if text.contains(HOLE) => unknown(),
             _ => Value::string(text, Taint::NONE, place),

@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use compact_str::CompactString;
+use smallvec::SmallVec;
+
 use super::File;
 use super::machine::HOLE;
 use crate::text::Span;
@@ -17,6 +20,8 @@ pub struct Place {
 pub(super) type SourceId = u32;
 
 impl Place {
+    pub(super) const NOWHERE: Self = Self { source: 0, start: 0, end: 0 };
+
     pub(super) fn new(source: SourceId, span: &Span) -> Self {
         Self { source, start: span.start as u32, end: span.end as u32 }
     }
@@ -65,12 +70,12 @@ pub enum Nesting {
 
 #[derive(Debug)]
 pub(super) enum Source {
-    Handler(Origin, Arc<str>),
+    Handler(Origin, Box<str>),
     File(Arc<File>),
     /// Text put together from strings of other sources, such as the code after `python -c`.
     Embedded {
-        text: Arc<str>,
-        pieces: Vec<(Span, Place)>,
+        text: CompactString,
+        pieces: SmallVec<[(Span, Place); 1]>,
         is_in_shell: bool,
     },
 }
@@ -86,9 +91,14 @@ impl Sources {
 
     pub fn text(&self, id: SourceId) -> &str {
         match &self.0[id as usize] {
-            Source::Handler(_, text) | Source::Embedded { text, .. } => text,
+            Source::Handler(_, text) => text,
+            Source::Embedded { text, .. } => text,
             Source::File(file) => file.code().unwrap_or_default(),
         }
+    }
+
+    pub fn file(&self, id: SourceId) -> Option<&File> {
+        if let Source::File(file) = &self.0[id as usize] { Some(file) } else { None }
     }
 
     pub fn texts(&self) -> impl Iterator<Item = &str> {

@@ -1,28 +1,26 @@
-//! The syntax tree. Every span is a range of bytes in the parsed text.
-
-use std::sync::Arc;
+//! The syntax tree, which lives in an arena and borrows from the parsed text. Every span is a range of bytes in that.
 
 use crate::text::Span;
 
 #[derive(Debug, Default)]
-pub struct Script {
+pub struct Script<'a> {
     /// As much as could be parsed.
-    pub body: List,
-    pub error: Option<SyntaxError>,
-    pub bashisms: Vec<Bashism>,
+    pub body: List<'a>,
+    pub error: Option<SyntaxError<'a>>,
+    pub bashisms: &'a [Bashism],
 }
 
 #[derive(Clone, Debug)]
-pub struct SyntaxError {
-    pub message: String,
+pub struct SyntaxError<'a> {
+    pub message: &'a str,
     pub span: Span,
     /// The parser rejects a few valid forms, so only a second, independent check makes an error certain.
     pub is_certain: bool,
 }
 
-impl SyntaxError {
+impl<'a> SyntaxError<'a> {
     /// Code that was not understood, which need not be the code's fault.
-    pub fn doubtful(message: String) -> Self {
+    pub fn doubtful(message: &'a str) -> Self {
         Self { message, span: 0..0, is_certain: false }
     }
 }
@@ -45,56 +43,56 @@ pub enum InDash {
     Differs,
 }
 
-pub type List = Vec<Statement>;
+pub type List<'a> = &'a [Statement<'a>];
 
-#[derive(Debug)]
-pub struct Statement {
-    pub command: Command,
-    pub redirects: Vec<Redirect>,
+#[derive(Clone, Debug)]
+pub struct Statement<'a> {
+    pub command: Command<'a>,
+    pub redirects: &'a [Redirect<'a>],
     pub is_negated: bool,
     /// The `&` that ends it.
     pub background: Option<Span>,
     pub span: Span,
 }
 
-#[derive(Debug)]
-pub enum Command {
-    Simple(Simple),
-    Pipeline(List),
+#[derive(Clone, Debug)]
+pub enum Command<'a> {
+    Simple(&'a Simple<'a>),
+    Pipeline(List<'a>),
     /// `a && b || c`, evaluated from the left.
     Chain {
-        first: Box<Statement>,
-        rest: Vec<(Connector, Statement)>,
+        first: &'a Statement<'a>,
+        rest: &'a [(Connector, Statement<'a>)],
     },
-    Group(List),
-    Subshell(List),
+    Group(List<'a>),
+    Subshell(List<'a>),
     /// Each branch is a condition and its body.
     If {
-        branches: Vec<(List, List)>,
-        otherwise: List,
+        branches: &'a [(List<'a>, List<'a>)],
+        otherwise: List<'a>,
     },
     /// `while`, `until` and `for ((...))`.
     While {
-        condition: List,
-        body: List,
+        condition: List<'a>,
+        body: List<'a>,
     },
     /// `words` is `None` for a loop over the arguments.
     For {
-        variable: String,
-        words: Option<Vec<Word>>,
-        body: List,
+        variable: &'a str,
+        words: Option<&'a [Word<'a>]>,
+        body: List<'a>,
     },
     Case {
-        subject: Word,
-        arms: Vec<Arm>,
+        subject: &'a Word<'a>,
+        arms: &'a [Arm<'a>],
     },
     /// `[[ ... ]]`
-    Test(Test),
+    Test(&'a Test<'a>),
     /// `(( ... ))`
-    Arithmetic(Arithmetic),
+    Arithmetic(Arithmetic<'a>),
     Function {
-        name: String,
-        body: Arc<Statement>,
+        name: &'a str,
+        body: &'a Statement<'a>,
     },
 }
 
@@ -105,53 +103,53 @@ pub enum Connector {
 }
 
 #[derive(Debug, Default)]
-pub struct Simple {
+pub struct Simple<'a> {
     /// Those before the command's name.
-    pub assignments: Vec<Assignment>,
+    pub assignments: &'a [Assignment<'a>],
     /// The name and the arguments. An operand such as `a=b` of `export` or `local` is in `declared` instead.
-    pub words: Vec<Word>,
-    pub declared: Vec<Assignment>,
+    pub words: &'a [Word<'a>],
+    pub declared: &'a [Assignment<'a>],
     pub span: Span,
 }
 
 #[derive(Debug)]
-pub struct Assignment {
-    pub name: String,
+pub struct Assignment<'a> {
+    pub name: &'a str,
     /// One word, unless `is_array`.
-    pub values: Vec<Word>,
+    pub values: &'a [Word<'a>],
     pub is_array: bool,
     /// `+=`, or an assignment to one element.
     pub keeps_old_value: bool,
 }
 
 #[derive(Debug)]
-pub struct Arm {
-    pub patterns: Vec<Word>,
-    pub body: List,
+pub struct Arm<'a> {
+    pub patterns: &'a [Word<'a>],
+    pub body: List<'a>,
 }
 
 #[derive(Debug)]
-pub enum Test {
-    Word(Word),
-    Not(Box<Test>),
-    Unary { operator: String, operand: Word },
-    Binary { left: Word, operator: String, right: Word },
-    Joined(Box<Test>, Connector, Box<Test>),
+pub enum Test<'a> {
+    Word(Word<'a>),
+    Not(&'a Test<'a>),
+    Unary { operator: &'a str, operand: Word<'a> },
+    Binary { left: Word<'a>, operator: &'a str, right: Word<'a> },
+    Joined(&'a Test<'a>, Connector, &'a Test<'a>),
 }
 
-#[derive(Debug, Default)]
-pub struct Arithmetic {
+#[derive(Clone, Debug)]
+pub struct Arithmetic<'a> {
     /// The variables and expansions that it reads.
-    pub operands: Vec<Word>,
-    pub assigned: Vec<String>,
+    pub operands: &'a [Word<'a>],
+    pub assigned: &'a [&'a str],
 }
 
 #[derive(Debug)]
-pub struct Redirect {
+pub struct Redirect<'a> {
     pub descriptor: i32,
     pub kind: RedirectKind,
     /// The file, the other descriptor, or the text of a here-document or here-string.
-    pub target: Word,
+    pub target: Word<'a>,
     pub span: Span,
 }
 
@@ -168,14 +166,14 @@ pub enum RedirectKind {
 }
 
 #[derive(Debug, Default)]
-pub struct Word {
-    pub parts: Vec<Part>,
+pub struct Word<'a> {
+    pub parts: &'a [Part<'a>],
     pub span: Span,
 }
 
-#[derive(Debug)]
-pub struct Part {
-    pub kind: PartKind,
+#[derive(Clone, Debug)]
+pub struct Part<'a> {
+    pub kind: PartKind<'a>,
     pub quoting: Quoting,
     /// Without the quotes around it.
     pub span: Span,
@@ -188,51 +186,51 @@ pub enum Quoting {
     Double,
 }
 
-#[derive(Debug)]
-pub enum PartKind {
+#[derive(Clone, Debug)]
+pub enum PartKind<'a> {
     /// With its escapes resolved.
-    Literal(String),
+    Literal(&'a str),
     Variable {
-        name: String,
-        modifier: Modifier,
+        name: &'a str,
+        modifier: Modifier<'a>,
     },
     /// `$(...)` or backquotes.
-    Substitution(List),
+    Substitution(List<'a>),
     /// `<(...)` or `>(...)`
-    Process(List),
-    Arithmetic(Arithmetic),
+    Process(List<'a>),
+    Arithmetic(Arithmetic<'a>),
 }
 
-#[derive(Debug)]
-pub enum Modifier {
+#[derive(Clone, Debug)]
+pub enum Modifier<'a> {
     None,
     /// `${name:-word}` and `${name:=word}`
-    Default(Word),
+    Default(&'a Word<'a>),
     /// `${name:+word}`
-    Alternative(Word),
+    Alternative(&'a Word<'a>),
     /// `${name%/*}`
     Folder,
     /// Anything else that is computed from the value, such as its length or a slice.
     Other,
 }
 
-impl Word {
+impl Word<'_> {
     /// Its value, if it has no expansion.
     pub fn literal(&self) -> Option<String> {
         self.parts.iter().map(Part::literal).collect()
     }
 }
 
-impl Part {
-    pub fn literal(&self) -> Option<&str> {
-        match &self.kind {
+impl<'a> Part<'a> {
+    pub fn literal(&self) -> Option<&'a str> {
+        match self.kind {
             PartKind::Literal(text) => Some(text),
             _ => None,
         }
     }
 }
 
-impl Simple {
+impl Simple<'_> {
     /// The command's name, if it is literal.
     pub fn name(&self) -> Option<String> {
         self.words.first()?.literal()

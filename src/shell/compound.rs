@@ -3,8 +3,8 @@
 use super::ast::*;
 use super::parse::{Parsed, Parser, Stop, ends_word};
 
-impl Parser<'_> {
-    pub(super) fn compound(&mut self) -> Parsed<Option<Command>> {
+impl<'a> Parser<'a> {
+    pub(super) fn compound(&mut self) -> Parsed<Option<Command<'a>>> {
         let start = self.at;
         if let Some(arithmetic) = self.arithmetic()? {
             self.bashism("((", InDash::Fails, start..start + 2);
@@ -14,7 +14,7 @@ impl Parser<'_> {
             return self.body(")").map(|list| Some(Command::Subshell(list)));
         }
         let keyword = self.peek_word();
-        let parse: fn(&mut Self) -> Parsed<Command> = match keyword {
+        let parse: fn(&mut Self) -> Parsed<Command<'a>> = match keyword {
             "{" => |parser| parser.body("}").map(Command::Group),
             "if" => Self::conditional,
             "while" => |parser| parser.repetition(false),
@@ -23,7 +23,7 @@ impl Parser<'_> {
             "case" => Self::selection,
             "[[" => Self::bracketed_test,
             "function" => Self::function,
-            "coproc" => |parser| Ok(Command::Subshell(vec![parser.nested(Self::command)?])),
+            "coproc" => |parser| Ok(Command::Subshell(parser.arena.one([parser.nested(Self::command)?]))),
             _ => return Ok(None),
         };
         self.at += keyword.len();
@@ -36,75 +36,75 @@ impl Parser<'_> {
         parse(self).map(Some)
     }
 
-    fn commands(&mut self) -> Parsed<List> {
+    fn commands(&mut self) -> Parsed<List<'a>> {
         Some(self.list()?).filter(|list| !list.is_empty()).ok_or(Stop::Syntax)
     }
 
-    fn body(&mut self, closer: &str) -> Parsed<List> {
+    fn body(&mut self, closer: &str) -> Parsed<List<'a>> {
         let list = self.commands()?;
         if closer == ")" { self.expect(closer) } else { self.expect_word(closer) }.map(|()| list)
     }
 
-    fn conditional(&mut self) -> Parsed<Command> {
-        let mut branches = vec![(self.body("then")?, self.commands()?)];
-        while self.eat_word("elif") {
+    fn conditional(&mut self) -> Parsed<Command<'a>> {
+        let mut branches = self.arena.growing(1);
+        while branches.is_empty() || self.eat_word("elif") {
             branches.push((self.body("then")?, self.commands()?));
         }
-        let otherwise = if self.eat_word("else") { self.commands()? } else { Vec::new() };
-        self.expect_word("fi").map(|()| Command::If { branches, otherwise })
+        let otherwise = if self.eat_word("else") { self.commands()? } else { &[] };
+        self.expect_word("fi").map(|()| Command::If { branches: branches.into_bump_slice(), otherwise })
     }
 
-    fn repetition(&mut self, is_until: bool) -> Parsed<Command> {
-        let mut condition = self.body("do")?;
+    fn repetition(&mut self, is_until: bool) -> Parsed<Command<'a>> {
+        let condition = self.arena.each(self.body("do")?.iter().cloned());
         if let Some(last) = condition.last_mut() {
             last.is_negated ^= is_until;
         }
         Ok(Command::While { condition, body: self.body("done")? })
     }
 
-    fn iteration(&mut self) -> Parsed<Command> {
+    fn iteration(&mut self) -> Parsed<Command<'a>> {
         let start = self.at;
         if self.arithmetic()?.is_some() {
             self.bashism("for ((", InDash::Aborts, start..start + 2);
-            return Ok(Command::While { condition: Vec::new(), body: self.loop_body()? });
+            return Ok(Command::While { condition: &[], body: self.loop_body()? });
         }
-        let variable = self.take_while(|byte| !ends_word(byte)).to_owned();
+        let variable = self.take_while(|byte| !ends_word(byte));
         self.skip_lines();
         let words = self.eat_word("in").then(|| self.words(Self::skip_blanks)).transpose()?;
         Ok(Command::For { variable, words, body: self.loop_body()? })
     }
 
-    fn loop_body(&mut self) -> Parsed<List> {
+    fn loop_body(&mut self) -> Parsed<List<'a>> {
         self.skip_blanks();
         self.eat(";");
         self.skip_lines();
         if self.eat_word("{") { self.body("}") } else { self.expect_word("do").and_then(|()| self.body("done")) }
     }
 
-    fn selection(&mut self) -> Parsed<Command> {
-        let subject = self.required_word()?;
+    fn selection(&mut self) -> Parsed<Command<'a>> {
+        let subject = self.arena.one(self.required_word()?);
         self.skip_lines();
         self.expect_word("in")?;
-        let mut arms = Vec::new();
+        let mut arms = self.arena.growing(4);
         loop {
             self.skip_lines();
             if self.eat_word("esac") {
-                return Ok(Command::Case { subject, arms });
+                return Ok(Command::Case { subject, arms: arms.into_bump_slice() });
             }
             self.eat("(");
-            let mut patterns = vec![self.required_word()?];
-            while self.eat("|") {
+            let mut patterns = self.arena.growing(2);
+            while patterns.is_empty() || self.eat("|") {
                 patterns.push(self.required_word()?);
             }
             self.expect(")")?;
-            arms.push(Arm { patterns, body: self.list()? });
-            if ![";;&", ";;", ";&"].iter().any(|end| self.eat(end)) && self.peek_word() != "esac" {
+            arms.push(Arm { patterns: patterns.into_bump_slice(), body: self.list()? });
+            if ![";;&", ";;", ";&"].iter().any(|end| self.eat(end)) && !self.is_at_word("esac") {
                 return Err(Stop::Syntax);
             }
         }
     }
 
-    fn function(&mut self) -> Parsed<Command> {
+    fn function(&mut self) -> Parsed<Command<'a>> {
         let name = self.take_while(|byte| !ends_word(byte));
         self.skip_blanks();
         self.eat_empty_parentheses();
@@ -116,32 +116,32 @@ impl Parser<'_> {
         after.map(|after| self.at = self.source.len() - after.len()).is_some()
     }
 
-    pub(super) fn function_body(&mut self, name: &str) -> Parsed<Command> {
+    pub(super) fn function_body(&mut self, name: &'a str) -> Parsed<Command<'a>> {
         self.skip_lines();
-        Ok(Command::Function { name: name.to_owned(), body: self.nested(Self::command)?.into() })
+        Ok(Command::Function { name, body: self.arena.one(self.nested(Self::command)?) })
     }
 
-    fn bracketed_test(&mut self) -> Parsed<Command> {
+    fn bracketed_test(&mut self) -> Parsed<Command<'a>> {
         let test = self.joined_tests(Connector::Or)?;
         self.expect_word("]]").map(|()| Command::Test(test))
     }
 
     /// `&&` binds more tightly than `||`.
-    fn joined_tests(&mut self, connector: Connector) -> Parsed<Test> {
-        let mut tests = Vec::new();
+    fn joined_tests(&mut self, connector: Connector) -> Parsed<&'a Test<'a>> {
+        let mut tests = self.arena.growing(2);
         loop {
             tests.push(if connector == Connector::Or { self.joined_tests(Connector::And)? } else { self.test()? });
             self.skip_lines();
             if !self.eat(if connector == Connector::Or { "||" } else { "&&" }) {
-                return Ok(join(tests, connector));
+                return Ok(self.join(&tests, connector));
             }
         }
     }
 
-    fn test(&mut self) -> Parsed<Test> {
+    fn test(&mut self) -> Parsed<&'a Test<'a>> {
         self.skip_lines();
         if self.eat_word("!") {
-            return Ok(Test::Not(Box::new(self.nested(Self::test)?)));
+            return Ok(self.arena.one(Test::Not(self.nested(Self::test)?)));
         }
         if self.eat("(") {
             let inner = self.nested(|parser| parser.joined_tests(Connector::Or))?;
@@ -151,25 +151,25 @@ impl Parser<'_> {
         let written = &self.source[left.span.clone()];
         let operator = match (self.rest(), self.peek_word()) {
             ([b'<' | b'>', ..], _) => &self.source[self.at..=self.at],
-            ([b'&' | b'|' | b')' | b'\n', ..], _) | (_, "]]") => return Ok(Test::Word(left)),
+            ([b'&' | b'|' | b')' | b'\n', ..], _) | (_, "]]") => return Ok(self.arena.one(Test::Word(left))),
             (_, word @ ("=" | "==" | "!=" | "=~")) => word,
             _ if matches!(written.as_bytes(), [b'-', _]) => {
-                return Ok(Test::Unary { operator: written.to_owned(), operand: self.required_word()? });
+                return Ok(self.arena.one(Test::Unary { operator: written, operand: self.required_word()? }));
             }
             (_, word) if word.starts_with('-') => word,
             _ => return Err(Stop::Syntax),
         };
         self.at += operator.len();
         let right = if operator == "=~" { self.regex_word()? } else { self.required_word()? };
-        Ok(Test::Binary { left, operator: operator.to_owned(), right })
+        Ok(self.arena.one(Test::Binary { left, operator, right }))
     }
-}
 
-/// As a balanced tree, so that a long chain is not a deep one. There must be at least one test.
-fn join(mut tests: Vec<Test>, connector: Connector) -> Test {
-    if tests.len() == 1 {
-        return tests.remove(0);
+    /// As a balanced tree, so that a long chain is not a deep one. There must be at least one test.
+    fn join(&self, tests: &[&'a Test<'a>], connector: Connector) -> &'a Test<'a> {
+        if let [only] = tests {
+            return only;
+        }
+        let (earlier, later) = tests.split_at(tests.len().div_ceil(2));
+        self.arena.one(Test::Joined(self.join(earlier, connector), connector, self.join(later, connector)))
     }
-    let later = tests.split_off(tests.len().div_ceil(2));
-    Test::Joined(Box::new(join(tests, connector)), connector, Box::new(join(later, connector)))
 }

@@ -21,10 +21,6 @@ pub(super) fn follows_dollar(rest: &[u8], quoting: Quoting) -> bool {
     })
 }
 
-fn variable(name: &str, modifier: Modifier) -> PartKind {
-    PartKind::Variable { name: name.to_owned(), modifier }
-}
-
 impl<'a> Parser<'a> {
     /// A variable's name, or nothing.
     pub(super) fn name(&mut self) -> &'a str {
@@ -41,14 +37,14 @@ impl<'a> Parser<'a> {
     }
 
     /// The cursor is at `$`, a backquote, `<(` or `>(`.
-    pub(super) fn expansion(&mut self, quoting: Quoting) -> Parsed<PartKind> {
+    pub(super) fn expansion(&mut self, quoting: Quoting) -> Parsed<PartKind<'a>> {
         let (start, opener) = (self.at, self.peek());
         self.at += 1;
         if opener == Some(b'`') {
             let inside = self.up_to(b'`', true)?;
             // Escapes inside would need a second reading, and the shell itself parses this text only when it runs.
             return match self.within(inside, Self::list) {
-                Err(Stop::Syntax) => Ok(PartKind::Substitution(Vec::new())),
+                Err(Stop::Syntax) => Ok(PartKind::Substitution(&[])),
                 list => list.map(PartKind::Substitution),
             };
         }
@@ -59,7 +55,7 @@ impl<'a> Parser<'a> {
             return self.nested(|parser| parser.braced(start, quoting));
         }
         if !self.eat("(") {
-            return Ok(variable(self.parameter(), Modifier::None));
+            return Ok(PartKind::Variable { name: self.parameter(), modifier: Modifier::None });
         }
         let list = self.list()?;
         self.expect(")")?;
@@ -70,7 +66,7 @@ impl<'a> Parser<'a> {
         Ok(PartKind::Process(list))
     }
 
-    fn braced(&mut self, start: usize, quoting: Quoting) -> Parsed<PartKind> {
+    fn braced(&mut self, start: usize, quoting: Quoting) -> Parsed<PartKind<'a>> {
         let is_computed =
             matches!(self.rest(), [b'#' | b'!', next, ..] if is_name_byte(*next) || matches!(next, b'@' | b'*'));
         self.at += usize::from(is_computed);
@@ -86,8 +82,8 @@ impl<'a> Parser<'a> {
         self.expect("}")?;
         let (modifier, bashism) = match (operator, self.source[operand.span.clone()].as_bytes()) {
             _ if is_computed => (Modifier::Other, None),
-            (Some(":-" | ":=" | "-" | "="), _) => (Modifier::Default(operand), None),
-            (Some(":+" | "+"), _) => (Modifier::Alternative(operand), None),
+            (Some(":-" | ":=" | "-" | "="), _) => (Modifier::Default(self.arena.one(operand)), None),
+            (Some(":+" | "+"), _) => (Modifier::Alternative(self.arena.one(operand)), None),
             (Some(_), _) => (Modifier::None, None),
             (None, []) => (Modifier::None, has_subscript.then_some("${name[...]}")),
             (None, b"%/*") => (Modifier::Folder, None),
@@ -99,7 +95,7 @@ impl<'a> Parser<'a> {
         if let Some(syntax) = bashism {
             self.bashism(syntax, InDash::Aborts, start..self.at);
         }
-        Ok(variable(name, modifier))
+        Ok(PartKind::Variable { name, modifier })
     }
 
     fn skip_subscript(&mut self) -> Parsed<()> {
@@ -108,7 +104,7 @@ impl<'a> Parser<'a> {
     }
 
     /// `((...))`, if that is what follows. In `((a) || b)` they are two subshells.
-    pub(super) fn arithmetic(&mut self) -> Parsed<Option<Arithmetic>> {
+    pub(super) fn arithmetic(&mut self) -> Parsed<Option<Arithmetic<'a>>> {
         let Some(rest) = self.rest().strip_prefix(b"((") else { return Ok(None) };
         let length = closing(rest, b'(', b')').ok_or(Stop::Syntax)?;
         if rest.get(length + 1) != Some(&b')') {
@@ -119,8 +115,8 @@ impl<'a> Parser<'a> {
         self.within(inside, Self::operands).map(Some)
     }
 
-    fn operands(&mut self) -> Parsed<Arithmetic> {
-        let mut found = Arithmetic::default();
+    fn operands(&mut self) -> Parsed<Arithmetic<'a>> {
+        let (mut operands, mut assigned) = (self.arena.growing(0), self.arena.growing(0));
         while let Some(byte) = self.peek() {
             let start = self.at;
             let kind = if byte == b'`' || byte == b'$' && follows_dollar(&self.rest()[1..], Quoting::Double) {
@@ -134,22 +130,21 @@ impl<'a> Parser<'a> {
                     [b'+', b'+', ..] | [b'-', b'-', ..] | [b'+' | b'-' | b'*' | b'/' | b'%' | b'|' | b'&', b'=', ..]
                 );
                 let is_stepped = self.source[..start].ends_with("++") || self.source[..start].ends_with("--");
-                found.assigned.extend((is_overwritten || is_changed || is_stepped).then(|| name.to_owned()));
+                assigned.extend((is_overwritten || is_changed || is_stepped).then_some(name));
                 if is_overwritten {
                     continue;
                 }
-                variable(name, Modifier::Other)
+                PartKind::Variable { name, modifier: Modifier::Other }
             } else {
                 self.skip_character();
                 self.take_while(|next| byte.is_ascii_digit() && is_name_byte(next));
                 continue;
             };
             let span = start..self.at;
-            found
-                .operands
-                .push(Word { parts: vec![Part { kind, quoting: Quoting::Double, span: span.clone() }], span });
+            let parts = self.arena.one([Part { kind, quoting: Quoting::Double, span: span.clone() }]);
+            operands.push(Word { parts, span });
         }
-        Ok(found)
+        Ok(Arithmetic { operands: operands.into_bump_slice(), assigned: assigned.into_bump_slice() })
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::ast::*;
 use super::balance::find_mistake;
+use crate::arena::{Arena, Growing};
 use crate::text::Span;
 
 /// Real scripts stay under ten. It bounds the parser's recursion, and every walk of the tree.
@@ -9,23 +10,20 @@ const MAX_DEPTH: usize = 32;
 /// Anything larger is a bundle or a binary.
 pub const MAX_SCRIPT_BYTES: usize = 2 << 20;
 
-/// Words that end a list.
-const CLOSERS: &[&str] = &["then", "elif", "else", "fi", "do", "done", "esac", "}"];
-
 /// Parses `source` as bash. It never fails: see [`Script::error`].
-pub fn parse(source: &str) -> Script {
-    let mut parser = Parser { source, at: 0, depth: 0, here_documents: None, bashisms: Vec::new() };
-    let mut body = Vec::new();
+pub fn parse<'a>(source: &'a str, arena: &'a Arena) -> Script<'a> {
+    let mut parser = Parser { source, arena, at: 0, depth: 0, here_documents: None, bashisms: arena.growing(0) };
+    let mut body = arena.growing(1);
     let parsed = if source.len() > MAX_SCRIPT_BYTES { Err(Stop::Limit) } else { parser.statements(&mut body) };
     let error = match parsed {
         Ok(()) if parser.peek().is_none() => None,
-        Err(Stop::Limit) => Some(SyntaxError::doubtful("it is too long or nested too deeply".into())),
+        Err(Stop::Limit) => Some(SyntaxError::doubtful("it is too long or nested too deeply")),
         _ => Some(match find_mistake(source) {
-            Some((message, span)) => SyntaxError { message, span, is_certain: true },
-            None => SyntaxError::doubtful("it has syntax that hookctl does not know".into()),
+            Some((message, span)) => SyntaxError { message: arena.text(&message), span, is_certain: true },
+            None => SyntaxError::doubtful("it has syntax that hookctl does not know"),
         }),
     };
-    Script { body, error, bashisms: parser.bashisms }
+    Script { body: body.into_bump_slice(), error, bashisms: parser.bashisms.into_bump_slice() }
 }
 
 pub(super) enum Stop {
@@ -38,14 +36,15 @@ pub(super) type Parsed<T> = Result<T, Stop>;
 pub(super) struct Parser<'a> {
     /// Cut short while the inside of backquotes or of a here-document is read.
     pub source: &'a str,
+    pub arena: &'a Arena,
     pub at: usize,
     depth: usize,
     /// From the end of this line to the end of the here-documents that follow it, which are read already.
     pub here_documents: Option<Span>,
-    bashisms: Vec<Bashism>,
+    bashisms: Growing<'a, Bashism>,
 }
 
-pub(super) fn ends_word(byte: u8) -> bool {
+pub(super) const fn ends_word(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\n' | b';' | b'&' | b'|' | b'(' | b')' | b'<' | b'>')
 }
 
@@ -58,6 +57,7 @@ impl<'a> Parser<'a> {
         self.source.as_bytes().get(self.at).copied()
     }
 
+    #[inline(always)]
     pub fn eat(&mut self, text: &str) -> bool {
         let is_there = self.rest().starts_with(text.as_bytes());
         self.at += if is_there { text.len() } else { 0 };
@@ -86,8 +86,14 @@ impl<'a> Parser<'a> {
         if length > LONGEST { "" } else { &self.source[self.at..self.at + length] }
     }
 
+    #[inline(always)]
+    pub fn is_at_word(&self, word: &str) -> bool {
+        self.rest().strip_prefix(word.as_bytes()).is_some_and(|after| after.first().is_none_or(|&byte| ends_word(byte)))
+    }
+
+    #[inline(always)]
     pub fn eat_word(&mut self, word: &str) -> bool {
-        self.peek_word() == word && self.eat(word)
+        self.is_at_word(word) && self.eat(word)
     }
 
     pub fn expect_word(&mut self, word: &str) -> Parsed<()> {
@@ -139,14 +145,14 @@ impl<'a> Parser<'a> {
         parsed
     }
 
-    pub fn list(&mut self) -> Parsed<List> {
-        let mut list = Vec::new();
+    pub fn list(&mut self) -> Parsed<List<'a>> {
+        let mut list = self.arena.growing(1);
         self.nested(|parser| parser.statements(&mut list))?;
-        Ok(list)
+        Ok(list.into_bump_slice())
     }
 
     /// Reads up to whatever closes the list.
-    fn statements(&mut self, list: &mut List) -> Parsed<()> {
+    fn statements(&mut self, list: &mut Growing<'a, Statement<'a>>) -> Parsed<()> {
         loop {
             self.skip_lines();
             if self.is_at_list_end() {
@@ -164,18 +170,24 @@ impl<'a> Parser<'a> {
     }
 
     fn is_at_list_end(&self) -> bool {
-        matches!(self.rest(), [] | [b')', ..] | [b';', b';' | b'&', ..]) || CLOSERS.contains(&self.peek_word())
+        match self.rest() {
+            [] | [b')', ..] | [b';', b';' | b'&', ..] => true,
+            [b't' | b'e' | b'f' | b'd' | b'}', ..] => {
+                matches!(self.peek_word(), "then" | "elif" | "else" | "fi" | "do" | "done" | "esac" | "}")
+            }
+            _ => false,
+        }
     }
 
-    fn chain(&mut self) -> Parsed<Statement> {
+    fn chain(&mut self) -> Parsed<Statement<'a>> {
         let first = self.pipeline()?;
-        let mut rest = Vec::new();
+        let mut rest = self.arena.growing(0);
         while let Some(connector) = self.connector() {
             rest.push((connector, self.pipeline()?));
         }
         let Some((_, last)) = rest.last() else { return Ok(first) };
         let span = first.span.start..last.span.end;
-        Ok(Statement::new(Command::Chain { first: Box::new(first), rest }, span))
+        Ok(Statement::new(Command::Chain { first: self.arena.one(first), rest: rest.into_bump_slice() }, span))
     }
 
     pub fn connector(&mut self) -> Option<Connector> {
@@ -184,7 +196,7 @@ impl<'a> Parser<'a> {
         Some(connector)
     }
 
-    fn pipeline(&mut self) -> Parsed<Statement> {
+    fn pipeline(&mut self) -> Parsed<Statement<'a>> {
         let start = self.at;
         let mut is_negated = false;
         while self.eat_word("!") {
@@ -192,7 +204,7 @@ impl<'a> Parser<'a> {
             self.skip_blanks();
         }
         let mut statement = if self.eat_word("time") { self.timed(start)? } else { self.command()? };
-        let mut earlier = Vec::new();
+        let mut earlier = self.arena.growing(0);
         while self.peek() == Some(b'|') && !self.rest().starts_with(b"||") {
             self.at += 1;
             if self.eat("&") {
@@ -204,28 +216,28 @@ impl<'a> Parser<'a> {
         let span = start..statement.span.end;
         if !earlier.is_empty() {
             earlier.push(statement);
-            statement = Statement::new(Command::Pipeline(earlier), span.clone());
+            statement = Statement::new(Command::Pipeline(earlier.into_bump_slice()), span.clone());
         }
         Ok(Statement { is_negated, span, ..statement })
     }
 
     /// What follows the keyword `time` is a group of one.
-    fn timed(&mut self, start: usize) -> Parsed<Statement> {
+    fn timed(&mut self, start: usize) -> Parsed<Statement<'a>> {
         self.skip_blanks();
         if self.eat_word("-p") {
             self.skip_blanks();
         }
         let timed = if matches!(self.peek(), None | Some(b'\n' | b';')) {
-            Vec::new()
+            &[][..]
         } else {
-            vec![self.nested(Self::pipeline)?]
+            self.arena.one([self.nested(Self::pipeline)?])
         };
         let span = start..timed.last().map_or(self.at, |last| last.span.end);
         Ok(Statement::new(Command::Group(timed), span))
     }
 
     /// Leaves the cursor at the next token.
-    pub fn command(&mut self) -> Parsed<Statement> {
+    pub fn command(&mut self) -> Parsed<Statement<'a>> {
         let start = self.at;
         if self.is_at_list_end() {
             return Err(Stop::Syntax);
@@ -233,18 +245,20 @@ impl<'a> Parser<'a> {
         let Some(command) = self.compound()? else { return self.simple() };
         let mut statement = Statement::new(command, start..self.at);
         self.skip_blanks();
+        let mut redirects = self.arena.growing(0);
         while let Some(redirect) = self.redirect()? {
             statement.span.end = redirect.span.end;
-            statement.redirects.push(redirect);
+            redirects.push(redirect);
             self.skip_blanks();
         }
+        statement.redirects = redirects.into_bump_slice();
         Ok(statement)
     }
 }
 
-impl Statement {
-    pub(super) fn new(command: Command, span: Span) -> Self {
-        Self { command, redirects: Vec::new(), is_negated: false, background: None, span }
+impl<'a> Statement<'a> {
+    pub(super) fn new(command: Command<'a>, span: Span) -> Self {
+        Self { command, redirects: &[], is_negated: false, background: None, span }
     }
 }
 
@@ -264,7 +278,8 @@ mod tests {
             ("x=(1 $(a) # c\n) y[$i]+=2 b ${z:-$(c)} ${#w[@]} ${v//\\}/'}'} $((1 + (2))) 2>&- < <(d)", "b a c d"),
             ("time -p a |& b; a=1; echo é \\é $((é)) fi }", "a b echo"),
         ] {
-            let script = parse(source);
+            let arena = Arena::default();
+            let script = parse(source, &arena);
             let found: Vec<_> = script.simple_commands().iter().filter_map(|simple| simple.name()).collect();
             assert_eq!((found.join(" ").as_str(), script.error.map(|error| error.message)), (names, None), "{source}");
         }
@@ -272,7 +287,9 @@ mod tests {
 
     #[test]
     fn an_error_is_certain_only_if_the_second_check_agrees() {
-        assert!(parse("a; if b; then c").error.unwrap().is_certain);
-        assert!(!parse(&format!("{}a{}", "$(".repeat(99), ")".repeat(99))).error.unwrap().is_certain);
+        assert!(parse("a; if b; then c", &Arena::default()).error.unwrap().is_certain);
+        assert!(
+            !parse(&format!("{}a{}", "$(".repeat(99), ")".repeat(99)), &Arena::default()).error.unwrap().is_certain
+        );
     }
 }

@@ -18,7 +18,8 @@ mod tests {
     #[test]
     fn a_quoted_word_parses_back_to_its_text() {
         for text in ["", "plain/a.sh", "two words", "it's $HOME `x` \\ \"", "a=b", "~", "é\n*"] {
-            let script = crate::shell::parse(&format!("echo {}", quote(text)));
+            let (source, arena) = (format!("echo {}", quote(text)), crate::arena::Arena::default());
+            let script = crate::shell::parse(&source, &arena);
             assert_eq!(script.simple_commands()[0].words[1].literal().as_deref(), Some(text));
         }
     }

@@ -21,8 +21,13 @@ const OPERATORS: &[(&str, RedirectKind, i32)] = &[
     ("&>", RedirectKind::WriteBoth, 1),
 ];
 
-impl Parser<'_> {
-    pub(super) fn redirect(&mut self) -> Parsed<Option<Redirect>> {
+impl<'a> Parser<'a> {
+    #[inline]
+    pub(super) fn redirect(&mut self) -> Parsed<Option<Redirect<'a>>> {
+        if matches!(self.peek(), Some(b'0'..=b'9' | b'<' | b'>' | b'&')) { self.likely_redirect() } else { Ok(None) }
+    }
+
+    fn likely_redirect(&mut self) -> Parsed<Option<Redirect<'a>>> {
         let start = self.at;
         let digits = self.take_while(|byte| byte.is_ascii_digit());
         let is_operator = match self.rest() {
@@ -49,28 +54,32 @@ impl Parser<'_> {
     }
 
     /// Reads the text ahead of time. The cursor jumps over it on reaching the end of this line.
-    fn here_document(&mut self, delimiter: &Word, strips_tabs: bool) -> Parsed<Word> {
+    fn here_document(&mut self, delimiter: &Word, strips_tabs: bool) -> Parsed<Word<'a>> {
         let written = &self.source[delimiter.span.clone()];
         let read = self.here_documents.take().unwrap_or_else(|| {
             let line_end = self.line_end();
             line_end..self.source.len().min(line_end + 1)
         });
         let (body, end) = self.find_body(read.end, &written.replace(['\'', '"', '\\'], ""), strips_tabs);
-        let mut word = if written.contains(['\'', '"', '\\']) {
-            let kind = PartKind::Literal(self.source[body.clone()].to_owned());
-            Word { parts: vec![Part { kind, quoting: Quoting::Double, span: body.clone() }], span: body }
+        let word = if written.contains(['\'', '"', '\\']) {
+            let kind = PartKind::Literal(&self.source[body.clone()]);
+            Word { parts: self.arena.one([Part { kind, quoting: Quoting::Double, span: body.clone() }]), span: body }
         } else {
             self.within(body, |parser| parser.word_within(Within::HereDocument))?
         };
         self.here_documents = Some(read.start..end);
-        for (index, part) in word.parts.iter_mut().enumerate().filter(|_| strips_tabs) {
-            if let PartKind::Literal(text) = &mut part.kind {
-                let strip =
-                    |(number, line)| if number > 0 || index == 0 { str::trim_start_matches(line, '\t') } else { line };
-                *text = text.split_inclusive('\n').enumerate().map(strip).collect();
-            }
-        }
-        Ok(word)
+        Ok(if strips_tabs { self.without_leading_tabs(word) } else { word })
+    }
+
+    fn without_leading_tabs(&self, word: Word<'a>) -> Word<'a> {
+        let parts = word.parts.iter().enumerate().map(|(index, part)| {
+            let Some(text) = part.literal() else { return part.clone() };
+            let strip =
+                |(number, line)| if number > 0 || index == 0 { str::trim_start_matches(line, '\t') } else { line };
+            let text = self.arena.concat(text.split_inclusive('\n').enumerate().map(strip));
+            Part { kind: PartKind::Literal(text), ..part.clone() }
+        });
+        Word { parts: self.arena.each(parts), ..word }
     }
 
     /// The next line break that is neither escaped nor in quotes.

@@ -3,42 +3,50 @@
 use super::ast::*;
 use super::parse::{Parsed, Parser, Stop};
 
-/// Commands whose operands can be assignments.
-const DECLARING: &[&str] = &["export", "local", "declare", "typeset", "readonly"];
+fn takes_assignments(command: &str) -> bool {
+    matches!(command, "export" | "local" | "declare" | "typeset" | "readonly")
+}
 
-impl Parser<'_> {
-    pub(super) fn simple(&mut self) -> Parsed<Statement> {
-        let (mut simple, mut redirects) = (Simple { span: self.at..self.at, ..Simple::default() }, Vec::new());
+impl<'a> Parser<'a> {
+    pub(super) fn simple(&mut self) -> Parsed<Statement<'a>> {
+        let (arena, mut span) = (self.arena, self.at..self.at);
+        let (mut assignments, mut declared) = (arena.growing(0), arena.growing(0));
+        let (mut words, mut redirects) = (arena.growing::<Word>(4), arena.growing(0));
         let mut is_declaration = false;
         loop {
             if let Some(redirect) = self.redirect()? {
                 redirects.push(redirect);
-            } else if (simple.words.is_empty() || is_declaration)
+            } else if (words.is_empty() || is_declaration)
                 && let Some(assignment) = self.assignment()?
             {
-                if is_declaration { &mut simple.declared } else { &mut simple.assignments }.push(assignment);
+                if is_declaration { &mut declared } else { &mut assignments }.push(assignment);
             } else if let Some(word) = self.word()? {
-                is_declaration |= simple.words.is_empty() && DECLARING.contains(&&self.source[word.span.clone()]);
-                simple.words.push(word);
+                is_declaration |= words.is_empty() && takes_assignments(&self.source[word.span.clone()]);
+                words.push(word);
             } else {
                 break;
             }
-            simple.span.end = self.at;
+            span.end = self.at;
             self.skip_blanks();
         }
-        let span = simple.span.clone();
-        if matches!(simple.words.as_slice(), [name] if name.span == span) && self.eat_empty_parentheses() {
+        if matches!(words.as_slice(), [name] if name.span == span) && self.eat_empty_parentheses() {
             let function = self.function_body(&self.source[span.clone()])?;
             return Ok(Statement::new(function, span.start..self.at));
         }
         if span.is_empty() {
             return Err(Stop::Syntax);
         }
-        self.note_bash_builtins(&simple.words);
-        Ok(Statement { redirects, ..Statement::new(Command::Simple(simple), span) })
+        self.note_bash_builtins(&words);
+        let simple = arena.one(Simple {
+            assignments: assignments.into_bump_slice(),
+            words: words.into_bump_slice(),
+            declared: declared.into_bump_slice(),
+            span: span.clone(),
+        });
+        Ok(Statement { redirects: redirects.into_bump_slice(), ..Statement::new(Command::Simple(simple), span) })
     }
 
-    fn assignment(&mut self) -> Parsed<Option<Assignment>> {
+    fn assignment(&mut self) -> Parsed<Option<Assignment<'a>>> {
         let start = self.at;
         let name = self.name();
         let has_subscript = self.eat("[");
@@ -58,9 +66,9 @@ impl Parser<'_> {
             self.bashism("=(...)", InDash::Aborts, start..self.at);
             items
         } else {
-            vec![self.word()?.unwrap_or(Word { parts: Vec::new(), span: self.at..self.at })]
+            self.arena.one([self.word()?.unwrap_or(Word { parts: &[], span: self.at..self.at })])
         };
-        Ok(Some(Assignment { name: name.to_owned(), values, is_array, keeps_old_value }))
+        Ok(Some(Assignment { name, values, is_array, keeps_old_value }))
     }
 
     fn note_bash_builtins(&mut self, words: &[Word]) {

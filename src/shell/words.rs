@@ -2,6 +2,7 @@
 
 use super::ast::*;
 use super::parse::{Parsed, Parser, Stop, ends_word};
+use crate::arena::{Arena, Growing};
 
 /// Where the parts stand, which decides what ends them and what a backslash escapes.
 #[derive(Clone, Copy, PartialEq)]
@@ -15,6 +16,23 @@ pub(super) enum Within {
     HereDocument,
 }
 
+/// The class of the bytes that start or end a quotation, an escape or an expansion.
+const QUOTES: u8 = 1;
+const ENDS_WORD: u8 = 2;
+/// For each byte. Most of a script is scanned with this.
+const CLASSES: [u8; 256] = {
+    let (mut classes, mut byte) = ([0; 256], 0);
+    while byte < 128 {
+        classes[byte as usize] = match byte {
+            b'\\' | b'`' | b'$' | b'"' | b'\'' | b'}' => QUOTES,
+            _ if ends_word(byte) => ENDS_WORD,
+            _ => 0,
+        };
+        byte += 1;
+    }
+    classes
+};
+
 impl Within {
     fn quoting(self) -> Quoting {
         match self {
@@ -22,6 +40,12 @@ impl Within {
             Self::Braces(quoting) => quoting,
             Self::DoubleQuotes | Self::HereDocument => Quoting::Double,
         }
+    }
+
+    /// How many bytes at the start of `text` certainly stand for themselves.
+    fn plain_length(self, text: &[u8]) -> usize {
+        let special = if matches!(self, Self::Word | Self::Regex) { QUOTES | ENDS_WORD } else { QUOTES };
+        text.iter().position(|&byte| CLASSES[usize::from(byte)] & special != 0).unwrap_or(text.len())
     }
 
     /// `None` stands for any character.
@@ -33,48 +57,60 @@ impl Within {
     }
 }
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
     /// `None` at an operator or the end.
-    pub(super) fn word(&mut self) -> Parsed<Option<Word>> {
-        Ok(Some(self.word_within(Within::Word)?).filter(|word| !word.span.is_empty()))
+    pub(super) fn word(&mut self) -> Parsed<Option<Word<'a>>> {
+        let span = self.at..self.at + Within::Word.plain_length(self.rest());
+        if !matches!(self.source.as_bytes().get(span.end), None | Some(b' ' | b'\n' | b';' | b')' | b'|' | b'&')) {
+            return Ok(Some(self.word_within(Within::Word)?).filter(|word| !word.span.is_empty()));
+        }
+        // Most words are plain text to their end.
+        self.at = span.end;
+        Ok((!span.is_empty()).then(|| {
+            let kind = PartKind::Literal(&self.source[span.clone()]);
+            Word { parts: self.arena.one([Part { kind, quoting: Quoting::None, span: span.clone() }]), span }
+        }))
     }
 
     /// Skips the blanks on both sides.
-    pub(super) fn required_word(&mut self) -> Parsed<Word> {
+    pub(super) fn required_word(&mut self) -> Parsed<Word<'a>> {
         self.skip_blanks();
         let word = self.word()?.ok_or(Stop::Syntax);
         self.skip_blanks();
         word
     }
 
-    pub(super) fn regex_word(&mut self) -> Parsed<Word> {
+    pub(super) fn regex_word(&mut self) -> Parsed<Word<'a>> {
         self.skip_blanks();
         self.word_within(Within::Regex)
     }
 
-    pub(super) fn words(&mut self, skip: fn(&mut Self)) -> Parsed<Vec<Word>> {
-        let next = || {
+    pub(super) fn words(&mut self, skip: fn(&mut Self)) -> Parsed<&'a [Word<'a>]> {
+        let mut words = self.arena.growing(4);
+        skip(self);
+        while let Some(word) = self.word()? {
+            words.push(word);
             skip(self);
-            self.word().transpose()
-        };
-        std::iter::from_fn(next).collect()
+        }
+        Ok(words.into_bump_slice())
     }
 
-    pub(super) fn word_within(&mut self, within: Within) -> Parsed<Word> {
-        let (start, mut parts) = (self.at, Vec::new());
+    pub(super) fn word_within(&mut self, within: Within) -> Parsed<Word<'a>> {
+        let (start, mut parts) = (self.at, self.arena.growing(2));
         self.parts(within, &mut parts)?;
-        Ok(Word { parts, span: start..self.at })
+        Ok(Word { parts: parts.into_bump_slice(), span: start..self.at })
     }
 
-    fn parts(&mut self, within: Within, parts: &mut Vec<Part>) -> Parsed<()> {
+    fn parts(&mut self, within: Within, parts: &mut Growing<'a, Part<'a>>) -> Parsed<()> {
         let quoting = within.quoting();
-        let (mut literal, mut parentheses) = (self.at, 0_usize);
+        let (mut literal, mut parentheses, mut has_escapes) = (self.at, 0_usize, false);
         loop {
+            self.at += within.plain_length(self.rest());
             let start = self.at;
             let is_special = match self.rest() {
                 [] => true,
                 [b'\\', _, ..] => {
-                    self.at += 1;
+                    (self.at, has_escapes) = (self.at + 1, true);
                     false
                 }
                 [b'`', ..] => true,
@@ -101,14 +137,12 @@ impl Parser<'_> {
             };
             if !is_special {
                 self.skip_character();
-                self.take_while(|byte| {
-                    byte.is_ascii_alphanumeric() || !byte.is_ascii() || matches!(byte, b'-' | b'_' | b'.' | b'/')
-                });
                 continue;
             }
             if literal < start {
-                let kind = PartKind::Literal(unescape(&self.source[literal..start], within.escapable()));
-                parts.push(Part { kind, quoting, span: literal..start });
+                let written = &self.source[literal..start];
+                let text = if has_escapes { unescape(written, within.escapable(), self.arena) } else { written };
+                parts.push(Part { kind: PartKind::Literal(text), quoting, span: literal..start });
             }
             match self.rest() {
                 [b'"', ..] if within == Within::DoubleQuotes => return Ok(()),
@@ -125,18 +159,18 @@ impl Parser<'_> {
                 }
                 _ => return Ok(()),
             }
-            literal = self.at;
+            (literal, has_escapes) = (self.at, false);
         }
     }
 
-    fn single_quoted(&mut self) -> Parsed<Part> {
+    fn single_quoted(&mut self) -> Parsed<Part<'a>> {
         let has_escapes = self.eat("$");
         self.at += 1;
         let span = self.up_to(b'\'', has_escapes)?;
         let written = &self.source[span.clone()];
         let text = match has_escapes {
-            true => unescape(&written.replace("\\n", "\n").replace("\\t", "\t"), Some("'\"\\")),
-            false => written.to_owned(),
+            true => unescape(&written.replace("\\n", "\n").replace("\\t", "\t"), Some("'\"\\"), self.arena),
+            false => written,
         };
         Ok(Part { kind: PartKind::Literal(text), quoting: Quoting::Single, span })
     }
@@ -157,10 +191,7 @@ impl Parser<'_> {
 }
 
 /// Drops each backslash before an `escapable` character, which by default is any.
-fn unescape(written: &str, escapable: Option<&str>) -> String {
-    if !written.as_bytes().contains(&b'\\') {
-        return written.to_owned();
-    }
+fn unescape<'a>(written: &str, escapable: Option<&str>, arena: &'a Arena) -> &'a str {
     let mut text = String::with_capacity(written.len());
     let mut rest = written;
     while let Some((before, after)) = rest.split_once('\\') {
@@ -174,7 +205,7 @@ fn unescape(written: &str, escapable: Option<&str>) -> String {
             None => text.push('\\'),
         }
     }
-    text + rest
+    arena.concat([&*text, rest])
 }
 
 #[cfg(test)]
@@ -182,7 +213,8 @@ mod tests {
     #[test]
     fn parts_keep_their_places_after_an_escape() {
         let source = r#"echo "{\"a\": \"$(b "c")\", $D\"}""#;
-        let script = crate::shell::parse(source);
+        let arena = super::Arena::default();
+        let script = crate::shell::parse(source, &arena);
         let written: Vec<_> =
             script.simple_commands()[0].words[1].parts.iter().map(|it| &source[it.span.clone()]).collect();
         assert_eq!(written, [r#"{\"a\": \""#, r#"$(b "c")"#, r#"\", "#, "$D", r#"\"}"#]);
@@ -196,7 +228,8 @@ mod tests {
             (r#""\$(a \"\$b\") = \$'x' ]""#, r#"$(a "$b") = $'x' ]"#),
             (r"$'a\n\'b'", "a\n'b"),
         ] {
-            let script = crate::shell::parse(&format!("echo {written}"));
+            let (source, arena) = (format!("echo {written}"), super::Arena::default());
+            let script = crate::shell::parse(&source, &arena);
             assert_eq!(script.simple_commands()[0].words[1].literal().as_deref(), Some(value));
         }
     }

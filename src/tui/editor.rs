@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
+use crate::arena::Arena;
 use crate::platform::Platform;
 use crate::shell;
 
@@ -17,8 +18,7 @@ pub fn command(path: &Path, line: usize, platform: Platform) -> Command {
 }
 
 fn words(editor: &str, path: &Path, line: usize) -> Vec<String> {
-    let script = shell::parse(editor);
-    let split = script
+    let split = shell::parse(editor, &Arena::default())
         .simple_commands()
         .first()
         .and_then(|simple| simple.words.iter().map(shell::Word::literal).collect::<Option<Vec<_>>>());

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::{ambiguity, commands, names};
+use crate::arena::Arena;
 use crate::claude::wildcard;
 use crate::shell;
 
@@ -23,17 +24,18 @@ impl CommandLine {
             return Self::Opaque;
         }
         // Claude Code's parser forgives these three ways of ending early.
-        let mut completions = ["", "'", " :", "\nfi"].into_iter().map(|ending| format!("{source}{ending}"));
+        let arena = Arena::default();
+        let mut completions = ["", "'", " :", "\nfi"].into_iter().map(|ending| arena.concat([source, ending]));
         let parsed = completions.find_map(|text| {
-            let script = shell::parse(&text);
+            let script = shell::parse(text, &arena);
             let is_forgiven =
                 !text[source.len()..].ends_with(':') || source.trim_end().trim_end_matches("||").ends_with('|');
             (script.error.is_none() && is_forgiven).then_some((script, text))
         });
         let Some((script, text)) = parsed else { return Self::Opaque };
-        commands::spellings(&script, &text, &home.to_string_lossy())
+        commands::spellings(&script, text, &home.to_string_lossy())
             .map(Self::Understood)
-            .or_else(|| names::of(&script, &text).map(Self::Names))
+            .or_else(|| names::of(&script, text).map(Self::Names))
             .unwrap_or(Self::Opaque)
     }
 

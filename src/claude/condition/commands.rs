@@ -43,7 +43,7 @@ pub fn spellings(script: &Script, source: &str, home: &str) -> Option<Vec<String
     let always_set = ALWAYS_SET.split(' ').map(|name| (name.to_string(), Value::Unknown));
     let variables = always_set.chain([("HOME".to_owned(), Value::Known(home.to_owned()))]).collect();
     let mut reader = Reader { source, variables, spellings: Vec::new(), has_run_command: false };
-    reader.list(&script.body)?;
+    reader.list(script.body)?;
     Some(reader.spellings)
 }
 
@@ -102,16 +102,16 @@ impl<'a> Reader<'a> {
                 rest[certain..].iter().try_for_each(|(_, next)| self.apart(|reader| reader.statement(next)))
             }
             Command::If { branches, otherwise } => {
-                let lists = branches.iter().flat_map(|(condition, body)| [condition, body]);
-                lists.chain([otherwise]).flatten().try_for_each(|inner| self.apart(|reader| reader.statement(inner)))
+                let lists = branches.iter().flat_map(|(condition, body)| [*condition, *body]);
+                lists.chain([*otherwise]).flatten().try_for_each(|inner| self.apart(|reader| reader.statement(inner)))
             }
             Command::While { condition, body } if !self.text(&statement.span)?.starts_with("for") => {
                 self.apart(|reader| reader.list(condition).and_then(|()| reader.list(body)))
             }
-            Command::For { variable, .. } if matches!(variable.as_str(), "PATH" | "HOME" | "IFS") => None,
+            Command::For { variable, .. } if matches!(*variable, "PATH" | "HOME" | "IFS") => None,
             Command::For { variable, words, body } if !self.text(&statement.span)?.starts_with("select") => {
-                words.iter().flatten().try_for_each(|word| self.word(word, Role::LoopItem).map(drop))?;
-                self.variables.insert(variable.clone(), Value::Unusable);
+                words.unwrap_or_default().iter().try_for_each(|word| self.word(word, Role::LoopItem).map(drop))?;
+                self.variables.insert(variable.to_string(), Value::Unusable);
                 self.apart(|reader| reader.list(body))
             }
             // The parser makes a group of the keyword `time`.
@@ -171,10 +171,10 @@ impl<'a> Reader<'a> {
     fn simple(&mut self, simple: &Simple) -> Option<()> {
         let mut argv: Vec<String> =
             simple.words.iter().map(|word| self.word(word, Role::Argument)).collect::<Option<_>>()?;
-        for assignment in &simple.assignments {
+        for assignment in simple.assignments {
             self.assign(assignment, argv.is_empty())?;
         }
-        for assignment in &simple.declared {
+        for assignment in simple.declared {
             let value = self.assign(assignment, true)?;
             argv.push(format!("{}={value}", assignment.name));
         }
@@ -221,14 +221,14 @@ impl<'a> Reader<'a> {
         let empty = Word::default();
         let word = assignment.values.first().unwrap_or(&empty);
         let text = self.word(word, Role::Assigned).filter(|text| !text.contains('~'))?;
-        let value = match self.variables.get(&assignment.name) {
+        let value = match self.variables.get(assignment.name) {
             _ if self.has_run_command || text.contains(UNKNOWN) && word.literal().is_none() => Value::Unknown,
             Some(Value::Known(old)) if assignment.keeps_old_value => Value::Known(format!("{old}{text}")),
             Some(Value::Known(old)) if *old != text => Value::Unknown,
             _ => Value::Known(text.clone()),
         };
         if lasts {
-            self.variables.insert(assignment.name.clone(), value);
+            self.variables.insert(assignment.name.to_owned(), value);
         }
         Some(text)
     }
@@ -279,7 +279,7 @@ impl<'a> Reader<'a> {
     fn part(&mut self, part: &Part) -> Option<Option<String>> {
         let written = self.text(&part.span)?;
         match &part.kind {
-            PartKind::Literal(text) => Some(Some(text.clone())),
+            PartKind::Literal(text) => Some(Some(text.to_string())),
             PartKind::Arithmetic(arithmetic) if arithmetic.operands.is_empty() && !written.starts_with("$[") => {
                 Some(None)
             }
@@ -288,7 +288,7 @@ impl<'a> Reader<'a> {
                 _ => self.subshell(list).map(|()| None),
             },
             PartKind::Variable { name, modifier: Modifier::None } if !written.starts_with("${") => {
-                match self.variables.get(name)? {
+                match self.variables.get(*name)? {
                     Value::Known(value) => {
                         let would_split = value.is_empty() || value.contains([' ', '\t', '\n', '*', '?', '[']);
                         (part.quoting == Quoting::Double || !would_split).then(|| Some(value.clone()))
@@ -304,7 +304,7 @@ impl<'a> Reader<'a> {
     /// `$(cat <<'EOF' ...)` counts as its text, if that is one line.
     fn quoted_here_document(&mut self, list: &[Statement]) -> Option<String> {
         let [Statement { command: Command::Simple(simple), redirects, .. }] = list else { return None };
-        let [redirect @ Redirect { kind: RedirectKind::Text, .. }] = redirects.as_slice() else { return None };
+        let [redirect @ Redirect { kind: RedirectKind::Text, .. }] = redirects else { return None };
         (simple.words.len() == 1 && simple.name()? == "cat").then(|| self.redirect(redirect, simple))??;
         let text = redirect.target.literal()?.trim_end_matches('\n').to_owned();
         Some(if text.contains('\n') { format!("{UNKNOWN}\n") } else { text })

@@ -11,7 +11,7 @@ const RUNS_CODE: &str = ". : [ alias bind compgen complete coproc declare enable
 
 pub fn of(script: &Script, source: &str) -> Option<Vec<String>> {
     let mut names = Vec::new();
-    collect(&script.body, source, &mut names)?;
+    collect(script.body, source, &mut names)?;
     // Without any expansion it was something else that was not understood.
     source.contains(['$', '`']).then_some(names)
 }
@@ -42,7 +42,7 @@ fn argument(word: &Word, source: &str, names: &mut Vec<String>) -> Option<()> {
         .then_some(()),
         PartKind::Substitution(list) => collect(list, source, names),
         PartKind::Variable { name, modifier: Modifier::None } => {
-            (written.strip_prefix('$') == Some(name)).then_some(())
+            (written.strip_prefix('$') == Some(*name)).then_some(())
         }
         _ => None,
     })

@@ -1,95 +1,92 @@
 //! Calling the script's own functions and classes.
 
-use std::sync::Arc;
-
-use super::{Expr, ExprKind, Function, Name};
-use crate::script::machine::{Frame, JumpKind, Kind, Machine, Member, Object, Value, taint_of};
+use super::{Expr, ExprKind, Function};
+use crate::script::machine::{Frame, JumpKind, Kind, Machine, Object, Value, taint_of};
 use crate::script::{Place, Taint};
 
-pub struct Closure {
-    pub function: Arc<Function>,
+pub struct Closure<'a> {
+    pub function: &'a Function<'a>,
     /// That of its definition.
     pub frame: Frame,
 }
 
-impl std::fmt::Debug for Closure {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.function.body.span.fmt(formatter)
-    }
-}
-
 /// What is passed in a call. A function that changes a list or an object leaves the new one here.
 #[derive(Default)]
-pub struct Call {
-    pub receiver: Value,
-    pub arguments: Vec<Value>,
-    pub keywords: Vec<(Name, Value)>,
+pub struct Call<'a> {
+    pub receiver: Value<'a>,
+    pub arguments: &'a [Value<'a>],
+    pub keywords: &'a [(&'a str, Value<'a>)],
     pub place: Place,
 }
 
-impl Call {
-    pub fn with(arguments: Vec<Value>, place: Place) -> Self {
+impl<'a> Call<'a> {
+    pub fn with(arguments: &'a [Value<'a>], place: Place) -> Self {
         Self { arguments, place, ..Self::default() }
     }
 
-    pub fn argument(&self, index: usize) -> Value {
+    pub fn argument(&self, index: usize) -> Value<'a> {
         self.arguments.get(index).cloned().unwrap_or_else(|| Value::of(Kind::Absent, self.place))
     }
 
     /// A keyword argument, or a member of an object of options.
-    pub fn option(&self, name: &str) -> Option<&Value> {
-        let keyword = self.keywords.iter().find(|keyword| &*keyword.0 == name).map(|keyword| &keyword.1);
+    pub fn option(&self, name: &str) -> Option<&Value<'a>> {
+        let keyword = self.keywords.iter().find(|keyword| keyword.0 == name).map(|keyword| &keyword.1);
         keyword.or_else(|| {
             self.arguments.iter().find_map(|it| if let Kind::Object(it) = &it.kind { it.get(name) } else { None })
         })
     }
 
     pub fn taint(&self) -> Taint {
-        self.keywords.iter().fold(self.receiver.taint | taint_of(&self.arguments), |all, keyword| all | keyword.1.taint)
+        self.keywords.iter().fold(self.receiver.taint | taint_of(self.arguments), |all, keyword| all | keyword.1.taint)
     }
 
     /// Some result of what was passed.
-    pub fn derived(&self) -> Value {
+    pub fn derived(&self) -> Value<'a> {
         Value::unknown(self.taint(), self.place).derived(self.place)
     }
 }
 
-impl Machine<'_> {
+impl<'a> Machine<'a, '_> {
     pub(super) fn eval_call(
         &mut self,
-        callee: &Expr,
-        arguments: &[Expr],
-        keywords: &[(Name, Expr)],
+        callee: &Expr<'a>,
+        arguments: &[Expr<'a>],
+        keywords: &[(&'a str, Expr<'a>)],
         place: Place,
-    ) -> Value {
+    ) -> Value<'a> {
         let (holder, method) = match &callee.kind {
             ExprKind::Attribute(object, name, _) => (&**object, Some(name)),
             _ => (callee, None),
         };
         let held = self.eval(holder);
         let passed = self.eval_all(arguments);
-        let keywords = keywords.iter().map(|(name, value)| (name.clone(), self.eval(value))).collect();
-        let mut call = Call { receiver: Value::default(), arguments: passed.clone(), keywords, place };
+        let keywords = self.arena.each(keywords.iter().map(|(name, value)| (*name, self.eval(value))));
+        let mut call = Call { receiver: Value::default(), arguments: passed, keywords, place };
         if !self.state.is_live {
             return Value::default();
         }
         let result = match method {
             Some(name) => {
-                call.receiver = held.clone();
+                call.receiver = held;
                 self.call_method(name, &mut call)
             }
             None => self.call(&held, &mut call),
         };
-        let receiver = method.map(|_| (holder, (&held, call.receiver)));
-        for (expr, (old, new)) in arguments.iter().zip(passed.iter().zip(call.arguments)).chain(receiver) {
+        let mut copy_back = |expr, old: &Value<'a>, new: &Value<'a>| {
             if self.state.is_live && !new.is_same(old) {
-                self.update(expr, new);
+                self.update(expr, *new);
             }
+        };
+        if !std::ptr::eq(passed, call.arguments) {
+            arguments.iter().zip(passed).zip(call.arguments).for_each(|((expr, old), new)| copy_back(expr, old, new));
+        }
+        if method.is_some() {
+            copy_back(holder, &held, &call.receiver);
         }
         result
     }
 
-    pub(super) fn call(&mut self, callee: &Value, call: &mut Call) -> Value {
+    pub(super) fn call(&mut self, callee: &Value<'a>, call: &mut Call<'a>) -> Value<'a> {
         let is_callable = |value: &&Value| {
             matches!(value.kind, Kind::Function(_) | Kind::Library(_) | Kind::Object(_) | Kind::Module(_))
         };
@@ -108,32 +105,32 @@ impl Machine<'_> {
     }
 
     /// Calls code that was not found, and that may read, write or exit.
-    pub(super) fn call_unknown(&mut self, call: &mut Call) -> Value {
+    pub(super) fn call_unknown(&mut self, call: &mut Call<'a>) -> Value<'a> {
         let result = self.call_harmless(call);
         result.tainted(self.give_up(call.place).taint)
     }
 
     /// Calls code that does nothing but compute, and perhaps call the functions that it is given.
-    pub(super) fn call_harmless(&mut self, call: &mut Call) -> Value {
+    pub(super) fn call_harmless(&mut self, call: &mut Call<'a>) -> Value<'a> {
         if call.arguments.iter().chain([&call.receiver]).any(Value::is_stdin) {
             return self.peek_stdin(call.place);
         }
-        self.consume(&call.arguments);
+        self.consume(call.arguments);
         let mut result = call.derived();
         for callback in call.arguments.iter().filter(|argument| matches!(argument.kind, Kind::Function(_))) {
             let item = Value::unknown(call.taint(), call.place);
             self.perhaps(|machine| {
-                result.taint |= machine.call(callback, &mut Call::with(vec![item.clone(); 2], call.place)).taint
+                result.taint |= machine.call(callback, &mut Call::with(machine.arena.one([item; 2]), call.place)).taint
             });
         }
         result.derived(call.place)
     }
 
-    fn call_closure(&mut self, closure: &Closure, call: &mut Call) -> Value {
-        let (function, drained) = (&closure.function, self.state.drained);
-        let result = self.unless_recursive(Arc::as_ptr(function), |machine| {
+    fn call_closure(&mut self, closure: &Closure<'a>, call: &mut Call<'a>) -> Value<'a> {
+        let (function, drained) = (closure.function, self.state.drained);
+        let result = self.unless_recursive(function, |machine| {
             let (scope, jumps) = (machine.open_scope(Some(closure.frame.scope)), machine.jumps.len());
-            let frame = Frame { scope, is_in_function: true, ..closure.frame.clone() };
+            let frame = Frame { scope, is_in_function: true, ..closure.frame };
             let result = machine.in_frame(frame, |machine| {
                 machine.bind_parameters(function, call);
                 let result = machine.catching(JumpKind::Return, |machine| {
@@ -152,16 +149,16 @@ impl Machine<'_> {
         result
     }
 
-    fn bind_parameters(&mut self, function: &Function, call: &Call) {
-        if let Some(name) = &function.receiver {
-            self.define(self.frame.scope, name.clone(), call.receiver.clone());
+    fn bind_parameters(&mut self, function: &Function<'a>, call: &Call<'a>) {
+        if let Some(name) = function.receiver {
+            self.define(self.frame.scope, name, call.receiver);
         }
         for (index, (target, default)) in function.parameters.iter().enumerate() {
             let is_named =
-                |keyword: &&(Name, Value)| matches!(&target.kind, ExprKind::Name(name) if *name == keyword.0);
+                |keyword: &&(&str, Value)| matches!(&target.kind, ExprKind::Name(name) if *name == keyword.0);
             let passed = call.arguments.get(index).or_else(|| Some(&call.keywords.iter().find(is_named)?.1));
             let value = match (passed, default) {
-                (Some(value), _) => value.clone(),
+                (Some(value), _) => *value,
                 (None, Some(default)) => self.eval(default),
                 (None, None) => call.derived(),
             };
@@ -170,11 +167,11 @@ impl Machine<'_> {
     }
 
     /// Values are copied, not shared, so a change to a list or object that was passed in is copied back.
-    fn collect_changes(&mut self, function: &Function, call: &mut Call) {
+    fn collect_changes(&mut self, function: &Function<'a>, call: &mut Call<'a>) {
         let names =
-            function.parameters.iter().map(|it| if let ExprKind::Name(name) = &it.0.kind { Some(name) } else { None });
-        let receiver = (function.receiver.as_ref(), &mut call.receiver);
-        for (name, passed) in names.zip(&mut call.arguments).chain([receiver]) {
+            function.parameters.iter().map(|it| if let ExprKind::Name(name) = &it.0.kind { Some(*name) } else { None });
+        let (arguments, receiver) = (self.arena.copy(call.arguments), (function.receiver, &mut call.receiver));
+        for (name, passed) in names.zip(&mut *arguments).chain([receiver]) {
             let is_same_container = |new: &Value| {
                 new.alternatives()
                     .all(|(new, _)| new.is_container() && passed.alternatives().any(|old| old.0.place == new.place))
@@ -183,26 +180,27 @@ impl Machine<'_> {
                 *passed = new;
             }
         }
+        call.arguments = arguments;
     }
 
     /// A class is an object of its methods and defaults, and an instance starts as a copy of it.
-    fn instantiate(&mut self, class: &Object, call: &mut Call) -> Value {
-        let mut instance = Object { is_open: true, ..class.clone() };
+    fn instantiate(&mut self, class: &Object<'a>, call: &mut Call<'a>) -> Value<'a> {
+        let mut instance = Object { is_open: true, ..*class }.draft(self.arena);
         if let Some(constructor) = class.get("__init__").or(class.get("constructor")) {
-            call.receiver = Value::object(instance, call.place);
+            call.receiver = instance.finish(call.place);
             self.step(|machine| machine.call(constructor, call));
             return std::mem::take(&mut call.receiver);
         }
         let fields = class.members.iter().filter(|member| !matches!(member.value.kind, Kind::Function(_)));
-        let positional = fields.map(|member| &member.key).zip(&call.arguments);
+        let positional = fields.map(|member| &member.key).zip(call.arguments);
         for (key, value) in positional.chain(call.keywords.iter().map(|(key, value)| (key, value))) {
-            instance.set(Member { key: key.clone(), place: value.place, value: value.clone() });
+            instance.set(key, value.place, *value);
         }
-        Value::object(instance, call.place)
+        instance.finish(call.place)
     }
 }
 
-impl Value {
+impl<'a> Value<'a> {
     fn is_container(&self) -> bool {
         matches!(self.kind, Kind::List(_) | Kind::Object(_))
     }

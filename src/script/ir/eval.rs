@@ -1,22 +1,21 @@
 //! Evaluating expressions and statements.
 
-use std::rc::Rc;
-
 use super::{Closure, Expr, ExprKind, Handler, Operator};
+use crate::arena::Arena;
 use crate::script::cause::Question;
-use crate::script::machine::{HOLE, Jump, JumpKind, Kind, Machine, Member, Object, Value, taint_of};
+use crate::script::machine::{Draft, HOLE, Jump, JumpKind, Kind, Machine, Value, taint_of};
 use crate::script::{Place, Taint};
 
-impl Machine<'_> {
-    pub fn eval(&mut self, expr: &Expr) -> Value {
+impl<'a> Machine<'a, '_> {
+    pub fn eval(&mut self, expr: &Expr<'a>) -> Value<'a> {
         self.step(|machine| machine.eval_kind(&expr.kind, machine.place(&expr.span)))
     }
 
-    pub(super) fn eval_all(&mut self, exprs: &[Expr]) -> Vec<Value> {
-        exprs.iter().map(|expr| self.eval(expr)).collect()
+    pub(super) fn eval_all(&mut self, exprs: &[Expr<'a>]) -> &'a [Value<'a>] {
+        self.arena.each(exprs.iter().map(|expr| self.eval(expr)))
     }
 
-    fn eval_kind(&mut self, kind: &ExprKind, place: Place) -> Value {
+    fn eval_kind(&mut self, kind: &ExprKind<'a>, place: Place) -> Value<'a> {
         match kind {
             ExprKind::Absent => Value::of(Kind::Absent, place),
             ExprKind::Null => Value::of(Kind::Null, place),
@@ -28,17 +27,17 @@ impl Machine<'_> {
             {
                 Value::unknown(taint, place)
             }
-            ExprKind::Str(text) => Value::of(Kind::Str(text.clone()), place),
-            ExprKind::Template(parts) => Value::concat(self.eval_all(parts), place),
+            ExprKind::Str(text) => Value::of(Kind::Str(text), place),
+            ExprKind::Template(parts) => Value::concat(self.arena, self.eval_all(parts).iter().copied(), place),
             ExprKind::List(items) => Value::list(self.eval_all(items), place),
             ExprKind::Object(entries) => self.eval_object(entries, place),
             ExprKind::Function(function) => {
-                let closure = Closure { function: function.clone(), frame: self.frame.clone() };
-                Value::of(Kind::Function(Rc::new(closure)), place)
+                let closure = Closure { function, frame: self.frame };
+                Value::of(Kind::Function(self.arena.one(closure)), place)
             }
-            ExprKind::Derived(operands) => Value::unknown(taint_of(&self.eval_all(operands)), place).derived(place),
+            ExprKind::Derived(operands) => Value::unknown(taint_of(self.eval_all(operands)), place).derived(place),
             ExprKind::Name(name) => {
-                self.variable(name, self.frame.scope).unwrap_or_else(|| self.library_value(name.clone(), place))
+                self.variable(name, self.frame.scope).unwrap_or_else(|| self.library_value(name, place))
             }
             ExprKind::Attribute(object, name, span) => {
                 let (object, place) = (self.eval(object), self.place(span));
@@ -60,10 +59,10 @@ impl Machine<'_> {
             }
             ExprKind::Assign { target, value, declares } => {
                 let value = self.eval(value);
-                self.assign(target, value.clone(), *declares);
+                self.assign(target, value, *declares);
                 value
             }
-            ExprKind::Loop { item, over, body } => self.eval_loop(item.as_deref(), over, body),
+            ExprKind::Loop { item, over, body } => self.eval_loop(*item, over, body),
             ExprKind::Switch(body) => self.catching(JumpKind::Break, |machine| machine.eval(body)),
             ExprKind::Break => self.jump(JumpKind::Break, Value::default()),
             ExprKind::Return(value) => {
@@ -79,25 +78,25 @@ impl Machine<'_> {
         }
     }
 
-    fn eval_object(&mut self, entries: &[(Option<Expr>, Expr)], place: Place) -> Value {
-        let mut object = Object::default();
+    fn eval_object(&mut self, entries: &[(Option<Expr<'a>>, Expr<'a>)], place: Place) -> Value<'a> {
+        let mut object = Draft::new(self.arena);
         for (key, value) in entries {
             let (key, value) = (key.as_ref().map(|key| self.eval(key)), self.eval(value));
             match key.map(|key| (key.kind, key.place)) {
-                Some((Kind::Str(key), place)) => object.set(Member { key, place, value }),
+                Some((Kind::Str(key), place)) => object.set(key, place, value),
                 Some(_) => object.is_open = true,
                 None => object.merge(&value),
             }
         }
-        Value::object(object, place)
+        object.finish(place)
     }
 
-    fn eval_binary(&mut self, left: &Expr, operator: Operator, right: &Expr, place: Place) -> Value {
+    fn eval_binary(&mut self, left: &Expr<'a>, operator: Operator, right: &Expr<'a>, place: Place) -> Value<'a> {
         let left = self.eval(left);
-        let combine: fn(&mut Self, &Value, &Value, Place) -> Value = match operator {
+        let combine: fn(&mut Self, &Value<'a>, &Value<'a>, Place) -> Value<'a> = match operator {
             Operator::Or => return self.or_else(&left, |machine| machine.eval(right)),
             Operator::And => return self.and_then(&left, |machine| machine.eval(right)),
-            Operator::Add => |_, left, right, place| add(left, right, place),
+            Operator::Add => |machine, left, right, place| add(machine.arena, left, right, place),
             Operator::Equal => |_, left, right, place| left.equals(right, place),
             Operator::Greater => |_, left, right, place| left.exceeds(right, place),
             Operator::In => |machine, item, container, place| machine.contains(container, item, place),
@@ -111,7 +110,7 @@ impl Machine<'_> {
         combine(self, &left, &right, place)
     }
 
-    pub(super) fn contains(&mut self, container: &Value, item: &Value, place: Place) -> Value {
+    pub(super) fn contains(&mut self, container: &Value<'a>, item: &Value<'a>, place: Place) -> Value<'a> {
         match &container.kind {
             Kind::Arguments(arguments) if item.as_str().is_some() => item.is_among(arguments, place),
             // Only a list that is written out can be relied on for the event's name.
@@ -120,33 +119,33 @@ impl Machine<'_> {
                 self.consume(std::slice::from_ref(container));
                 Value::answer(Question::Exists, container.taint, place)
             }
-            _ => self.search(&[container.clone(), item.clone()], place),
+            _ => self.search(&[*container, *item], place),
         }
     }
 
-    fn eval_loop(&mut self, target: Option<&Expr>, over: &Expr, body: &Expr) -> Value {
+    fn eval_loop(&mut self, target: Option<&Expr<'a>>, over: &Expr<'a>, body: &Expr<'a>) -> Value<'a> {
         let place = self.place(&over.span);
         let over = self.eval(over);
         let items = match &over.kind {
             // A list of checks is worth playing one by one.
-            Kind::List(items) if items.iter().any(|item| matches!(item.kind, Kind::Function(_))) => items.to_vec(),
-            _ => vec![self.item_of(&over, place)],
+            Kind::List(items) if items.iter().any(|item| matches!(item.kind, Kind::Function(_))) => *items,
+            _ => self.arena.one([self.item_of(&over, place)]),
         };
         let condition = match over.kind {
-            Kind::Choice(_) if target.is_some() => over.clone(),
-            Kind::Arguments(ref arguments) if arguments.is_empty() => over.clone(),
+            Kind::Choice(_) if target.is_some() => over,
+            Kind::Arguments([]) => over,
             _ => Value::either(),
         };
         for item in items {
             self.repeat(&condition, |machine| {
-                target.inspect(|target| machine.assign(target, item.clone(), true));
+                target.inspect(|target| machine.assign(target, *item, true));
                 machine.eval(body);
             });
         }
         Value::default()
     }
 
-    pub(super) fn item_of(&mut self, collection: &Value, place: Place) -> Value {
+    pub(super) fn item_of(&mut self, collection: &Value<'a>, place: Place) -> Value<'a> {
         if collection.is_stdin() {
             return self.drain_stdin(place);
         }
@@ -154,12 +153,12 @@ impl Machine<'_> {
         Value::unknown(collection.taint, place)
     }
 
-    pub(super) fn assign(&mut self, target: &Expr, value: Value, declares: bool) {
+    pub(super) fn assign(&mut self, target: &Expr<'a>, value: Value<'a>, declares: bool) {
         let place = self.place(&target.span);
         match &target.kind {
             ExprKind::Name(name) => {
                 let existing = if declares { None } else { self.scope_of(name, self.frame.scope) };
-                self.define(existing.unwrap_or(self.frame.scope), name.clone(), value);
+                self.define(existing.unwrap_or(self.frame.scope), name, value);
             }
             ExprKind::List(targets) => {
                 for (index, target) in targets.iter().enumerate() {
@@ -168,7 +167,7 @@ impl Machine<'_> {
                 }
             }
             ExprKind::Object(entries) => {
-                for (key, target) in entries {
+                for (key, target) in *entries {
                     let key = key.as_ref().map(|key| self.eval(key)).unwrap_or_default();
                     let member = self.index(&value, &key);
                     self.assign(target, member, declares);
@@ -179,7 +178,7 @@ impl Machine<'_> {
                 self.assign(target, value, declares);
             }
             ExprKind::Attribute(object, name, span) => {
-                self.assign_member(object, &Value::of(Kind::Str(name.clone()), self.place(span)), value, place);
+                self.assign_member(object, &Value::of(Kind::Str(name), self.place(span)), value, place);
             }
             ExprKind::Index(object, key) => {
                 let key = self.eval(key);
@@ -189,42 +188,42 @@ impl Machine<'_> {
         }
     }
 
-    pub(super) fn assign_member(&mut self, object: &Expr, key: &Value, value: Value, place: Place) {
+    pub(super) fn assign_member(&mut self, object: &Expr<'a>, key: &Value<'a>, value: Value<'a>, place: Place) {
         let old = self.eval(object);
         if let (Kind::Library(owner), Kind::Str(key)) = (&old.kind, &key.kind) {
             return self.set_library_value(owner, key, value, place);
         }
         let new = old.map(|old| match (&old.kind, &key.kind) {
             (Kind::Object(object), _) => {
-                let mut object = Object::clone(object);
+                let mut object = object.draft(self.arena);
                 match &key.kind {
-                    Kind::Str(name) => object.set(Member { key: name.clone(), place: key.place, value: value.clone() }),
+                    Kind::Str(name) => object.set(name, key.place, value),
                     _ => object.is_open = true,
                 }
-                Value::object(object, old.place)
+                object.finish(old.place)
             }
             // The script may now find fields in the event that it has put there itself.
             (Kind::Input(None), _) => Value::unknown(old.taint.without(Taint::WHOLE), old.place),
-            (Kind::Input(_), _) => old.clone(),
+            (Kind::Input(_), _) => *old,
             _ => Value::unknown(old.taint | value.taint, old.place),
         });
         self.update(object, new);
     }
 
     /// Stores a changed object or list where it came from.
-    pub(super) fn update(&mut self, holder: &Expr, value: Value) {
+    pub(super) fn update(&mut self, holder: &Expr<'a>, value: Value<'a>) {
         if matches!(holder.kind, ExprKind::Name(_) | ExprKind::Attribute(..) | ExprKind::Index(..)) {
             self.assign(holder, value, false);
         }
     }
 
     /// `status` is that of the process if nothing catches the exception.
-    pub(super) fn throw(&mut self, class: &str, message: Value, status: Value, place: Place) -> Value {
-        let exception = Value::list([Value::string(class, Taint::NONE, place), message, status], place);
+    pub(super) fn throw(&mut self, class: &'a str, message: Value<'a>, status: Value<'a>, place: Place) -> Value<'a> {
+        let exception = Value::list(self.arena.one([Value::string(class, Taint::NONE, place), message, status]), place);
         self.jump(JumpKind::Throw, exception)
     }
 
-    fn eval_try(&mut self, body: &Expr, handlers: &[Handler]) -> Value {
+    fn eval_try(&mut self, body: &Expr<'a>, handlers: &[Handler<'a>]) -> Value<'a> {
         let (before, jumps) = (self.state.clone(), self.jumps.len());
         let value = self.eval(body);
         let mut paths = vec![(std::mem::take(&mut self.state), value)];
@@ -233,9 +232,9 @@ impl Machine<'_> {
             thrown.extend(self.take_jumps(JumpKind::Exit, jumps));
         }
         for handler in handlers {
-            let caught: Vec<_> = thrown.extract_if(.., |(_, exception)| handler.takes(exception)).collect();
+            let mut caught: Vec<_> = thrown.extract_if(.., |(_, exception)| handler.takes(exception)).collect();
             if !caught.is_empty() {
-                let exception = self.join(caught, before.cause);
+                let exception = self.join(&mut caught, before.cause);
                 let causes = exception.alternatives().map(|(_, side)| self.cause_on(side));
                 self.state.cause = causes.max_by_key(|cause| cause.reason).unwrap_or_default();
                 let message = self.index(&exception, &Value::status(1));
@@ -244,7 +243,7 @@ impl Machine<'_> {
             }
             self.state = before.clone();
             // The script's own exceptions come only from its own `raise`.
-            let is_own = |class: &super::Name| {
+            let is_own = |class: &&str| {
                 self.variable(class, self.frame.scope).is_some_and(|it| matches!(it.kind, Kind::Object(_)))
             };
             if handler.classes.is_empty() || !handler.classes.iter().all(is_own) {
@@ -254,20 +253,19 @@ impl Machine<'_> {
             }
         }
         self.jumps.extend(thrown.into_iter().map(|(state, value)| Jump { kind: JumpKind::Throw, state, value }));
-        self.join(paths, before.cause)
+        self.join(&mut paths, before.cause)
     }
 
-    fn run_handler_of(&mut self, handler: &Handler, exception: Value) -> Value {
-        handler.variable.iter().for_each(|name| self.define(self.frame.scope, name.clone(), exception.clone()));
+    fn run_handler_of(&mut self, handler: &Handler<'a>, exception: Value<'a>) -> Value<'a> {
+        handler.variable.iter().for_each(|name| self.define(self.frame.scope, name, exception));
         self.eval(&handler.body)
     }
 }
 
-impl Handler {
+impl Handler<'_> {
     fn takes(&self, exception: &Value) -> bool {
         let class = if let Kind::List(parts) = &exception.kind { parts[0].as_str() } else { None };
-        let is_named =
-            |name: &super::Name| matches!(&**name, "Exception" | "BaseException") || class.as_deref() == Some(name);
+        let is_named = |name: &&str| matches!(*name, "Exception" | "BaseException") || class.as_deref() == Some(name);
         class.as_ref().map_or(self.catches_exit, |_| self.classes.is_empty() || self.classes.iter().any(is_named))
     }
 }
@@ -276,17 +274,17 @@ fn is_identifier(text: &str) -> bool {
     text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
-fn add(left: &Value, right: &Value, place: Place) -> Value {
+fn add<'a>(arena: &'a Arena, left: &Value<'a>, right: &Value<'a>, place: Place) -> Value<'a> {
     let is_text = |value: &Value| {
         value.alternatives().any(|it| matches!(it.0.kind, Kind::Str(_) | Kind::Text(_) | Kind::Json(_)))
     };
     match &left.kind {
         Kind::Object(object) => {
-            let mut merged = Object::clone(object);
+            let mut merged = object.draft(arena);
             merged.merge(right);
-            Value::object(merged, place)
+            merged.finish(place)
         }
-        _ if is_text(left) || is_text(right) => Value::concat([left.clone(), right.clone()], place),
+        _ if is_text(left) || is_text(right) => Value::concat(arena, [*left, *right], place),
         _ => Value::unknown(left.taint | right.taint, place),
     }
 }

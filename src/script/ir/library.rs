@@ -1,9 +1,8 @@
 //! The standard libraries of Python, Node.js, Bun and Deno, as far as hooks use them for input and output.
 
-use super::Name;
 use super::calls::Call;
 use crate::script::cause::Question;
-use crate::script::machine::{Kind, Machine, Member, Object, Value};
+use crate::script::machine::{Draft, Kind, Machine, Value};
 use crate::script::{Language, Place, Stream, Taint};
 
 /// Where `process.exitCode` is kept among the process's variables.
@@ -15,9 +14,9 @@ const ENVIRONMENTS: [&str; 4] = ["os.environ", "process.env", "Bun.env", "Deno.e
 /// Longer than any name that is known, and a bound on chains of attributes.
 const MAX_NAME_BYTES: usize = 80;
 
-impl Value {
+impl<'a> Value<'a> {
     pub(super) fn is_stdin(&self) -> bool {
-        matches!(&self.kind, Kind::Library(name) if STDIN.contains(&&**name))
+        matches!(&self.kind, Kind::Library(name) if STDIN.contains(name))
     }
 
     /// Whether it is how `open` and `readFileSync` are told to read stdin.
@@ -26,9 +25,7 @@ impl Value {
     }
 
     fn stream(&self) -> Option<Stream> {
-        let name =
-            if let Kind::Library(name) = &self.kind { Some(name.to_string()) } else { self.as_str().map(Into::into) };
-        match name?.as_str() {
+        match &*if let Kind::Library(name) = self.kind { name.into() } else { self.as_str()? } {
             "sys.stdout" | "process.stdout" | "Bun.stdout" | "/dev/stdout" | "1" => Some(Stream::Stdout),
             "sys.stderr" | "process.stderr" | "Bun.stderr" | "/dev/stderr" | "2" => Some(Stream::Stderr),
             _ => None,
@@ -36,26 +33,26 @@ impl Value {
     }
 }
 
-impl Machine<'_> {
+impl<'a> Machine<'a, '_> {
     /// The value of a dotted name that the script has not defined.
-    pub(super) fn library_value(&mut self, name: Name, place: Place) -> Value {
-        let kind = match &*name {
+    pub(super) fn library_value(&mut self, name: &'a str, place: Place) -> Value<'a> {
+        let kind = match name {
             "undefined" => Kind::Absent,
             "process.stdin.isTTY" | "process.stdout.isTTY" => Kind::Bool(false),
             "process.stdin.fd" => Kind::Int(0),
             "process.stdout.fd" => Kind::Int(1),
             "process.stderr.fd" => Kind::Int(2),
             "__file__" | "__filename" => return self.script_path(place),
-            "__dirname" => return self.script_path(place).folder(place),
+            "__dirname" => return self.script_path(place).folder(self.arena, place),
             EXIT_CODE => return self.variable(EXIT_CODE, self.process.environment).unwrap_or_default(),
             "sys.argv" | "process.argv" | "Bun.argv" | "Deno.args" if let Some(passed) = &self.process.arguments => {
-                let before = [Value::string("node", Taint::NONE, place), self.process.script.clone()];
-                let skipped = match &*name {
+                let before = [Value::string("node", Taint::NONE, place), self.process.script];
+                let skipped = match name {
                     "Deno.args" => 2,
                     "sys.argv" => 1,
                     _ => 0,
                 };
-                Kind::Arguments(before[skipped..].iter().chain(passed.iter()).cloned().collect())
+                Kind::Arguments(self.arena.all(before[skipped..].iter().chain(passed.iter()).copied()))
             }
             _ if name.len() > MAX_NAME_BYTES => Kind::Unknown,
             _ => Kind::Library(name),
@@ -63,7 +60,7 @@ impl Machine<'_> {
         Value::of(kind, place)
     }
 
-    pub(super) fn library_member(&mut self, owner: &str, name: &str, place: Place) -> Value {
+    pub(super) fn library_member(&mut self, owner: &'a str, name: &str, place: Place) -> Value<'a> {
         let is_method =
             matches!(name, "get" | "copy" | "items" | "keys" | "setdefault" | "pop" | "update" | "toObject");
         if ENVIRONMENTS.contains(&owner) && !is_method {
@@ -71,22 +68,22 @@ impl Machine<'_> {
         }
         // A default import and `fs.promises` have the same functions as their module.
         let is_alias = matches!(name, "default" | "promises");
-        self.library_value(if is_alias { owner.into() } else { format!("{owner}.{name}").into() }, place)
+        self.library_value(if is_alias { owner } else { self.arena.concat([owner, ".", name]) }, place)
     }
 
-    pub(super) fn set_library_value(&mut self, owner: &str, name: &Name, value: Value, place: Place) {
-        match (owner, &**name) {
+    pub(super) fn set_library_value(&mut self, owner: &str, name: &'a str, value: Value<'a>, place: Place) {
+        match (owner, name) {
             ("process", "exitCode") => {
                 let status = self.record_exits(&value, place);
-                self.define(self.process.environment, EXIT_CODE.into(), status);
+                self.define(self.process.environment, EXIT_CODE, status);
             }
-            _ if ENVIRONMENTS.contains(&owner) => self.define(self.process.environment, name.clone(), value),
+            _ if ENVIRONMENTS.contains(&owner) => self.define(self.process.environment, name, value),
             ("sys", "stdout" | "stderr") | ("console", _) => self.facts.is_partial = true,
             _ => {}
         }
     }
 
-    pub(super) fn call_library(&mut self, name: &str, call: &mut Call) -> Value {
+    pub(super) fn call_library(&mut self, name: &str, call: &mut Call<'a>) -> Value<'a> {
         let (first, place) = (call.argument(0), call.place);
         if let Some((_, method)) = name.rsplit_once('.').filter(|(owner, _)| STDIN.contains(owner)) {
             return self.call_on_stdin(method, call);
@@ -127,7 +124,7 @@ impl Machine<'_> {
                 self.process.resolved |= first.taint;
                 Value::default()
             }
-            "setImmediate" | "process.nextTick" => self.call(&first, &mut Call::with(Vec::new(), place)),
+            "setImmediate" | "process.nextTick" => self.call(&first, &mut Call::with(&[], place)),
             "atexit.register" | "process.on" | "process.once" => {
                 self.facts.is_partial |=
                     name == "atexit.register" || first.as_str().is_some_and(|event| event.ends_with("xit"));
@@ -138,40 +135,35 @@ impl Machine<'_> {
                 if call.arguments.len() == 1 =>
             {
                 first.map(|value| {
-                    if matches!(value.kind, Kind::Object(_)) && name == "str" {
-                        value.derived(place)
-                    } else {
-                        value.clone()
-                    }
+                    if matches!(value.kind, Kind::Object(_)) && name == "str" { value.derived(place) } else { *value }
                 })
             }
             "typing.cast" => call.argument(1),
             "bool" | "Boolean" => first.truthy(),
             "len" => self.length_of(&first, place),
             "dict" if call.arguments.is_empty() => {
-                let members = call.keywords.iter().map(|(key, value)| Member {
-                    key: key.clone(),
-                    place: value.place,
-                    value: value.clone(),
-                });
-                Value::object(Object { members: members.collect(), is_open: false }, place)
+                let mut object = Draft::new(self.arena);
+                call.keywords.iter().for_each(|(key, value)| object.set(key, value.place, *value));
+                object.finish(place)
             }
             "Object.assign" => {
-                call.arguments.iter_mut().take(1).for_each(|target| *target = Value::unknown(target.taint, place));
+                let arguments = self.arena.copy(call.arguments);
+                arguments.iter_mut().take(1).for_each(|target| *target = Value::unknown(target.taint, place));
+                call.arguments = arguments;
                 call.derived()
             }
-            "os.path.dirname" | "path.dirname" => first.folder(place),
-            "os.path.join" | "path.join" => Value::joined(&call.arguments, "/", place),
+            "os.path.dirname" | "path.dirname" => first.folder(self.arena, place),
+            "os.path.join" | "path.join" => Value::joined(self.arena, call.arguments, "/", place),
             "os.path.exists" | "os.path.isfile" | "os.path.isdir" | "fs.existsSync" => self.file_exists(&first, place),
             "isinstance" | "hasattr" | "Array.isArray" | "shutil.which" | "typeof" => {
                 self.facts.probed.extend(first.as_str().map(Into::into));
                 Value::answer(Question::Exists, first.taint, place)
             }
             "any" | "all" | "re.search" | "re.match" | "re.fullmatch" | "fnmatch.fnmatch" => {
-                self.search(&call.arguments, place)
+                self.search(call.arguments, place)
             }
             "os.chdir" | "process.chdir" => {
-                self.define(self.process.environment, "PWD".into(), Value::default());
+                self.define(self.process.environment, "PWD", Value::default());
                 Value::default()
             }
             "eval" | "exec" => {
@@ -183,8 +175,8 @@ impl Machine<'_> {
     }
 
     /// Says whether `name` is one of the ways to write to stdout or stderr.
-    fn call_output(&mut self, name: &str, call: &Call) -> bool {
-        let all = || Value::joined(&call.arguments, " ", call.place);
+    fn call_output(&mut self, name: &str, call: &Call<'a>) -> bool {
+        let all = || Value::joined(self.arena, call.arguments, " ", call.place);
         let to = |target: Option<&Value>| target.map_or(Some(Stream::Stdout), Value::stream);
         let (stream, value) = match name {
             "print" => (to(call.option("file").filter(|_| !call.keywords.is_empty())), all()),
@@ -211,13 +203,13 @@ impl Machine<'_> {
             self.write(stream, &value, call.place);
             // Node.js calls back when the text is out, which is where a careful script exits.
             if let Some(callback @ Value { kind: Kind::Function(_), .. }) = call.arguments.last() {
-                self.call(callback, &mut Call::with(Vec::new(), call.place));
+                self.call(callback, &mut Call::with(&[], call.place));
             }
         }
         true
     }
 
-    fn call_on_stdin(&mut self, method: &str, call: &mut Call) -> Value {
+    fn call_on_stdin(&mut self, method: &str, call: &mut Call<'a>) -> Value<'a> {
         let place = call.place;
         match method {
             "isatty" => Value::of(Kind::Bool(false), place),
@@ -232,35 +224,36 @@ impl Machine<'_> {
                 match &*call.argument(0).as_str().unwrap_or_default() {
                     "data" | "line" => {
                         let chunk = self.drain_stdin(place);
-                        self.call_later(callback, vec![chunk]);
+                        self.call_later(callback, self.arena.one([chunk]));
                     }
-                    "readable" | "end" | "close" => self.call_later(callback, Vec::new()),
+                    "readable" | "end" | "close" => self.call_later(callback, &[]),
                     _ => {}
                 }
-                call.receiver.clone()
+                call.receiver
             }
-            _ => call.receiver.clone(),
+            _ => call.receiver,
         }
     }
 
     /// Inside a function the callback runs at once, because that is usually a promise whose result is awaited.
-    fn call_later(&mut self, callback: Value, arguments: Vec<Value>) {
+    fn call_later(&mut self, callback: Value<'a>, arguments: &'a [Value<'a>]) {
         if self.frame.is_in_function {
             self.call(&callback, &mut Call::with(arguments, callback.place));
         } else {
-            self.process.deferred.push((callback, arguments));
+            self.process.deferred =
+                self.arena.all(self.process.deferred.iter().copied().chain([(callback, arguments)]));
         }
     }
 
-    fn run_promise(&mut self, executor: &Value, place: Place) -> Value {
+    fn run_promise(&mut self, executor: &Value<'a>, place: Place) -> Value<'a> {
         let outer = std::mem::take(&mut self.process.resolved);
-        let callbacks = [RESOLVE, "reject"].map(|name| Value::of(Kind::Library(name.into()), place));
-        self.call(executor, &mut Call::with(callbacks.into(), place));
+        let callbacks = [RESOLVE, "reject"].map(|name| Value::of(Kind::Library(name), place));
+        self.call(executor, &mut Call::with(self.arena.one(callbacks), place));
         let result = Value::unknown(std::mem::replace(&mut self.process.resolved, outer), place);
         self.parse(&result, place)
     }
 
-    fn open_file(&mut self, name: &str, call: &Call) -> Value {
+    fn open_file(&mut self, name: &str, call: &Call<'a>) -> Value<'a> {
         let (path, place) = (call.argument(0), call.place);
         self.note_terminal(&path, place);
         let content = match name {
@@ -271,35 +264,35 @@ impl Machine<'_> {
             }
             "fs.readFileSync" | "fs.readFile" => self.drain_stdin(place),
             "os.read" | "fs.readSync" => self.peek_stdin(place),
-            _ => Value::of(Kind::Library(STDIN[0].into()), place),
+            _ => Value::of(Kind::Library(STDIN[0]), place),
         };
         if let Some(callback @ Value { kind: Kind::Function(_), .. }) = call.arguments.last() {
-            self.call(callback, &mut Call::with(vec![Value::of(Kind::Null, place), content.clone()], place));
+            self.call(callback, &mut Call::with(self.arena.one([Value::of(Kind::Null, place), content]), place));
         }
         content
     }
 
-    fn note_terminal(&mut self, path: &Value, place: Place) {
-        if path.as_str().is_some_and(|path| path == "/dev/tty") {
+    fn note_terminal(&mut self, path: &Value<'a>, place: Place) {
+        if path.is("/dev/tty") {
             self.facts.terminal_uses.push(place);
         }
     }
 
-    fn parse(&mut self, text: &Value, place: Place) -> Value {
+    fn parse(&mut self, text: &Value<'a>, place: Place) -> Value<'a> {
         if text.taint.has(Taint::WHOLE) && !text.taint.has(Taint::FILE | Taint::OPAQUE | Taint::CHECK) {
             return Value::new(Kind::Input(None), Taint::of_field(&[]), place);
         }
         text.map(|text| match &text.kind {
-            Kind::Json(inner) => Value::clone(inner),
-            Kind::Input(_) => text.clone(),
+            Kind::Json(inner) => **inner,
+            Kind::Input(_) => *text,
             _ => text.derived(place),
         })
     }
 
-    fn serialise(&mut self, value: &Value, place: Place) -> Value {
+    fn serialise(&mut self, value: &Value<'a>, place: Place) -> Value<'a> {
         value.map(|value| match value.kind {
-            Kind::Object(_) => Value::of(Kind::Json(value.clone().into()), place),
-            Kind::Input(None) => value.clone(),
+            Kind::Object(_) => Value::of(Kind::Json(self.arena.one(*value)), place),
+            Kind::Input(None) => *value,
             _ => {
                 self.consume(std::slice::from_ref(value));
                 // It may be any decision.
@@ -309,21 +302,19 @@ impl Machine<'_> {
     }
 
     /// Python prints anything but a number and exits with 1.
-    fn exit_with(&mut self, argument: &Value, place: Place) -> Value {
+    fn exit_with(&mut self, argument: &Value<'a>, place: Place) -> Value<'a> {
         if argument.alternatives().any(|(value, _)| matches!(value.kind, Kind::Answer { .. })) {
             return self.fork(argument, |machine, is_true| machine.exit(&Value::status(is_true.into()), place));
         }
         let is_message = |value: &Value| matches!(value.kind, Kind::Str(_) | Kind::Text(_)) && value.as_int().is_none();
-        let message =
-            argument.map(|value| if is_message(value) { value.clone() } else { Value::of(Kind::Absent, place) });
+        let message = argument.map(|value| if is_message(value) { *value } else { Value::of(Kind::Absent, place) });
         self.write(Stream::Stderr, &message, place);
         let unset = self.variable(EXIT_CODE, self.process.environment).unwrap_or(Value::status(0));
         let status = argument.map(|value| match value.kind {
-            Kind::Absent | Kind::Null => unset.clone(),
+            Kind::Absent | Kind::Null => unset,
             Kind::Bool(truth) => Value::status(truth.into()),
-
             _ if is_message(value) => Value::status(1),
-            _ => value.clone(),
+            _ => *value,
         });
         self.exit(&status, place)
     }

@@ -1,25 +1,24 @@
 //! Members and methods of values. Python's and JavaScript's names do not clash, so one table serves both.
 
-use super::Name;
 use super::calls::Call;
-use crate::script::machine::{Kind, Machine, Member, Object, Value};
+use crate::script::machine::{Draft, Kind, Machine, Value};
 use crate::script::{Language, Place, Stream, Taint};
 
-impl Machine<'_> {
-    pub(super) fn attribute(&mut self, object: &Value, name: &Name, place: Place) -> Value {
+impl<'a> Machine<'a, '_> {
+    pub(super) fn attribute(&mut self, object: &Value<'a>, name: &'a str, place: Place) -> Value<'a> {
         let is_python = self.frame.language == Language::Python;
-        object.map(|object| match (&object.kind, &**name) {
+        object.map(|object| match (&object.kind, name) {
             (Kind::Object(_) | Kind::Module(_) | Kind::Library(_), _) => self.member(object, name, place),
             (_, "length") => self.length_of(object, place),
             // An enumeration's member stands for its value, and an exception for its message.
-            (Kind::Int(_) | Kind::Str(_) | Kind::Text(_), "value" | "message") => object.clone(),
-            (Kind::Str(_) | Kind::Text(_), "parent") => object.folder(place),
+            (Kind::Int(_) | Kind::Str(_) | Kind::Text(_), "value" | "message") => *object,
+            (Kind::Str(_) | Kind::Text(_), "parent") => object.folder(self.arena, place),
             (Kind::Input(_), _) if is_python => object.derived(place),
             _ => self.member(object, name, place),
         })
     }
 
-    pub(super) fn index(&mut self, object: &Value, key: &Value) -> Value {
+    pub(super) fn index(&mut self, object: &Value<'a>, key: &Value<'a>) -> Value<'a> {
         object.map(|object| match (&object.kind, &key.kind) {
             (Kind::List(items), &Kind::Int(index)) if let Some(item) = items.get(index as usize) => {
                 self.state.narrow(item)
@@ -35,7 +34,7 @@ impl Machine<'_> {
         })
     }
 
-    fn member(&mut self, object: &Value, name: &Name, place: Place) -> Value {
+    fn member(&mut self, object: &Value<'a>, name: &'a str, place: Place) -> Value<'a> {
         match &object.kind {
             Kind::Input(parent) => self.read_field(*parent, name, place),
             Kind::Object(members) => {
@@ -43,12 +42,12 @@ impl Machine<'_> {
             }
             Kind::Module(scope) => self.exported(*scope, name, place),
             Kind::Library(owner) => self.library_member(owner, name, place),
-            Kind::Absent | Kind::Null => object.clone(),
+            Kind::Absent | Kind::Null => *object,
             _ => object.derived(place),
         }
     }
 
-    pub(super) fn length_of(&mut self, value: &Value, place: Place) -> Value {
+    pub(super) fn length_of(&mut self, value: &Value<'a>, place: Place) -> Value<'a> {
         value.map(|value| match &value.kind {
             Kind::Arguments(items) => {
                 if self.process.arguments.as_ref().is_some_and(|passed| passed.is_empty()) {
@@ -60,8 +59,8 @@ impl Machine<'_> {
         })
     }
 
-    pub(super) fn call_method(&mut self, name: &Name, call: &mut Call) -> Value {
-        let (receiver, place) = (call.receiver.clone(), call.place);
+    pub(super) fn call_method(&mut self, name: &'a str, call: &mut Call<'a>) -> Value<'a> {
+        let (receiver, place) = (call.receiver, call.place);
         let has_method = |value: &Value| match &value.kind {
             Kind::Object(object) => object.get(name).is_some(),
             kind => matches!(kind, Kind::Module(_) | Kind::Library(_)),
@@ -71,14 +70,14 @@ impl Machine<'_> {
             return self.call(&method, call);
         }
         let first = call.argument(0);
-        match &**name {
+        match name {
             "get" => receiver.map(|receiver| self.get(receiver, call)),
             "strip" | "lstrip" | "rstrip" | "trim" | "trimEnd" | "trimStart" | "toString" | "decode" | "encode"
             | "text" | "copy" | "resolve" | "absolute" | "expanduser" | "as_posix" => receiver,
             "read" | "json" if matches!(receiver.kind, Kind::Input(None)) => receiver,
             "lower" | "toLowerCase" | "casefold" => receiver.map(|text| match (&text.kind, text.as_str()) {
-                (_, Some(constant)) => Value::string(&constant.to_lowercase(), text.taint, text.place),
-                (Kind::Input(Some(_)), _) => text.clone(),
+                (_, Some(constant)) => Value::string(self.arena.text(&constant.to_lowercase()), text.taint, text.place),
+                (Kind::Input(Some(_)), _) => *text,
                 _ => text.derived(place),
             }),
             "includes" | "has" | "hasOwnProperty" => self.contains(&receiver, &first, place),
@@ -97,30 +96,32 @@ impl Machine<'_> {
             "append" | "push" | "add" | "extend" | "insert" | "unshift" => {
                 // One item stands for all, or each optional item would double the alternatives.
                 let item = Value::unknown(call.taint(), place);
-                let items = if matches!(&**name, "extend") { Vec::new() } else { vec![item.clone()] };
+                let items = if name == "extend" { &[][..] } else { self.arena.one([item]) };
                 let home = receiver.alternatives().next().map_or(place, |first| first.0.place);
                 call.receiver = Value::list(items, home).tainted(item.taint);
                 Value::default()
             }
             "update" | "setdefault" if let Kind::Object(object) = &receiver.kind => {
-                call.receiver = Value::object(updated(object, name, call), receiver.place);
+                call.receiver = updated(object.draft(self.arena), name, call).finish(receiver.place);
                 Value::default()
             }
             "slice"
                 if let (Kind::Arguments(items), Some(start), 1) =
                     (&receiver.kind, first.as_int(), call.arguments.len()) =>
             {
-                Value::of(Kind::Arguments(items.get(start as usize..).unwrap_or_default().into()), place)
+                Value::of(Kind::Arguments(items.get(start as usize..).unwrap_or_default()), place)
             }
             "join"
                 if [&receiver, &first].iter().any(|it| matches!(&it.kind, Kind::Arguments(all) if all.is_empty())) =>
             {
                 self.absent_argument(place)
             }
-            "format" if matches!(receiver.kind, Kind::Str(_)) => Value::concat([receiver, call.derived()], place),
-            "then" => self.call(&first, &mut Call::with(vec![receiver], place)),
+            "format" if matches!(receiver.kind, Kind::Str(_)) => {
+                Value::concat(self.arena, [receiver, call.derived()], place)
+            }
+            "then" => self.call(&first, &mut Call::with(self.arena.one([receiver]), place)),
             "finally" => {
-                self.call(&first, &mut Call::with(Vec::new(), place));
+                self.call(&first, &mut Call::with(&[], place));
                 receiver
             }
             // Presumably a logger's.
@@ -141,7 +142,7 @@ impl Machine<'_> {
     }
 
     /// Python's `dict.get`.
-    fn get(&mut self, receiver: &Value, call: &Call) -> Value {
+    fn get(&mut self, receiver: &Value<'a>, call: &Call<'a>) -> Value<'a> {
         let (key, default) = (call.argument(0), call.argument(1));
         let value = self.index(receiver, &key);
         self.field_or(&value, &default).unwrap_or_else(|| match value.kind {
@@ -151,16 +152,15 @@ impl Machine<'_> {
     }
 }
 
-fn updated(object: &Object, method: &str, call: &Call) -> Object {
-    let mut object = object.clone();
+fn updated<'a>(mut object: Draft<'a>, method: &str, call: &Call<'a>) -> Draft<'a> {
     match (method, call.arguments.first()) {
         ("update", Some(other)) => object.merge(other),
         ("update", None) => {}
         // What `setdefault` returns is changed in place, which is not followed.
         _ => object.is_open = true,
     }
-    for (key, value) in &call.keywords {
-        object.set(Member { key: key.clone(), place: value.place, value: value.clone() });
+    for (key, value) in call.keywords {
+        object.set(key, value.place, *value);
     }
     object
 }

@@ -1,5 +1,6 @@
 //! The small language that Python, JavaScript and jq are lowered to, and its meaning on the abstract machine.
 
+mod build;
 mod calls;
 mod eval;
 mod library;
@@ -7,75 +8,72 @@ mod methods;
 mod modules;
 mod processes;
 
-use std::sync::Arc;
-
+pub use build::Builder;
 pub use calls::Closure;
 
 use crate::text::Span;
 
-pub type Name = Arc<str>;
-
 /// Statements are expressions too.
 #[derive(Debug, Default)]
-pub struct Expr {
-    pub kind: ExprKind,
+pub struct Expr<'a> {
+    pub kind: ExprKind<'a>,
     pub span: Span,
 }
 
 #[derive(Debug, Default)]
-pub enum ExprKind {
+pub enum ExprKind<'a> {
     #[default]
     Absent,
     Null,
     Bool(bool),
     Int(i64),
-    Str(Name),
-    Template(Vec<Expr>),
-    List(Vec<Expr>),
+    Str(&'a str),
+    Template(&'a [Expr<'a>]),
+    List(&'a [Expr<'a>]),
     /// An entry without a key is spread into the object.
-    Object(Vec<(Option<Expr>, Expr)>),
-    Function(Arc<Function>),
+    Object(&'a [(Option<Expr<'a>>, Expr<'a>)]),
+    Function(&'a Function<'a>),
     /// A value that is computed from these in some way that does not matter.
-    Derived(Vec<Expr>),
-    Name(Name),
+    Derived(&'a [Expr<'a>]),
+    Name(&'a str),
     /// `object.name`, with the span of the name.
-    Attribute(Box<Expr>, Name, Span),
-    Index(Box<Expr>, Box<Expr>),
+    Attribute(&'a Expr<'a>, &'a str, Span),
+    Index(&'a Expr<'a>, &'a Expr<'a>),
     Call {
-        callee: Box<Expr>,
-        arguments: Vec<Expr>,
-        keywords: Vec<(Name, Expr)>,
+        callee: &'a Expr<'a>,
+        arguments: &'a [Expr<'a>],
+        keywords: &'a [(&'a str, Expr<'a>)],
     },
-    Not(Box<Expr>),
-    Binary(Box<Expr>, Operator, Box<Expr>),
-    If(Box<Expr>, Box<Expr>, Box<Expr>),
+    Not(&'a Expr<'a>),
+    Binary(&'a Expr<'a>, Operator, &'a Expr<'a>),
+    If(&'a Expr<'a>, &'a Expr<'a>, &'a Expr<'a>),
     /// Its value is that of the last.
-    Block(Vec<Expr>),
+    Block(&'a [Expr<'a>]),
     /// The target is a name, a member, or a list or object of targets.
     Assign {
-        target: Box<Expr>,
-        value: Box<Expr>,
+        target: &'a Expr<'a>,
+        value: &'a Expr<'a>,
         declares: bool,
     },
     /// A loop over the items of `over`, or while it is true if there is no `item`.
     Loop {
-        item: Option<Box<Expr>>,
-        over: Box<Expr>,
-        body: Box<Expr>,
+        item: Option<&'a Expr<'a>>,
+        over: &'a Expr<'a>,
+        body: &'a Expr<'a>,
     },
     /// What a `break` leaves, other than a loop.
-    Switch(Box<Expr>),
+    Switch(&'a Expr<'a>),
     Break,
-    Return(Box<Expr>),
+    Return(&'a Expr<'a>),
     Throw {
-        class: Name,
-        message: Box<Expr>,
+        class: &'a str,
+        message: &'a Expr<'a>,
     },
     Try {
-        body: Box<Expr>,
-        handlers: Vec<Handler>,
+        body: &'a Expr<'a>,
+        handlers: &'a [Handler<'a>],
     },
-    Import(Name),
+    Import(&'a str),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,96 +89,32 @@ pub enum Operator {
 }
 
 #[derive(Debug, Default)]
-pub struct Function {
+pub struct Function<'a> {
     /// `self` or `this`.
-    pub receiver: Option<Name>,
+    pub receiver: Option<&'a str>,
     /// Each target with its default.
-    pub parameters: Vec<(Expr, Option<Expr>)>,
-    pub body: Expr,
+    pub parameters: &'a [(Expr<'a>, Option<Expr<'a>>)],
+    pub body: Expr<'a>,
     /// Whether only the first call runs the body.
     pub is_cached: bool,
 }
 
 #[derive(Debug)]
-pub struct Handler {
+pub struct Handler<'a> {
     /// The exceptions that it takes: all, if empty.
-    pub classes: Vec<Name>,
-    pub variable: Option<Name>,
-    pub body: Expr,
+    pub classes: &'a [&'a str],
+    pub variable: Option<&'a str>,
+    pub body: Expr<'a>,
     /// Whether it stops an exit as well, as Python's bare `except:` does.
     pub catches_exit: bool,
 }
 
-impl ExprKind {
-    pub fn at(self, span: Span) -> Expr {
-        Expr { kind: self, span }
-    }
-
-    pub fn call(callee: Expr, arguments: Vec<Expr>) -> Self {
-        Self::Call { callee: callee.into(), arguments, keywords: Vec::new() }
-    }
-
-    pub fn method(receiver: Expr, name: &str, arguments: Vec<Expr>) -> Self {
-        Self::call(receiver.attribute(name), arguments)
-    }
-
-    pub fn binary(left: Expr, operator: Operator, right: Expr) -> Self {
-        Self::Binary(left.into(), operator, right.into())
-    }
-
-    /// A comparison by its `operator`, as Python or JavaScript write it.
-    pub fn comparison(left: Expr, operator: &str, right: Expr) -> Self {
-        let span = left.span.start..right.span.end;
-        let positive = match operator {
-            "==" | "===" | "!=" | "!==" => Self::binary(left, Operator::Equal, right),
-            ">" | "<=" => Self::binary(left, Operator::Greater, right),
-            "<" | ">=" => Self::binary(right, Operator::Greater, left),
-            "in" | "not in" => Self::binary(left, Operator::In, right),
-            _ => Self::Derived(vec![left, right]),
-        };
-        let is_negated = matches!(operator, "!=" | "!==" | "<=" | ">=" | "not in");
-        if is_negated { Self::Not(positive.at(span).into()) } else { positive }
-    }
-
+impl<'a> ExprKind<'a> {
     /// Code that is left out, and so may do anything.
-    pub fn unfollowed() -> Self {
-        Self::call(Self::Derived(Vec::new()).at(0..0), Vec::new())
-    }
+    pub const UNFOLLOWED: Self =
+        Self::Call { callee: &Expr { kind: Self::Derived(&[]), span: 0..0 }, arguments: &[], keywords: &[] };
 
-    pub fn declare(target: Expr, value: Expr) -> Self {
-        Self::Assign { target: target.into(), value: value.into(), declares: true }
-    }
-
-    pub fn condition(test: Expr, then: Expr, otherwise: Expr) -> Self {
-        Self::If(test.into(), then.into(), otherwise.into())
-    }
-
-    /// A function of one parameter that returns `result`.
-    pub fn lambda(parameter: Expr, result: Expr) -> Self {
-        Self::Function(Arc::new(Function {
-            parameters: vec![(parameter, None)],
-            body: result.returned(),
-            ..Function::default()
-        }))
-    }
-}
-
-impl Expr {
-    pub fn name(name: &str, span: Span) -> Self {
-        ExprKind::Name(name.into()).at(span)
-    }
-
-    pub fn string(text: &str, span: Span) -> Self {
-        ExprKind::Str(text.into()).at(span)
-    }
-
-    pub fn attribute(self, name: &str) -> Self {
-        let span = self.span.clone();
-        ExprKind::Attribute(self.into(), name.into(), span.clone()).at(span)
-    }
-
-    pub fn returned(self) -> Self {
-        let span = self.span.clone();
-        ExprKind::Return(self.into()).at(span)
+    pub fn at(self, span: Span) -> Expr<'a> {
+        Expr { kind: self, span }
     }
 }

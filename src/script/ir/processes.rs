@@ -1,7 +1,7 @@
 //! Commands that a Python or JavaScript program starts.
 
 use super::calls::Call;
-use crate::script::machine::{Frame, Kind, Machine, Member, Object, Sink, Stdin, Value};
+use crate::script::machine::{Draft, Frame, Kind, Machine, Sink, Stdin, Value};
 use crate::script::{Language, Taint};
 
 /// How a library function runs its command.
@@ -42,9 +42,9 @@ impl Spawner {
     }
 }
 
-impl Machine<'_> {
+impl<'a> Machine<'a, '_> {
     /// `None` unless `name` starts a command.
-    pub(super) fn call_process(&mut self, name: &str, call: &mut Call) -> Option<Value> {
+    pub(super) fn call_process(&mut self, name: &str, call: &mut Call<'a>) -> Option<Value<'a>> {
         let (spawner, place) = (Spawner::named(name)?, call.place);
         let is_set = |option: &str| call.option(option).is_some_and(|value| !value.is_certainly(false));
         let is_inherited = call.option("stdio").and_then(Value::as_str).is_some_and(|stdio| stdio == "inherit");
@@ -58,7 +58,7 @@ impl Machine<'_> {
         };
         let (output, status) = if captures { self.capture(run) } else { (Value::default(), self.subprocess(run)) };
         let status = status.map(|it| {
-            if matches!(it.kind, Kind::Answer { .. }) { Value::new(Kind::Status, it.taint, place) } else { it.clone() }
+            if matches!(it.kind, Kind::Answer { .. }) { Value::new(Kind::Status, it.taint, place) } else { *it }
         });
         if spawner.throws || is_set("check") {
             self.fork(&status.succeeded(), |machine, succeeded| match succeeded {
@@ -74,32 +74,33 @@ impl Machine<'_> {
         if call.arguments.iter().any(|argument| matches!(argument.kind, Kind::Function(_))) {
             self.call_unknown(call);
         }
-        let member = |key: &str, value: &Value| Member { key: key.into(), place, value: value.clone() };
         Some(match spawner.gives {
             Gives::Output => output,
             Gives::Status => status,
             Gives::Result => {
-                let statuses = ["returncode", "status", "exitCode"].map(|key| member(key, &status));
-                let outputs = [member("stdout", &output), member("stderr", &output.derived(place))];
-                Value::object(Object { members: statuses.into_iter().chain(outputs).collect(), is_open: false }, place)
+                let mut result = Draft::new(self.arena);
+                ["returncode", "status", "exitCode"].into_iter().for_each(|key| result.set(key, place, status));
+                result.set("stdout", place, output);
+                result.set("stderr", place, output.derived(place));
+                result.finish(place)
             }
         })
     }
 
-    fn start(&mut self, call: &Call, uses_shell: bool) -> Value {
+    fn start(&mut self, call: &Call<'a>, uses_shell: bool) -> Value<'a> {
         let (command, place) = (call.argument(0), call.place);
         if call.option("cwd").is_some() {
-            self.define(self.process.environment, "PWD".into(), Value::default());
+            self.define(self.process.environment, "PWD", Value::default());
         }
         self.process.has_unknown_variables |= call.option("env").is_some();
         if uses_shell {
             let run = |machine: &mut Self| {
-                let frame = Frame { language: Language::Sh, ..machine.frame.clone() };
+                let frame = Frame { language: Language::Sh, ..machine.frame };
                 machine.in_frame(frame, |machine| machine.run_shell_text(&command, place))
             };
             return self.spawn(Value::default(), &[], run);
         }
-        let items = |value: &Value| if let Kind::List(items) = &value.kind { Some(items.to_vec()) } else { None };
+        let items = |value: &Value<'a>| if let Kind::List(items) = &value.kind { Some(items.to_vec()) } else { None };
         let words =
             items(&command).unwrap_or_else(|| [vec![command], items(&call.argument(1)).unwrap_or_default()].concat());
         self.run_program(&words, place)

@@ -1,6 +1,7 @@
 //! jq filters, as far as they pick fields, test them and build objects. The current input is the variable `.`.
 
-use crate::script::ir::{Expr, ExprKind, Operator};
+use crate::arena::Arena;
+use crate::script::ir::{Builder, Expr, ExprKind, Operator};
 
 /// Far above any filter in a hook. It bounds the depth of the tree.
 const MAX_TERMS: usize = 200;
@@ -12,13 +13,15 @@ const OPERATORS: [&[&str]; 7] =
 const ABOVE_COMMA: usize = 2;
 
 /// `None` for a filter that uses more of the language.
-pub fn lower(code: &str) -> Option<Expr> {
-    let mut parser = Parser { code, at: 0, terms: 0, depth: 0 };
+pub fn lower<'a>(code: &'a str, arena: &'a Arena) -> Option<Expr<'a>> {
+    let mut parser = Parser { code, arena, ir: Builder(arena), at: 0, terms: 0, depth: 0 };
     parser.binary(0).filter(|_| parser.rest().is_empty())
 }
 
 struct Parser<'a> {
     code: &'a str,
+    arena: &'a Arena,
+    ir: Builder<'a>,
     at: usize,
     terms: usize,
     depth: usize,
@@ -57,33 +60,34 @@ impl<'a> Parser<'a> {
         &rest[..length]
     }
 
-    fn input(&self) -> Expr {
-        Expr::name(".", self.at..self.at)
+    fn input(&self) -> Expr<'a> {
+        ExprKind::Name(".").at(self.at..self.at)
     }
 
-    fn binary(&mut self, level: usize) -> Option<Expr> {
+    fn binary(&mut self, level: usize) -> Option<Expr<'a>> {
         let Some(operators) = OPERATORS.get(level) else { return self.postfix() };
         let mut left = self.binary(level + 1)?;
+        if self.rest().is_empty() {
+            return Some(left);
+        }
         if level == 0 && self.eat("as") {
             let variable = self.postfix()?;
             self.expect("|")?;
             let span = left.span.start..self.at;
-            return Some(
-                ExprKind::Block(vec![ExprKind::declare(variable, left).at(span.clone()), self.binary(0)?]).at(span),
-            );
+            return Some(self.ir.block([self.ir.declare(variable, left).at(span.clone()), self.binary(0)?]).at(span));
         }
         while let Some(&operator) = operators.iter().find(|operator| self.eat(operator)) {
             let right = self.binary(if level == 0 { 0 } else { level + 1 })?;
             let span = left.span.start..right.span.end;
             let kind = match operator {
-                "|" => ExprKind::call(ExprKind::lambda(self.input(), right).at(span.clone()), vec![left]),
-                "//" | "or" => ExprKind::binary(left, Operator::Or, right),
-                "and" => ExprKind::binary(left, Operator::And, right),
-                "+" => ExprKind::binary(left, Operator::Add, right),
-                "==" => ExprKind::binary(left, Operator::Equal, right),
-                "!=" => ExprKind::Not(ExprKind::binary(left, Operator::Equal, right).at(span.clone()).into()),
-                ">" => ExprKind::binary(left, Operator::Greater, right),
-                _ => ExprKind::Derived(vec![left, right]),
+                "|" => self.ir.call(self.ir.lambda(self.input(), right).at(span.clone()), self.arena.one([left])),
+                "//" | "or" => self.ir.binary(left, Operator::Or, right),
+                "and" => self.ir.binary(left, Operator::And, right),
+                "+" => self.ir.binary(left, Operator::Add, right),
+                "==" => self.ir.binary(left, Operator::Equal, right),
+                "!=" => self.ir.negation(self.ir.binary(left, Operator::Equal, right).at(span.clone())),
+                ">" => self.ir.binary(left, Operator::Greater, right),
+                _ => self.ir.derived([left, right]),
             };
             left = kind.at(span);
         }
@@ -95,7 +99,7 @@ impl<'a> Parser<'a> {
         (self.terms < MAX_TERMS && self.depth < 16).then_some(())
     }
 
-    fn postfix(&mut self) -> Option<Expr> {
+    fn postfix(&mut self) -> Option<Expr<'a>> {
         self.count_term()?;
         self.rest();
         let start = self.at;
@@ -108,12 +112,12 @@ impl<'a> Parser<'a> {
                 continue;
             } else if rest.starts_with("[]") {
                 self.at += 2;
-                ExprKind::Derived(vec![term])
+                self.ir.derived([term])
             } else if rest.starts_with('[') {
                 self.at += 1;
                 let key = self.binary(0)?;
                 self.expect("]")?;
-                ExprKind::Index(term.into(), key.into())
+                self.ir.index(term, key)
             } else if rest.starts_with('.') {
                 self.field(term)?
             } else {
@@ -126,18 +130,18 @@ impl<'a> Parser<'a> {
     }
 
     /// At a `.`, which a name may follow.
-    fn field(&mut self, object: Expr) -> Option<ExprKind> {
+    fn field(&mut self, object: Expr<'a>) -> Option<ExprKind<'a>> {
         self.at += 1;
         let start = self.at;
         let key = match self.name() {
             "" if self.code[start..].starts_with('"') => self.string()?,
             "" => return Some(object.kind),
-            name => ExprKind::Str(name.into()),
+            name => ExprKind::Str(name),
         };
-        Some(ExprKind::Index(object.into(), key.at(start..self.at).into()))
+        Some(self.ir.index(object, key.at(start..self.at)))
     }
 
-    fn term(&mut self) -> Option<ExprKind> {
+    fn term(&mut self) -> Option<ExprKind<'a>> {
         let first = self.rest().chars().next()?;
         match first {
             '.' => return self.field(self.input()),
@@ -147,23 +151,23 @@ impl<'a> Parser<'a> {
         }
         Some(match first {
             '(' => self.binary(0).filter(|_| self.eat(")"))?.kind,
-            '[' if self.eat("]") => ExprKind::List(Vec::new()),
-            '[' => ExprKind::Derived(vec![self.binary(0).filter(|_| self.eat("]"))?]),
+            '[' if self.eat("]") => ExprKind::List(&[]),
+            '[' => self.ir.derived([self.binary(0).filter(|_| self.eat("]"))?]),
             '{' => self.object()?,
-            '$' => ExprKind::Name(format!("${}", self.name()).into()),
+            '$' => ExprKind::Name(self.arena.concat(["$", self.name()])),
             _ => {
                 self.name();
-                ExprKind::Derived(vec![if self.rest().starts_with('"') { self.postfix()? } else { self.input() }])
+                self.ir.derived([if self.rest().starts_with('"') { self.postfix()? } else { self.input() }])
             }
         })
     }
 
-    fn word(&mut self) -> Option<ExprKind> {
+    fn word(&mut self) -> Option<ExprKind<'a>> {
         let name = Some(self.name()).filter(|name| !name.is_empty())?;
         if name == "if" {
             return self.conditional();
         }
-        let mut arguments = Vec::new();
+        let mut arguments = self.arena.growing(0);
         if self.eat("(") {
             while arguments.is_empty() || self.eat(";") {
                 arguments.push(self.binary(0)?);
@@ -174,51 +178,50 @@ impl<'a> Parser<'a> {
             "empty" => ExprKind::Absent,
             "null" => ExprKind::Null,
             "true" | "false" => ExprKind::Bool(name == "true"),
-            "not" => ExprKind::Not(self.input().into()),
-            "select" => ExprKind::condition(arguments.pop()?, self.input(), Expr::default()),
+            "not" => self.ir.negation(self.input()),
+            "select" => self.ir.condition(arguments.pop()?, self.input(), Expr::default()),
             "tostring" | "ascii_downcase" | "strings" | "objects" | "values" => self.input().kind,
             "test" | "contains" | "startswith" | "endswith" | "match" => {
-                ExprKind::method(self.input(), name, arguments)
+                self.ir.method(self.input(), name, arguments.into_bump_slice())
             }
-            "env" | "now" => ExprKind::Derived(Vec::new()),
+            "env" | "now" => ExprKind::Derived(&[]),
             "halt_error" | "error" | "halt" | "input" | "inputs" => return None,
             // The arguments of any other function are filters of something else than `.`.
-            _ => name.parse().map_or_else(|_| ExprKind::method(self.input(), "apply", Vec::new()), ExprKind::Int),
+            _ => name.parse().map_or_else(|_| self.ir.method(self.input(), "apply", &[]), ExprKind::Int),
         })
     }
 
-    fn conditional(&mut self) -> Option<ExprKind> {
+    fn conditional(&mut self) -> Option<ExprKind<'a>> {
         let test = self.binary(0).filter(|_| self.eat("then"))?;
         let (then, start) = (self.binary(0)?, self.at);
         if self.eat("elif") {
-            return Some(ExprKind::condition(test, then, self.conditional()?.at(start..self.at)));
+            return Some(self.ir.condition(test, then, self.conditional()?.at(start..self.at)));
         }
         let otherwise = if self.eat("else") { self.binary(0)? } else { self.input() };
-        self.eat("end").then(|| ExprKind::condition(test, then, otherwise))
+        self.eat("end").then(|| self.ir.condition(test, then, otherwise))
     }
 
-    fn object(&mut self) -> Option<ExprKind> {
-        let mut entries = Vec::new();
+    fn object(&mut self) -> Option<ExprKind<'a>> {
+        let mut entries = self.arena.growing(4);
         while !self.eat("}") {
             let (is_variable, start) = (self.eat("$"), self.at);
             let is_plain = self.rest().starts_with(is_name_character);
             let name = if is_plain { self.name() } else { "" };
-            let key = if is_plain { Expr::string(name, start..self.at) } else { self.postfix()? };
+            let key = if is_plain { self.ir.string(name, start..self.at) } else { self.postfix()? };
             let value = match self.eat(":") {
                 true => self.binary(ABOVE_COMMA)?,
-                false if is_variable => Expr::name(&format!("${name}"), key.span.clone()),
-                false => ExprKind::Index(self.input().into(), Expr::string(name, key.span.clone()).into())
-                    .at(key.span.clone()),
+                false if is_variable => self.ir.name(&format!("${name}"), key.span.clone()),
+                false => self.ir.index(self.input(), self.ir.string(name, key.span.clone())).at(key.span.clone()),
             };
             entries.push((Some(key), value));
             self.eat(",");
         }
-        Some(ExprKind::Object(entries))
+        Some(ExprKind::Object(entries.into_bump_slice()))
     }
 
-    fn string(&mut self) -> Option<ExprKind> {
+    fn string(&mut self) -> Option<ExprKind<'a>> {
         self.at += 1;
-        let (mut parts, mut start) = (Vec::new(), self.at);
+        let (mut parts, mut start) = (self.arena.growing(0), self.at);
         loop {
             let end = self.at + self.code[self.at..].find(['"', '\\'])?;
             let (is_last, escaped) = (self.code[end..].starts_with('"'), self.code[end + 1..].chars().next());
@@ -226,13 +229,13 @@ impl<'a> Parser<'a> {
             if !is_last && escaped != Some('(') {
                 continue;
             }
-            let literal = Expr::string(&self.code[start..end], start..end);
+            let literal = self.ir.string(&self.code[start..end], start..end);
             if is_last && parts.is_empty() {
                 return Some(literal.kind);
             }
             parts.push(literal);
             if is_last {
-                return Some(ExprKind::Template(parts));
+                return Some(ExprKind::Template(parts.into_bump_slice()));
             }
             parts.push(self.binary(0).filter(|_| self.eat(")"))?);
             start = self.at;

@@ -1,30 +1,33 @@
 //! Python.
 
-use std::sync::Arc;
-
 use ruff_python_ast as py;
 use ruff_python_ast::{CmpOp, Stmt};
 use ruff_text_size::Ranged;
 
-use super::Nested;
-use crate::script::ir::{Expr, ExprKind, Function, Handler, Name, Operator};
+use super::{Nested, Program};
+use crate::arena::Arena;
+use crate::script::ir::{Builder, Expr, ExprKind, Function, Handler, Operator};
 use crate::shell::SyntaxError;
 use crate::text::Span;
 
-pub fn lower(code: &str) -> Result<Expr, SyntaxError> {
+pub fn lower<'a>(code: &str, arena: &'a Arena) -> Program<'a> {
     match ruff_python_parser::parse_module(code) {
-        Ok(module) => Ok(Lowering::default().block(module.suite())),
+        Ok(module) => {
+            Ok(Lowering { arena, ir: Builder(arena), depth: 0, outer_names: Vec::new() }.block(module.suite()))
+        }
         Err(error) => {
-            Err(SyntaxError { message: error.error.to_string(), span: error.location.into(), is_certain: true })
+            let message = arena.text(&error.error.to_string());
+            Err(SyntaxError { message, span: error.location.into(), is_certain: true })
         }
     }
 }
 
-#[derive(Default)]
-struct Lowering {
+struct Lowering<'a> {
+    arena: &'a Arena,
+    ir: Builder<'a>,
     depth: usize,
     /// The names that the current function has declared `global` or `nonlocal`.
-    outer_names: Vec<Name>,
+    outer_names: Vec<&'a str>,
 }
 
 fn span(node: &impl Ranged) -> Span {
@@ -40,18 +43,19 @@ fn last_name(expr: &py::Expr) -> &str {
     }
 }
 
-impl Nested for Lowering {
+impl<'a> Nested<'a> for Lowering<'a> {
     fn depth(&mut self) -> &mut usize {
         &mut self.depth
     }
 }
 
-impl Lowering {
-    fn block(&mut self, body: &[Stmt]) -> Expr {
-        ExprKind::Block(body.iter().map(|it| self.nested(span(it), |this| this.statement(it))).collect()).at(0..0)
+impl<'a> Lowering<'a> {
+    fn block(&mut self, body: &[Stmt]) -> Expr<'a> {
+        ExprKind::Block(self.arena.each(body.iter().map(|it| self.nested(span(it), |this| this.statement(it)))))
+            .at(0..0)
     }
 
-    fn statement(&mut self, statement: &Stmt) -> ExprKind {
+    fn statement(&mut self, statement: &Stmt) -> ExprKind<'a> {
         let at = span(statement);
         match statement {
             Stmt::Expr(it) => self.expr(&it.value).kind,
@@ -60,7 +64,7 @@ impl Lowering {
                 it.targets.iter().fold(value, |value, target| self.assign(target, value).at(at.clone())).kind
             }
             Stmt::AnnAssign(it) => {
-                let value = it.value.as_ref().map_or(ExprKind::Derived(Vec::new()).at(at), |value| self.expr(value));
+                let value = it.value.as_ref().map_or(ExprKind::Derived(&[]).at(at), |value| self.expr(value));
                 self.assign(&it.target, value)
             }
             Stmt::AugAssign(it) => {
@@ -68,38 +72,38 @@ impl Lowering {
                 self.assign(&it.target, value)
             }
             Stmt::FunctionDef(it) => {
-                ExprKind::declare(Expr::name(&it.name, at.clone()), self.function(it, false).at(at))
+                self.ir.declare(self.ir.name(&it.name, at.clone()), self.function(it, false).at(at))
             }
-            Stmt::ClassDef(it) => ExprKind::declare(Expr::name(&it.name, at.clone()), self.class(it).at(at)),
-            Stmt::Return(it) => self.optional(it.value.as_deref(), at).returned().kind,
+            Stmt::ClassDef(it) => self.ir.declare(self.ir.name(&it.name, at.clone()), self.class(it).at(at)),
+            Stmt::Return(it) => self.ir.returned(self.optional(it.value.as_deref(), at)).kind,
             Stmt::If(it) => {
                 let (test, then) = (self.expr(&it.test), self.block(&it.body));
-                ExprKind::condition(test, then, self.otherwise(&it.elif_else_clauses))
+                self.ir.condition(test, then, self.otherwise(&it.elif_else_clauses))
             }
             Stmt::For(it) => {
-                let (item, over) = (Some(self.expr(&it.target).into()), self.expr(&it.iter).into());
-                let repeated = ExprKind::Loop { item, over, body: self.block(&it.body).into() };
-                ExprKind::Block(vec![repeated.at(at), self.block(&it.orelse)])
+                let repeated =
+                    self.ir.repetition(Some(self.expr(&it.target)), self.expr(&it.iter), self.block(&it.body));
+                self.ir.block([repeated.at(at), self.block(&it.orelse)])
             }
-            Stmt::While(it) => {
-                ExprKind::Loop { item: None, over: self.expr(&it.test).into(), body: self.block(&it.body).into() }
-            }
+            Stmt::While(it) => self.ir.repetition(None, self.expr(&it.test), self.block(&it.body)),
             Stmt::With(it) => self.with(it),
             Stmt::Match(it) => {
-                let subject = ExprKind::declare(Expr::name(SUBJECT, at.clone()), self.expr(&it.subject)).at(at);
-                ExprKind::Block(vec![subject, self.cases(&it.cases)])
+                let subject = self.ir.declare(self.ir.name(SUBJECT, at.clone()), self.expr(&it.subject)).at(at);
+                self.ir.block([subject, self.cases(&it.cases)])
             }
             Stmt::Raise(it) => self.raise(it.exc.as_deref()),
             Stmt::Assert(it) => {
-                let message = self.optional(it.msg.as_deref(), at.clone()).into();
-                let failure = ExprKind::Throw { class: "AssertionError".into(), message }.at(at);
-                ExprKind::condition(self.expr(&it.test), Expr::default(), failure)
+                let message = self.optional(it.msg.as_deref(), at.clone());
+                let failure = self.ir.throw("AssertionError", message).at(at);
+                self.ir.condition(self.expr(&it.test), Expr::default(), failure)
             }
             Stmt::Try(it) => self.try_statement(it),
-            Stmt::Import(it) => ExprKind::Block(it.names.iter().map(import).collect()),
-            Stmt::ImportFrom(it) => ExprKind::Block(it.names.iter().map(|alias| import_from(it, alias)).collect()),
+            Stmt::Import(it) => ExprKind::Block(self.arena.each(it.names.iter().map(|alias| self.import(alias)))),
+            Stmt::ImportFrom(it) => {
+                ExprKind::Block(self.arena.each(it.names.iter().map(|alias| self.import_from(it, alias))))
+            }
             Stmt::Global(py::StmtGlobal { names, .. }) | Stmt::Nonlocal(py::StmtNonlocal { names, .. }) => {
-                self.outer_names.extend(names.iter().map(|name| name.as_str().into()));
+                self.outer_names.extend(names.iter().map(|name| self.arena.text(name)));
                 ExprKind::Absent
             }
             Stmt::Break(_) | Stmt::Continue(_) => ExprKind::Break,
@@ -107,38 +111,38 @@ impl Lowering {
         }
     }
 
-    fn assign(&mut self, target: &py::Expr, value: Expr) -> ExprKind {
+    fn assign(&mut self, target: &py::Expr, value: Expr<'a>) -> ExprKind<'a> {
         let target = self.expr(target);
         let declares = !matches!(&target.kind, ExprKind::Name(name) if self.outer_names.contains(name));
-        ExprKind::Assign { target: target.into(), value: value.into(), declares }
+        self.ir.assign(target, value, declares)
     }
 
-    fn otherwise(&mut self, clauses: &[py::ElifElseClause]) -> Expr {
+    fn otherwise(&mut self, clauses: &[py::ElifElseClause]) -> Expr<'a> {
         let Some((clause, rest)) = clauses.split_first() else { return Expr::default() };
         self.nested(span(clause), |this| match &clause.test {
-            Some(test) => ExprKind::condition(this.expr(test), this.block(&clause.body), this.otherwise(rest)),
+            Some(test) => this.ir.condition(this.expr(test), this.block(&clause.body), this.otherwise(rest)),
             None => this.block(&clause.body).kind,
         })
     }
 
-    fn cases(&mut self, cases: &[py::MatchCase]) -> Expr {
+    fn cases(&mut self, cases: &[py::MatchCase]) -> Expr<'a> {
         let Some((case, rest)) = cases.split_first() else { return Expr::default() };
         self.nested(span(case), |this| {
-            let subject = Expr::name(SUBJECT, span(case));
+            let subject = this.ir.name(SUBJECT, span(case));
             let mut test = match &case.pattern {
-                py::Pattern::MatchValue(it) => ExprKind::binary(subject, Operator::Equal, this.expr(&it.value)),
+                py::Pattern::MatchValue(it) => this.ir.binary(subject, Operator::Equal, this.expr(&it.value)),
                 py::Pattern::MatchAs(it) if it.pattern.is_none() => ExprKind::Bool(true),
-                _ => ExprKind::method(subject, "match", Vec::new()),
+                _ => this.ir.method(subject, "match", &[]),
             };
             if let Some(guard) = &case.guard {
-                test = ExprKind::binary(test.at(span(case)), Operator::And, this.expr(guard));
+                test = this.ir.binary(test.at(span(case)), Operator::And, this.expr(guard));
             }
-            ExprKind::condition(test.at(span(&case.pattern)), this.block(&case.body), this.cases(rest))
+            this.ir.condition(test.at(span(&case.pattern)), this.block(&case.body), this.cases(rest))
         })
     }
 
-    fn with(&mut self, with: &py::StmtWith) -> ExprKind {
-        let mut steps = Vec::new();
+    fn with(&mut self, with: &py::StmtWith) -> ExprKind<'a> {
+        let mut steps = self.arena.growing(with.items.len() + 1);
         for item in &with.items {
             let value = self.expr(&item.context_expr);
             steps.push(match &item.optional_vars {
@@ -147,71 +151,75 @@ impl Lowering {
             });
         }
         steps.push(self.block(&with.body));
-        ExprKind::Block(steps)
+        ExprKind::Block(steps.into_bump_slice())
     }
 
-    fn raise(&mut self, exception: Option<&py::Expr>) -> ExprKind {
+    fn raise(&mut self, exception: Option<&py::Expr>) -> ExprKind<'a> {
         let class = exception.map_or("", last_name);
         let argument = exception.and_then(|it| it.as_call_expr()?.arguments.args.first());
         let message = self.optional(argument, 0..0);
         match class {
-            "SystemExit" => ExprKind::call(Expr::name("sys.exit", 0..0), vec![message]),
-            _ => ExprKind::Throw { class: class.into(), message: message.into() },
+            "SystemExit" => self.ir.call(self.ir.name("sys.exit", 0..0), self.arena.one([message])),
+            _ => self.ir.throw(class, message),
         }
     }
 
-    fn try_statement(&mut self, statement: &py::StmtTry) -> ExprKind {
-        let body =
-            ExprKind::Block(vec![self.block(&statement.body), self.block(&statement.orelse)]).at(span(statement));
-        let mut handlers = Vec::new();
+    fn try_statement(&mut self, statement: &py::StmtTry) -> ExprKind<'a> {
+        let body = self.ir.block([self.block(&statement.body), self.block(&statement.orelse)]).at(span(statement));
+        let mut handlers = self.arena.growing(statement.handlers.len());
         let mut lets_exit_pass = !statement.orelse.is_empty();
         for py::ExceptHandler::ExceptHandler(handler) in &statement.handlers {
-            let classes: Vec<Name> = match handler.type_.as_deref() {
-                Some(py::Expr::Tuple(tuple)) => tuple.elts.iter().map(|it| last_name(it).into()).collect(),
-                other => other.map(|it| last_name(it).into()).into_iter().collect(),
+            let class = |it| self.arena.text(last_name(it));
+            let classes = match handler.type_.as_deref() {
+                Some(py::Expr::Tuple(tuple)) => self.arena.all(tuple.elts.iter().map(class)),
+                other => self.arena.all(other.map(class)),
             };
-            lets_exit_pass |=
-                classes.iter().any(|class| &**class == "SystemExit") || handler.body.iter().any(Stmt::is_raise_stmt);
+            lets_exit_pass |= classes.contains(&"SystemExit") || handler.body.iter().any(Stmt::is_raise_stmt);
             handlers.push(Handler {
-                catches_exit: !lets_exit_pass && classes.iter().all(|class| &**class == "BaseException"),
+                catches_exit: !lets_exit_pass && classes.iter().all(|class| *class == "BaseException"),
                 classes,
-                variable: handler.name.as_ref().map(|name| name.as_str().into()),
+                variable: handler.name.as_ref().map(|name| self.arena.text(name)),
                 body: self.block(&handler.body),
             });
         }
-        ExprKind::Block(vec![
-            ExprKind::Try { body: body.into(), handlers }.at(span(statement)),
+        self.ir.block([
+            ExprKind::Try { body: self.arena.one(body), handlers: handlers.into_bump_slice() }.at(span(statement)),
             self.block(&statement.finalbody),
         ])
     }
 
-    fn parameters(&mut self, parameters: &py::Parameters) -> Vec<(Expr, Option<Expr>)> {
+    fn parameters(&mut self, parameters: &py::Parameters) -> &'a [(Expr<'a>, Option<Expr<'a>>)] {
+        let (ir, mut lowered) = (self.ir, self.arena.growing(parameters.len()));
         let mut lower =
-            |it: &py::ParameterWithDefault| (Expr::name(it.name(), span(it)), it.default().map(|it| self.expr(it)));
-        let mut lowered: Vec<_> = parameters.posonlyargs.iter().chain(&parameters.args).map(&mut lower).collect();
+            |it: &py::ParameterWithDefault| (self.ir.name(it.name(), span(it)), it.default().map(|it| self.expr(it)));
+        lowered.extend(parameters.posonlyargs.iter().chain(&parameters.args).map(&mut lower));
         // `*rest` is taken for the first of the arguments that it collects.
-        lowered.extend(parameters.vararg.iter().map(|it| (Expr::name(it.name(), span(&**it)), None)));
+        lowered.extend(parameters.vararg.iter().map(|it| (ir.name(it.name(), span(&**it)), None)));
         lowered.extend(parameters.kwonlyargs.iter().map(lower));
-        lowered
+        lowered.into_bump_slice()
     }
 
-    fn function(&mut self, definition: &py::StmtFunctionDef, is_in_class: bool) -> ExprKind {
+    fn function(&mut self, definition: &py::StmtFunctionDef, is_in_class: bool) -> ExprKind<'a> {
         let is_decorated =
             |with: &str| definition.decorator_list.iter().any(|it| last_name(&it.expression).contains(with));
         if is_decorated("property") {
-            return ExprKind::Derived(Vec::new());
+            return ExprKind::Derived(&[]);
         }
-        let mut parameters = self.parameters(&definition.parameters);
-        let has_receiver = is_in_class && !is_decorated("staticmethod") && !parameters.is_empty();
-        let receiver = has_receiver.then(|| parameters.remove(0).0.kind);
-        let receiver = if let Some(ExprKind::Name(name)) = receiver { Some(name) } else { None };
+        let (receiver, parameters) = match self.parameters(&definition.parameters) {
+            [(Expr { kind: ExprKind::Name(name), .. }, _), rest @ ..]
+                if is_in_class && !is_decorated("staticmethod") =>
+            {
+                (Some(*name), rest)
+            }
+            all => (None, all),
+        };
         let outer_names = std::mem::take(&mut self.outer_names);
         let body = self.block(&definition.body);
         self.outer_names = outer_names;
-        ExprKind::Function(Arc::new(Function { receiver, parameters, body, is_cached: is_decorated("cache") }))
+        self.ir.function(Function { receiver, parameters, body, is_cached: is_decorated("cache") })
     }
 
-    fn class(&mut self, class: &py::StmtClassDef) -> ExprKind {
+    fn class(&mut self, class: &py::StmtClassDef) -> ExprKind<'a> {
         let mut entries: Vec<_> = class.bases().iter().map(|base| (None, self.expr(base))).collect();
         for statement in &class.body {
             let (name, value) = match statement {
@@ -220,80 +228,80 @@ impl Lowering {
                 Stmt::AnnAssign(it) => (last_name(&it.target), self.optional(it.value.as_deref(), 0..0).kind),
                 _ => continue,
             };
-            entries.push((Some(Expr::string(name, span(statement))), value.at(span(statement))));
+            entries.push((Some(self.ir.string(name, span(statement))), value.at(span(statement))));
         }
-        ExprKind::Object(entries)
+        ExprKind::Object(self.arena.each(entries))
     }
 
-    fn optional(&mut self, expr: Option<&py::Expr>, at: Span) -> Expr {
+    fn optional(&mut self, expr: Option<&py::Expr>, at: Span) -> Expr<'a> {
         expr.map_or(ExprKind::Null.at(at), |expr| self.expr(expr))
     }
 
-    fn all<'a>(&mut self, exprs: impl IntoIterator<Item = &'a py::Expr>) -> Vec<Expr> {
-        exprs.into_iter().map(|expr| self.expr(expr)).collect()
+    fn all<'e>(&mut self, exprs: impl IntoIterator<Item = &'e py::Expr>) -> &'a [Expr<'a>] {
+        self.arena.all(exprs.into_iter().map(|expr| self.expr(expr)))
     }
 
-    fn expr(&mut self, expr: &py::Expr) -> Expr {
+    fn expr(&mut self, expr: &py::Expr) -> Expr<'a> {
         self.nested(span(expr), |this| this.expr_kind(expr))
     }
 
-    fn expr_kind(&mut self, expr: &py::Expr) -> ExprKind {
+    fn expr_kind(&mut self, expr: &py::Expr) -> ExprKind<'a> {
         use py::Expr::*;
         match expr {
-            Name(it) => ExprKind::Name(it.id.as_str().into()),
-            StringLiteral(it) => ExprKind::Str(it.value.to_str().into()),
+            Name(it) => ExprKind::Name(self.arena.text(it.id.as_str())),
+            StringLiteral(it) => ExprKind::Str(self.arena.text(it.value.to_str())),
             NumberLiteral(it) if let Some(number) = it.value.as_int().and_then(py::Int::as_i64) => {
                 ExprKind::Int(number)
             }
             BooleanLiteral(it) => ExprKind::Bool(it.value),
             NoneLiteral(_) => ExprKind::Null,
-            FString(it) => ExprKind::Template(it.value.iter().flat_map(|part| self.template_part(part)).collect()),
+            FString(it) => self.template(&it.value),
             List(py::ExprList { elts, .. }) | Tuple(py::ExprTuple { elts, .. }) | Set(py::ExprSet { elts, .. }) => {
                 ExprKind::List(self.all(elts))
             }
             Dict(it) => ExprKind::Object(
-                it.items.iter().map(|it| (it.key.as_ref().map(|key| self.expr(key)), self.expr(&it.value))).collect(),
+                self.arena
+                    .each(it.items.iter().map(|it| (it.key.as_ref().map(|key| self.expr(key)), self.expr(&it.value)))),
             ),
-            Attribute(it) => ExprKind::Attribute(self.expr(&it.value).into(), it.attr.as_str().into(), span(&it.attr)),
+            Attribute(it) => {
+                ExprKind::Attribute(self.arena.one(self.expr(&it.value)), self.arena.text(&it.attr), span(&it.attr))
+            }
             Subscript(it) => match &*it.slice {
                 Slice(slice) => {
                     let bounds = self.all(slice.lower.iter().chain(&slice.upper).map(|bound| &**bound));
-                    ExprKind::method(
-                        self.expr(&it.value),
-                        if slice.lower.is_some() { "slice" } else { "prefix" },
-                        bounds,
-                    )
+                    self.ir.method(self.expr(&it.value), if slice.lower.is_some() { "slice" } else { "prefix" }, bounds)
                 }
-                key => ExprKind::Index(self.expr(&it.value).into(), self.expr(key).into()),
+                key => self.ir.index(self.expr(&it.value), self.expr(key)),
             },
             Call(it) => {
-                let keyword = |it: &py::Keyword| it.arg.as_ref().map_or("**", |name| name.as_str()).into();
+                let arena = self.arena;
+                let keyword = |it: &py::Keyword| it.arg.as_ref().map_or("**", |name| arena.text(name));
                 ExprKind::Call {
-                    callee: self.expr(&it.func).into(),
+                    callee: arena.one(self.expr(&it.func)),
                     arguments: self.all(&it.arguments.args),
-                    keywords: it.arguments.keywords.iter().map(|it| (keyword(it), self.expr(&it.value))).collect(),
+                    keywords: arena.each(it.arguments.keywords.iter().map(|it| (keyword(it), self.expr(&it.value)))),
                 }
             }
             BoolOp(it) => self.chain(&it.values, if it.op.is_and() { Operator::And } else { Operator::Or }).kind,
             BinOp(it) => self.operation(&it.left, it.op, &it.right),
             UnaryOp(it) => match (it.op, self.expr(&it.operand)) {
-                (py::UnaryOp::Not, operand) => ExprKind::Not(operand.into()),
+                (py::UnaryOp::Not, operand) => self.ir.negation(operand),
                 (py::UnaryOp::USub, Expr { kind: ExprKind::Int(number), .. }) => ExprKind::Int(-number),
-                (_, operand) => ExprKind::Derived(vec![operand]),
+                (_, operand) => self.ir.derived([operand]),
             },
             Compare(it) if let ([operator], [right]) = (&*it.ops, &*it.comparators) => {
                 self.comparison(&it.left, *operator, right)
             }
             Compare(it) => ExprKind::Derived(self.all(std::iter::once(&*it.left).chain(&it.comparators))),
-            If(it) => ExprKind::condition(self.expr(&it.test), self.expr(&it.body), self.expr(&it.orelse)),
-            Named(it) => ExprKind::declare(self.expr(&it.target), self.expr(&it.value)),
+            If(it) => self.ir.condition(self.expr(&it.test), self.expr(&it.body), self.expr(&it.orelse)),
+            Named(it) => self.ir.declare(self.expr(&it.target), self.expr(&it.value)),
             Lambda(it) => {
                 let parameters = it.parameters.as_ref().map(|it| self.parameters(it)).unwrap_or_default();
-                ExprKind::Function(Arc::new(Function {
+                self.ir.function(Function {
                     parameters,
-                    body: self.expr(&it.body).returned(),
+                    body: self.ir.returned(self.expr(&it.body)),
                     ..Function::default()
-                }))
+                })
             }
             ListComp(py::ExprListComp { elt: item, generators, .. })
             | SetComp(py::ExprSetComp { elt: item, generators, .. })
@@ -301,82 +309,91 @@ impl Lowering {
             | DictComp(py::ExprDictComp { value: item, generators, .. }) => self.comprehension(item, generators).kind,
             Await(it) => self.expr(&it.value).kind,
             Starred(py::ExprStarred { value, .. }) | YieldFrom(py::ExprYieldFrom { value, .. }) => {
-                ExprKind::Derived(vec![self.expr(value)])
+                self.ir.derived([self.expr(value)])
             }
             // A generator gives something that is made of what it yields.
             Yield(it) => {
                 let yielded = ExprKind::List(self.all(it.value.as_deref())).at(span(it));
-                ExprKind::condition(ExprKind::Derived(Vec::new()).at(span(it)), yielded.returned(), Expr::default())
+                self.ir.condition(ExprKind::Derived(&[]).at(span(it)), self.ir.returned(yielded), Expr::default())
             }
-            _ => ExprKind::Derived(Vec::new()),
+            _ => ExprKind::Derived(&[]),
         }
     }
 
-    fn template_part(&mut self, part: &py::FStringPart) -> Vec<Expr> {
-        let element = |element: &py::InterpolatedStringElement| match element {
-            py::InterpolatedStringElement::Literal(it) => Expr::string(&it.value, span(it)),
-            py::InterpolatedStringElement::Interpolation(it) => self.expr(&it.expression),
-        };
-        match part {
-            py::FStringPart::Literal(it) => vec![Expr::string(&it.value, span(it))],
-            py::FStringPart::FString(it) => it.elements.iter().map(element).collect(),
+    fn template(&mut self, template: &py::FStringValue) -> ExprKind<'a> {
+        let mut parts = self.arena.growing(4);
+        for part in template {
+            match part {
+                py::FStringPart::Literal(it) => parts.push(self.ir.string(&it.value, span(it))),
+                py::FStringPart::FString(it) => parts.extend(it.elements.iter().map(|element| match element {
+                    py::InterpolatedStringElement::Literal(it) => self.ir.string(&it.value, span(it)),
+                    py::InterpolatedStringElement::Interpolation(it) => self.expr(&it.expression),
+                })),
+            }
         }
+        ExprKind::Template(parts.into_bump_slice())
     }
 
-    fn chain(&mut self, operands: &[py::Expr], operator: Operator) -> Expr {
+    fn chain(&mut self, operands: &[py::Expr], operator: Operator) -> Expr<'a> {
         match operands {
             [] => Expr::default(),
             [only] => self.expr(only),
             [first, rest @ ..] => {
-                self.nested(span(first), |it| ExprKind::binary(it.expr(first), operator, it.chain(rest, operator)))
+                self.nested(span(first), |this| this.ir.binary(this.expr(first), operator, this.chain(rest, operator)))
             }
         }
     }
 
-    fn operation(&mut self, left: &py::Expr, operator: py::Operator, right: &py::Expr) -> ExprKind {
+    fn operation(&mut self, left: &py::Expr, operator: py::Operator, right: &py::Expr) -> ExprKind<'a> {
         let (left, right) = (self.expr(left), self.expr(right));
         match operator {
-            py::Operator::Add => ExprKind::binary(left, Operator::Add, right),
-            py::Operator::Mod => ExprKind::binary(left, Operator::Format, right),
-            _ => ExprKind::Derived(vec![left, right]),
+            py::Operator::Add => self.ir.binary(left, Operator::Add, right),
+            py::Operator::Mod => self.ir.binary(left, Operator::Format, right),
+            _ => self.ir.derived([left, right]),
         }
     }
 
-    fn comparison(&mut self, left: &py::Expr, operator: CmpOp, right: &py::Expr) -> ExprKind {
+    fn comparison(&mut self, left: &py::Expr, operator: CmpOp, right: &py::Expr) -> ExprKind<'a> {
         let written = match operator {
             CmpOp::Is => "==",
             CmpOp::IsNot => "!=",
             other => other.as_str(),
         };
-        ExprKind::comparison(self.expr(left), written, self.expr(right))
+        self.ir.comparison(self.expr(left), written, self.expr(right))
     }
 
-    fn comprehension(&mut self, item: &py::Expr, generators: &[py::Comprehension]) -> Expr {
+    fn comprehension(&mut self, item: &py::Expr, generators: &[py::Comprehension]) -> Expr<'a> {
         let Some((generator, rest)) = generators.split_first() else { return self.expr(item) };
         self.nested(span(generator), |this| {
-            let mut results = this.all(&generator.ifs);
+            let mut results = this.arena.growing(generator.ifs.len() + 1);
+            results.extend(generator.ifs.iter().map(|test| this.expr(test)));
             results.push(this.comprehension(item, rest));
-            let step = ExprKind::lambda(this.expr(&generator.target), ExprKind::Derived(results).at(span(item)));
-            ExprKind::call(Expr::name("map", span(generator)), vec![this.expr(&generator.iter), step.at(span(item))])
+            let step = this
+                .ir
+                .lambda(this.expr(&generator.target), ExprKind::Derived(results.into_bump_slice()).at(span(item)));
+            this.ir.call(
+                this.ir.name("map", span(generator)),
+                this.arena.one([this.expr(&generator.iter), step.at(span(item))]),
+            )
         })
+    }
+
+    fn import(&self, alias: &py::Alias) -> Expr<'a> {
+        let package = alias.name.split('.').next().unwrap_or_default();
+        let (variable, module) = alias.asname.as_ref().map_or((package, package), |name| (name, &alias.name));
+        let module = ExprKind::Import(self.arena.text(module)).at(span(alias));
+        self.ir.declare(self.ir.name(variable, span(alias)), module).at(span(alias))
+    }
+
+    fn import_from(&self, statement: &py::StmtImportFrom, alias: &py::Alias) -> Expr<'a> {
+        if alias.name.as_str() == "*" {
+            return ExprKind::UNFOLLOWED.at(span(alias));
+        }
+        let module = self.arena.concat((0..statement.level).map(|_| ".").chain(statement.module.as_deref()));
+        let value = self.ir.attribute(ExprKind::Import(module).at(span(alias)), &alias.name);
+        self.ir.declare(self.ir.name(alias.asname.as_ref().unwrap_or(&alias.name), span(alias)), value).at(span(alias))
     }
 }
 
 /// Holds the subject of a `match`.
 const SUBJECT: &str = "match subject";
-
-fn import(alias: &py::Alias) -> Expr {
-    let package = alias.name.split('.').next().unwrap_or_default();
-    let (variable, module) = alias.asname.as_ref().map_or((package, package), |name| (name, &alias.name));
-    ExprKind::declare(Expr::name(variable, span(alias)), ExprKind::Import(module.into()).at(span(alias)))
-        .at(span(alias))
-}
-
-fn import_from(statement: &py::StmtImportFrom, alias: &py::Alias) -> Expr {
-    if alias.name.as_str() == "*" {
-        return ExprKind::unfollowed().at(span(alias));
-    }
-    let module = ".".repeat(statement.level as usize) + statement.module.as_deref().unwrap_or_default();
-    let value = ExprKind::Import(module.into()).at(span(alias)).attribute(&alias.name);
-    ExprKind::declare(Expr::name(alias.asname.as_ref().unwrap_or(&alias.name), span(alias)), value).at(span(alias))
-}

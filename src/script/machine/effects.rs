@@ -1,6 +1,6 @@
 //! Input and output.
 
-use std::sync::Arc;
+use smallvec::SmallVec;
 
 use super::{Kind, Machine, Value};
 use crate::script::output::Content;
@@ -22,26 +22,26 @@ pub enum Sink {
     Discarded(Stream, Place),
 }
 
-#[derive(Clone)]
-pub enum Stdin {
+#[derive(Clone, Copy)]
+pub enum Stdin<'a> {
     /// As Claude Code hands it over.
     Event,
-    Piped(Value),
+    Piped(Value<'a>),
     /// The here-document at this place, which held the program itself.
     Program(Place),
 }
 
 /// A value's text as a source of its own.
-pub struct Embedded {
+pub struct Embedded<'a> {
     pub source: SourceId,
-    pub text: Arc<str>,
+    pub text: &'a str,
     /// The pieces that [`HOLE`] stands for, each with its offset.
-    pub holes: Vec<(usize, Value)>,
+    pub holes: &'a [(usize, Value<'a>)],
 }
 
-impl Machine<'_> {
+impl<'a> Machine<'a, '_> {
     /// Writes `value` to the descriptor that is `stream` to the writer.
-    pub fn write(&mut self, stream: Stream, value: &Value, place: Place) {
+    pub fn write(&mut self, stream: Stream, value: &Value<'a>, place: Place) {
         if !self.state.is_live {
             return;
         }
@@ -55,7 +55,7 @@ impl Machine<'_> {
                 let earlier = self.state.narrow(&self.state.captured);
                 let is_needed = !earlier.is_empty() && !value.is_empty();
                 let separator = Value::string(if is_needed { "\n" } else { "" }, Taint::NONE, place);
-                self.state.captured = Value::concat([earlier, separator, value.clone()], place);
+                self.state.captured = Value::concat(self.arena, [earlier, separator, *value], place);
                 return;
             }
         };
@@ -73,7 +73,7 @@ impl Machine<'_> {
     }
 
     /// Plays `work` with its stdout collected. Gives what it wrote and its result.
-    pub fn capture(&mut self, work: impl FnOnce(&mut Self) -> Value) -> (Value, Value) {
+    pub fn capture(&mut self, work: impl FnOnce(&mut Self) -> Value<'a>) -> (Value<'a>, Value<'a>) {
         let outer = std::mem::replace(&mut self.state.captured, Value::of(Kind::Absent, Place::default()));
         let sinks = self.sinks;
         self.sinks = [Sink::Captured, if sinks[1] == Sink::Captured { Sink::Elsewhere } else { sinks[1] }];
@@ -82,7 +82,7 @@ impl Machine<'_> {
         (std::mem::replace(&mut self.state.captured, outer), result)
     }
 
-    pub fn with_stdin(&mut self, stdin: Stdin, work: impl FnOnce(&mut Self) -> Value) -> Value {
+    pub fn with_stdin(&mut self, stdin: Stdin<'a>, work: impl FnOnce(&mut Self) -> Value<'a>) -> Value<'a> {
         let (outer, drained) = (std::mem::replace(&mut self.stdin, stdin), self.state.drained.take());
         let jumps = self.jumps.len();
         let result = work(self);
@@ -94,7 +94,7 @@ impl Machine<'_> {
     }
 
     /// Reads stdin to its end.
-    pub fn drain_stdin(&mut self, place: Place) -> Value {
+    pub fn drain_stdin(&mut self, place: Place) -> Value<'a> {
         let value = self.peek_stdin(place);
         if matches!(value.kind, Kind::Input(None))
             && let Some(culprit) = self.state.drained.replace(place)
@@ -109,7 +109,7 @@ impl Machine<'_> {
     }
 
     /// Reads some of stdin.
-    pub fn peek_stdin(&mut self, place: Place) -> Value {
+    pub fn peek_stdin(&mut self, place: Place) -> Value<'a> {
         match &self.stdin {
             Stdin::Piped(value) => return self.state.narrow(value),
             Stdin::Program(culprit) => {
@@ -122,13 +122,13 @@ impl Machine<'_> {
     }
 
     /// The field `key` of the event, or of its field `parent`.
-    pub fn read_field(&mut self, parent: Option<usize>, key: &str, place: Place) -> Value {
-        let mut path = parent.map(|parent| self.facts.fields[parent].path.clone()).unwrap_or_default();
-        if path.len() > 3 {
+    pub fn read_field(&mut self, parent: Option<usize>, key: &str, place: Place) -> Value<'a> {
+        let above = parent.map_or(&[][..], |parent| &self.facts.fields[parent].path);
+        if above.len() > 3 {
             return Value::unknown(Taint::INPUT | Taint::SUBJECT, place);
         }
-        path.push(key.into());
-        let taint = Taint::of_field(&path.iter().map(|key| &**key).collect::<Vec<_>>());
+        let path: SmallVec<[&str; 4]> = above.iter().map(|key| &**key).chain([key]).collect();
+        let (taint, path) = (Taint::of_field(&path), path.into_iter().map(Into::into).collect());
         self.facts.fields.push(Field { path, place, fallbacks: Vec::new() });
         match self.event {
             // This is what lets one script serve several events and be judged for each.
@@ -138,7 +138,7 @@ impl Machine<'_> {
     }
 
     /// Notes that `second` stands in for `first`. If `first` is certainly a field, gives the one that the event has.
-    pub fn field_or(&mut self, first: &Value, second: &Value) -> Option<Value> {
+    pub fn field_or(&mut self, first: &Value<'a>, second: &Value<'a>) -> Option<Value<'a>> {
         let fields = &mut self.facts.fields;
         let field = |(value, _): (&Value, _)| if let Kind::Input(field) = value.kind { field } else { None };
         let reads = first.alternatives().chain(second.alternatives()).filter_map(field);
@@ -151,15 +151,15 @@ impl Machine<'_> {
             (Kind::Input(Some(it)), Kind::Input(_))
                 if self.event.is_some_and(|event| !event.has_input(&fields[*it].path[0])) =>
             {
-                Some(second.clone())
+                Some(*second)
             }
-            (Kind::Input(_), _) => Some(first.clone()),
+            (Kind::Input(_), _) => Some(*first),
             _ => None,
         }
     }
 
     /// Notes that `values` are searched, or handed to code that is not followed.
-    pub fn consume(&mut self, values: &[Value]) {
+    pub fn consume(&mut self, values: &[Value<'a>]) {
         for (value, _) in values.iter().flat_map(Value::alternatives) {
             self.facts.uses_absent_argument |= value.taint.has(Taint::ARGUMENT);
             self.facts.reads_whole_event |= self.has_fields(value);
@@ -167,42 +167,35 @@ impl Machine<'_> {
     }
 
     /// Whether it is the event or its `tool_input`, and no single text from those.
-    pub fn has_fields(&self, value: &Value) -> bool {
+    pub fn has_fields(&self, value: &Value<'a>) -> bool {
         let is_tool_input =
             |field: usize| matches!(self.facts.fields[field].path.as_slice(), [only] if &**only == "tool_input");
         matches!(value.kind, Kind::Input(field) if field.is_none_or(is_tool_input))
     }
 
     /// Notes that `code` is run.
-    pub fn evaluate(&mut self, code: &Value, place: Place) {
+    pub fn evaluate(&mut self, code: &Value<'a>, place: Place) {
         if code.taint.has(Taint::VERBATIM | Taint::DOWNLOAD) {
             self.facts.evaluations.push(Evaluation { taint: code.taint, place });
         }
     }
 
-    pub fn embed(&mut self, value: &Value) -> Embedded {
-        let (mut text, mut pieces, mut holes) = (String::new(), Vec::new(), Vec::new());
-        for piece in value.pieces() {
-            let start = text.len();
-            match piece.as_str() {
-                Some(constant) => text += &constant,
-                None => {
-                    holes.push((start, piece.clone()));
-                    text += HOLE;
-                }
-            }
-            pieces.push((start..text.len(), piece.place));
-        }
-        self.spend(text.len() / 16);
-        let text: Arc<str> = text.into();
-        Embedded {
-            source: self.facts.sources.add(Source::Embedded {
-                text: text.clone(),
-                pieces,
-                is_in_shell: self.frame.language.is_shell(),
-            }),
-            text,
-            holes,
-        }
+    pub fn embed(&mut self, value: &Value<'a>) -> Embedded<'a> {
+        let arena = self.arena;
+        let (mut length, mut pieces, mut holes) = (0, SmallVec::new(), arena.growing(0));
+        let texts = arena.each(value.pieces().iter().map(|piece| {
+            let text = piece.as_str().map(|constant| arena.keep(constant)).unwrap_or_else(|| {
+                holes.push((length, *piece));
+                HOLE
+            });
+            pieces.push((length..length + text.len(), piece.place));
+            length += text.len();
+            text
+        }));
+        self.spend(length / 16);
+        let text = if let [only] = *texts { only } else { arena.concat(texts.iter().copied()) };
+        let is_in_shell = self.frame.language.is_shell();
+        let source = self.facts.sources.add(Source::Embedded { text: text.into(), pieces, is_in_shell });
+        Embedded { source, text, holes: holes.into_bump_slice() }
     }
 }

@@ -1,15 +1,15 @@
 //! Control flow: forks, loops, jumps and exits.
 
-use super::state::State;
+use super::state::{Path, State};
 use super::{Kind, Machine, Side, Truth, Value};
 use crate::script::cause::Question;
 use crate::script::marks::{Mark, Marks};
 use crate::script::{Cause, Ending, Exit, Place, Reason, Status, Taint};
 
-pub struct Jump {
+pub struct Jump<'a> {
     pub kind: JumpKind,
-    pub state: State,
-    pub value: Value,
+    pub state: State<'a>,
+    pub value: Value<'a>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,9 +27,9 @@ struct Assumption {
     excluded: Option<Marks>,
 }
 
-impl Machine<'_> {
+impl<'a> Machine<'a, '_> {
     /// Plays `arm` for each answer that `condition` can have, and joins the results.
-    pub fn fork(&mut self, condition: &Value, mut arm: impl FnMut(&mut Self, bool) -> Value) -> Value {
+    pub fn fork(&mut self, condition: &Value<'a>, mut arm: impl FnMut(&mut Self, bool) -> Value<'a>) -> Value<'a> {
         if !self.state.is_live {
             return Value::default();
         }
@@ -54,10 +54,10 @@ impl Machine<'_> {
         self.assume(no);
         let value = arm(self, false);
         let second = (std::mem::take(&mut self.state), value);
-        self.join(vec![first, second], cause)
+        self.join(&mut [first, second], cause)
     }
 
-    fn assumption(&self, condition: &Value, answer: bool) -> Option<Assumption> {
+    fn assumption(&self, condition: &Value<'a>, answer: bool) -> Option<Assumption> {
         let mut found: Option<Assumption> = None;
         for (value, side) in condition.alternatives() {
             let earlier = self.cause_on(side);
@@ -72,9 +72,9 @@ impl Machine<'_> {
                     earlier.then(question, value.taint, answer != is_negated, self.next_mark)
                 }
             };
-            let excluded = side.map(|side| &side.excluded);
+            let excluded = side.map(|side| side.excluded);
             match &mut found {
-                None => found = Some(Assumption { cause, excluded: excluded.cloned() }),
+                None => found = Some(Assumption { cause, excluded: excluded.map(Marks::of) }),
                 Some(found) => {
                     if cause.reason > found.cause.reason {
                         found.cause = cause;
@@ -87,7 +87,7 @@ impl Machine<'_> {
     }
 
     /// Why a value has the alternative of `side` here.
-    pub fn cause_on(&self, side: Option<&Side>) -> Cause {
+    pub fn cause_on(&self, side: Option<&Side<'a>>) -> Cause {
         let now = self.state.cause;
         match side {
             Some(side) if side.cause.reason != Reason::Always && (side.mark >= now.since || !now.is_verdict()) => {
@@ -98,23 +98,31 @@ impl Machine<'_> {
     }
 
     /// The marks that may have been passed if a value has the alternative of `side`.
-    pub fn passed_on(&self, side: Option<&Side>) -> Marks {
+    pub fn passed_on(&self, side: Option<&Side<'a>>) -> Marks {
         let mut passed = self.state.passed.clone();
-        side.inspect(|side| passed.remove(&side.excluded));
+        side.inspect(|side| passed.remove(side.excluded));
         passed
     }
 
     fn assume(&mut self, assumption: Assumption) {
         self.state.cause = assumption.cause;
-        assumption.excluded.inspect(|excluded| self.state.passed.remove(excluded));
+        assumption.excluded.inspect(|excluded| self.state.passed.remove(excluded.bits()));
     }
 
     /// Goes on from whichever of `paths` are live. If several are, no condition is left but the earlier `cause`.
-    pub fn join(&mut self, mut paths: Vec<(State, Value)>, cause: Cause) -> Value {
-        let count = paths.len();
-        paths.retain(|path| path.0.is_live);
+    pub fn join(&mut self, paths: &mut [Path<'a>], cause: Cause) -> Value<'a> {
+        let (count, mut live) = (paths.len(), 0);
+        for index in 0..count {
+            if paths[index].0.is_live {
+                if live < index {
+                    paths.swap(live, index);
+                }
+                live += 1;
+            }
+        }
+        let paths = &mut paths[..live];
         if paths.len() <= 1 {
-            let (state, value) = paths.pop().unwrap_or_default();
+            let (state, value) = paths.first_mut().map(std::mem::take).unwrap_or_default();
             self.state = state;
             if count > 1 && self.state.cause != cause {
                 self.state.cause =
@@ -126,7 +134,7 @@ impl Machine<'_> {
         self.next_mark = Mark(first.0 + paths.len() as u32);
         self.spend(paths.len() * (1 + first.0 as usize / 512));
         let value;
-        (self.state, value) = State::join(paths, first);
+        (self.state, value) = State::join(paths, first, self.arena);
         self.state.cause = cause;
         value
     }
@@ -145,7 +153,7 @@ impl Machine<'_> {
     }
 
     /// Plays a loop's body once, and again if the first round's constants kept it from part of the body.
-    pub fn repeat(&mut self, condition: &Value, mut body: impl FnMut(&mut Self)) {
+    pub fn repeat(&mut self, condition: &Value<'a>, mut body: impl FnMut(&mut Self)) {
         for _ in 0..2 {
             let (decided, cause) = (self.decided_forks, self.state.cause);
             self.fork(condition, |machine, is_entered| {
@@ -165,7 +173,7 @@ impl Machine<'_> {
         }
     }
 
-    pub fn jump(&mut self, kind: JumpKind, value: Value) -> Value {
+    pub fn jump(&mut self, kind: JumpKind, value: Value<'a>) -> Value<'a> {
         if self.state.is_live {
             self.jumps.push(Jump { kind, state: std::mem::take(&mut self.state), value });
         }
@@ -173,21 +181,24 @@ impl Machine<'_> {
     }
 
     /// Takes the jumps of `kind` that were made since there were `count`.
-    pub fn take_jumps(&mut self, kind: JumpKind, count: usize) -> Vec<(State, Value)> {
+    pub fn take_jumps(&mut self, kind: JumpKind, count: usize) -> Vec<Path<'a>> {
         self.spend((self.jumps.len() - count) / 16);
         self.jumps.extract_if(count.., |jump| jump.kind == kind).map(|jump| (jump.state, jump.value)).collect()
     }
 
     /// Plays `work`, and joins its end with the jumps of `kind` out of it.
-    pub fn catching(&mut self, kind: JumpKind, work: impl FnOnce(&mut Self) -> Value) -> Value {
+    pub fn catching(&mut self, kind: JumpKind, work: impl FnOnce(&mut Self) -> Value<'a>) -> Value<'a> {
         let (count, cause) = (self.jumps.len(), self.state.cause);
         let value = work(self);
+        if self.jumps.len() == count {
+            return value;
+        }
         let mut paths = self.take_jumps(kind, count);
         if paths.is_empty() {
             return value;
         }
         paths.push((std::mem::take(&mut self.state), value));
-        self.join(paths, cause)
+        self.join(&mut paths, cause)
     }
 
     /// Goes on as if an error had just been caught.
@@ -196,7 +207,7 @@ impl Machine<'_> {
     }
 
     /// Ends the process, by the statement at `place`.
-    pub fn exit(&mut self, status: &Value, place: Place) -> Value {
+    pub fn exit(&mut self, status: &Value<'a>, place: Place) -> Value<'a> {
         if !self.state.is_live {
             return Value::default();
         }
@@ -205,16 +216,16 @@ impl Machine<'_> {
     }
 
     /// Notes each constant that `status` can be as an exit, and gives a status that refers to those.
-    pub fn record_exits(&mut self, status: &Value, place: Place) -> Value {
+    pub fn record_exits(&mut self, status: &Value<'a>, place: Place) -> Value<'a> {
         let status = self.state.narrow(status);
         let mut sides = status.alternatives().map(|(_, side)| side);
         status.map(|value| self.record_exit(value, sides.next().flatten(), place))
     }
 
-    fn record_exit(&mut self, status: &Value, side: Option<&Side>, place: Place) -> Value {
+    fn record_exit(&mut self, status: &Value<'a>, side: Option<&Side<'a>>, place: Place) -> Value<'a> {
         let is_written = !place.is_empty() || !status.place.is_empty();
         let Some(code) = status.as_int().filter(|_| is_written && !matches!(status.kind, Kind::Exit { .. })) else {
-            return status.clone();
+            return *status;
         };
         let (mark, index) = (self.mark(), self.facts.exits.len());
         self.state.passed.insert(mark);
@@ -231,7 +242,7 @@ impl Machine<'_> {
     }
 
     /// Records the ways in which the whole hook ends, once it has run with `status` as its result.
-    pub fn finish(&mut self, status: &Value) {
+    pub fn finish(&mut self, status: &Value<'a>) {
         for (value, side) in self.state.narrow(status).alternatives() {
             let status = match (&value.kind, value.as_int()) {
                 (_, Some(code)) => Status::Code(code),

@@ -9,7 +9,7 @@ pub enum Truth {
     Depends { question: Question, is_negated: bool },
 }
 
-impl Value {
+impl<'a> Value<'a> {
     /// Its truth as Python and JavaScript see it.
     pub fn truth(&self) -> Truth {
         let depends = |question| Truth::Depends { question, is_negated: false };
@@ -54,7 +54,7 @@ impl Value {
     /// Whether this exit status means success.
     pub fn succeeded(&self) -> Self {
         self.map(|status| match (&status.kind, status.as_int()) {
-            (Kind::Answer { .. } | Kind::Bool(_), _) => status.clone(),
+            (Kind::Answer { .. } | Kind::Bool(_), _) => *status,
             (_, Some(code)) => Self::new(Kind::Bool(code == 0), status.taint, status.place),
             _ => Self::answer(Question::Succeeds, status.taint, status.place),
         })
@@ -79,7 +79,7 @@ impl Value {
             (Kind::Bool(left), Kind::Bool(right)) => known(left == right),
             // `typeof value === "string"`
             (Kind::Answer { question: Question::Exists, .. }, Kind::Str(name)) if name.len() > 1 => {
-                self.with_truth(self.truth(), &**name == "undefined")
+                self.with_truth(self.truth(), *name == "undefined")
             }
             (Kind::Bool(_) | Kind::Int(_), Kind::Null | Kind::Absent) => known(false),
             (Kind::Status | Kind::Answer { .. } | Kind::Bool(_), _) if let Some(code) = other.as_int() => {
@@ -87,7 +87,7 @@ impl Value {
                 if code == 0 { self.succeeded() } else { self.succeeded().not() }
             }
             (Kind::Answer { .. }, Kind::Bool(truth)) => self.with_truth(self.truth(), !truth),
-            _ if is_nothing(other) || other.as_str().is_some_and(|text| text == "null") => self.not(),
+            _ if is_nothing(other) || other.is("null") => self.not(),
             (Kind::Null | Kind::Absent, Kind::Str(_) | Kind::Int(_) | Kind::Bool(_)) => known(false),
             (Kind::Unknown, _) if other.as_int() == Some(0) => self.not(),
             _ => Self::answer(Question::Matches, taint, place),

@@ -3,25 +3,27 @@
 mod effects;
 mod flow;
 mod logic;
+mod map;
+mod object;
 mod operations;
 mod state;
 mod value;
 
-use std::rc::Rc;
-use std::sync::Arc;
-
 pub use effects::{Embedded, HOLE, Sink, Stdin};
 pub use flow::{Jump, JumpKind};
 pub use logic::Truth;
-use rustc_hash::FxHashMap;
+pub use map::{Key, Map};
+pub use object::{Draft, Member, Object};
 pub use state::ScopeId;
-use state::State;
-pub use value::{Kind, Member, Object, Side, Value, taint_of};
+use state::{State, Variables};
+pub use value::{Kind, Side, Value, taint_of};
 
 use super::marks::Mark;
 use super::place::SourceId;
 use super::sh::ShellFunction;
-use super::{Facts, File, Language, Named, Place, Roots, Scripts, Taint, variables};
+use super::trees::Trees;
+use super::{Facts, Language, Named, Place, Roots, Scripts, Taint, variables};
+use crate::arena::{Arena, Growing};
 use crate::claude::Event;
 use crate::text::Span;
 
@@ -29,27 +31,31 @@ use crate::text::Span;
 const FUEL: usize = 200_000;
 /// Writes, exits and sides of forks. Each keeps a set of the others, so memory is quadratic in this.
 const MAX_MARKS: Mark = Mark(8192);
+/// Values are only freed at the end of an analysis.
+const MAX_VALUE_BYTES: usize = 64 << 20;
 /// Statements, expressions and calls inside one another, which bounds the stack.
 const MAX_NESTING: usize = 120;
 
-pub struct Machine<'a> {
+pub struct Machine<'a, 'k> {
+    pub arena: &'a Arena,
+    pub trees: &'a Trees<'k>,
     pub facts: Facts,
-    pub state: State,
-    pub process: Process,
+    pub state: State<'a>,
+    pub process: Process<'a>,
     pub frame: Frame,
-    pub stdin: Stdin,
+    pub stdin: Stdin<'a>,
     /// Where descriptors 1 and 2 lead.
     pub sinks: [Sink; 2],
     /// Paths that have left by an exit, a return or the like, until the place that they go to takes them.
-    pub jumps: Vec<Jump>,
+    pub jumps: Vec<Jump<'a>>,
     pub event: Option<&'static Event>,
     pub roots: Roots<'a>,
     pub files: &'a Scripts<'a>,
     /// False when only the names of the scripts are wanted.
     pub follows_files: bool,
     /// The functions and files that are running, so that recursion is not followed.
-    pub active: Vec<usize>,
-    scope_parents: Vec<Option<ScopeId>>,
+    pub active: Growing<'a, usize>,
+    scope_parents: Growing<'a, Option<ScopeId>>,
     next_mark: Mark,
     /// How many forks a constant has decided.
     decided_forks: usize,
@@ -58,35 +64,36 @@ pub struct Machine<'a> {
 }
 
 /// What belongs to one operating system process.
-#[derive(Clone, Default)]
-pub struct Process {
+#[derive(Clone, Copy, Default)]
+pub struct Process<'a> {
     /// The scope of its environment, which is also that of a shell's variables.
     pub environment: ScopeId,
-    pub script: Value,
-    pub arguments: Option<Rc<[Value]>>,
-    pub functions: Rc<FxHashMap<String, ShellFunction>>,
-    pub last_status: Value,
+    pub script: Value<'a>,
+    pub arguments: Option<&'a [Value<'a>]>,
+    pub functions: Map<'a, ShellFunction<'a>>,
+    pub last_status: Value<'a>,
     pub exits_on_error: bool,
     pub has_pipefail: bool,
     /// Those on the command line of the shell that is about to start.
-    pub options_for_child: Vec<Value>,
+    pub options_for_child: &'a [Value<'a>],
     /// Whether a file that could not be read may have set any variable.
     pub has_unknown_variables: bool,
-    pub modules: Vec<(Arc<File>, ScopeId)>,
+    /// By path.
+    pub modules: Map<'a, ScopeId>,
     /// Callbacks that run once the main program has finished.
-    pub deferred: Vec<(Value, Vec<Value>)>,
+    pub deferred: &'a [(Value<'a>, &'a [Value<'a>])],
     /// What the values that the current promise was resolved with come from.
     pub resolved: Taint,
 }
 
 /// What belongs to the code that is running now.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub struct Frame {
     pub source: SourceId,
     pub language: Language,
     pub scope: ScopeId,
     /// The script, which is `None` in the handler's own command.
-    pub file: Option<Arc<File>>,
+    pub file: Option<SourceId>,
     /// What the parts of embedded code that are only known at run time come from.
     pub hole_taint: Option<Taint>,
     pub is_in_function: bool,
@@ -96,13 +103,23 @@ pub struct Frame {
     pub is_condition: bool,
 }
 
-impl<'a> Machine<'a> {
-    pub fn new(event: Option<&'static Event>, roots: Roots<'a>, files: &'a Scripts<'a>) -> Self {
+impl<'a, 'k> Machine<'a, 'k> {
+    pub fn new(
+        event: Option<&'static Event>,
+        roots: Roots<'a>,
+        files: &'a Scripts<'a>,
+        trees: &'a Trees<'k>,
+        arena: &'a Arena,
+    ) -> Self {
         let captured = Value::of(Kind::Absent, Place::default());
+        let mut scope_parents = arena.growing(32);
+        scope_parents.push(None);
         Self {
+            arena,
+            trees,
             facts: Facts::default(),
-            state: State { is_live: true, scopes: vec![(0, Rc::default())], captured, ..State::default() },
-            process: Process { arguments: Some(Rc::default()), ..Process::default() },
+            state: State { is_live: true, scopes: arena.one([(0, Map::default())]), captured, ..State::default() },
+            process: Process { arguments: Some(&[]), ..Process::default() },
             frame: Frame {
                 source: 0,
                 language: Language::Sh,
@@ -115,13 +132,13 @@ impl<'a> Machine<'a> {
             },
             stdin: Stdin::Event,
             sinks: [Sink::Stdout, Sink::Stderr],
-            jumps: Vec::new(),
+            jumps: Vec::with_capacity(8),
             event,
             roots,
             files,
             follows_files: true,
-            active: Vec::new(),
-            scope_parents: vec![None],
+            active: arena.growing(8),
+            scope_parents,
             next_mark: Mark::default(),
             decided_forks: 0,
             fuel: FUEL,
@@ -134,7 +151,8 @@ impl<'a> Machine<'a> {
     }
 
     /// Takes one step, unless the path is dead or a limit has been reached.
-    pub fn step(&mut self, work: impl FnOnce(&mut Self) -> Value) -> Value {
+    #[inline(always)]
+    pub fn step(&mut self, work: impl FnOnce(&mut Self) -> Value<'a>) -> Value<'a> {
         if !self.state.is_live {
             return Value::default();
         }
@@ -149,7 +167,7 @@ impl<'a> Machine<'a> {
     }
 
     pub fn is_exhausted(&self) -> bool {
-        self.fuel == 0 || self.next_mark >= MAX_MARKS
+        self.fuel == 0 || self.next_mark >= MAX_MARKS || self.arena.bytes() > MAX_VALUE_BYTES
     }
 
     /// Charges for work that grows with the size of a text or of the state.
@@ -158,13 +176,13 @@ impl<'a> Machine<'a> {
     }
 
     /// The result of code that is not followed.
-    pub fn give_up(&mut self, place: Place) -> Value {
+    pub fn give_up(&mut self, place: Place) -> Value<'a> {
         self.facts.is_partial = true;
         Value::unknown(Taint::OPAQUE, place)
     }
 
     /// Runs `work`, unless the function or file at `address` is already running.
-    pub fn unless_recursive<T>(&mut self, address: *const T, work: impl FnOnce(&mut Self) -> Value) -> Value {
+    pub fn unless_recursive<T>(&mut self, address: *const T, work: impl FnOnce(&mut Self) -> Value<'a>) -> Value<'a> {
         if self.active.contains(&address.addr()) {
             return Value::unknown(Taint::OPAQUE, Place::default());
         }
@@ -187,40 +205,52 @@ impl<'a> Machine<'a> {
     }
 
     pub fn open_scope(&mut self, parent: Option<ScopeId>) -> ScopeId {
+        let (id, open) = (self.scope_parents.len(), self.state.scopes);
         self.scope_parents.push(parent);
-        self.state.scopes.push((self.scope_parents.len() - 1, Rc::default()));
-        self.scope_parents.len() - 1
+        let scope = |index| open.get(index).copied().unwrap_or((id, Map::default()));
+        self.state.scopes = self.arena.each((0..open.len() + 1).map(scope));
+        id
     }
 
     /// Forgets a scope on this path and on those that have jumped since there were `jumps`.
     pub fn close_scope(&mut self, id: ScopeId, jumps: usize) {
         for state in self.jumps[jumps..].iter_mut().map(|jump| &mut jump.state).chain([&mut self.state]) {
-            state.scopes.retain(|scope| scope.0 != id);
+            state.scopes = match state.scopes {
+                [others @ .., last] if last.0 == id => others,
+                all if state.scope(id).is_some() => self.arena.all(all.iter().copied().filter(|it| it.0 != id)),
+                all => all,
+            };
         }
+    }
+
+    /// The scopes at and above `from`.
+    fn outward(&self, from: ScopeId) -> impl Iterator<Item = (ScopeId, Variables<'a>)> {
+        let ids = std::iter::successors(Some(from), |&scope| self.scope_parents[scope]);
+        ids.filter_map(|id| Some((id, self.state.scope(id)?)))
     }
 
     /// The scope at or above `from` that has the variable.
     pub fn scope_of(&self, name: &str, from: ScopeId) -> Option<ScopeId> {
-        let mut outward = std::iter::successors(Some(from), |&scope| self.scope_parents[scope]);
-        outward.find(|&scope| self.state.scope(scope).is_some_and(|variables| variables.contains_key(name)))
+        let key = Key::of(name);
+        self.outward(from).find_map(|(id, variables)| variables.get(key).map(|_| id))
     }
 
-    pub fn variable(&self, name: &str, from: ScopeId) -> Option<Value> {
-        let mut outward = std::iter::successors(Some(from), |&scope| self.scope_parents[scope]);
-        outward.find_map(|scope| self.state.scope(scope)?.get(name)).map(|value| self.state.narrow(value))
+    pub fn variable(&self, name: &str, from: ScopeId) -> Option<Value<'a>> {
+        let key = Key::of(name);
+        self.outward(from).find_map(|(_, variables)| variables.get(key)).map(|value| self.state.narrow(value))
     }
 
-    pub fn define(&mut self, scope: ScopeId, name: Arc<str>, value: Value) {
-        let Some((_, variables)) = self.state.scopes.iter_mut().rev().find(|it| it.0 == scope) else { return };
-        let copied = if Rc::strong_count(variables) > 1 { variables.len() } else { 0 };
-        Rc::make_mut(variables).insert(name, value);
-        self.spend(copied / 4);
+    pub fn define(&mut self, scope: ScopeId, name: &'a str, value: Value<'a>) {
+        let changed = |&(id, variables): &(ScopeId, Variables<'a>)| {
+            (id, if id == scope { variables.with(Key::of(name), value, self.arena) } else { variables })
+        };
+        self.state.scopes = self.arena.each(self.state.scopes.iter().map(changed));
     }
 
     /// A variable that the hook has not set itself.
-    pub fn inherited_variable(&mut self, name: &str, place: Place) -> Value {
-        let folder = |path: Option<&std::path::Path>, taint| match path {
-            Some(path) => Value::string(&path.to_string_lossy(), taint, place),
+    pub fn inherited_variable(&mut self, name: &str, place: Place) -> Value<'a> {
+        let folder = |path: Option<&'a std::path::Path>, taint| match path {
+            Some(path) => Value::string(self.arena.keep(path.to_string_lossy()), taint, place),
             None => Value::unknown(taint, place),
         };
         match name {
@@ -230,20 +260,20 @@ impl<'a> Machine<'a> {
             "HOME" => return folder(Some(self.roots.home), Taint::HOME),
             "PWD" => return Value::string(".", Taint::NONE, place),
             _ if self.process.has_unknown_variables => return Value::unknown(Taint::NONE, place),
-            _ => self.facts.variables.push(Named { name: name.to_owned(), place }),
+            _ => self.facts.variables.push(Named { name: name.into(), place }),
         }
         // A stand-in counts as what it was meant to hold, so that the script's other faults are found as well.
         let meant = variables::field_meant_by(name).map(|field| Taint::of_field(&field.split('.').collect::<Vec<_>>()));
         Value::unknown(meant.map_or(Taint::ENVIRONMENT, |taint| taint.without(Taint::VERBATIM | Taint::WHOLE)), place)
     }
 
-    pub fn environment_variable(&mut self, name: &str, place: Place) -> Value {
+    pub fn environment_variable(&mut self, name: &str, place: Place) -> Value<'a> {
         self.variable(name, self.process.environment).unwrap_or_else(|| self.inherited_variable(name, place))
     }
 
     /// The argument at `index`, from 0.
-    pub fn argument(&mut self, index: usize, place: Place) -> Value {
-        match self.process.arguments.as_ref().map(|arguments| arguments.get(index)) {
+    pub fn argument(&mut self, index: usize, place: Place) -> Value<'a> {
+        match self.process.arguments.map(|arguments| arguments.get(index)) {
             None => Value::unknown(Taint::NONE, place),
             Some(Some(argument)) => self.state.narrow(argument),
             Some(None) if self.frame.has_own_arguments => Value::of(Kind::Absent, place),
@@ -251,25 +281,34 @@ impl<'a> Machine<'a> {
         }
     }
 
-    pub fn absent_argument(&mut self, place: Place) -> Value {
+    pub fn absent_argument(&mut self, place: Place) -> Value<'a> {
         self.facts.absent_arguments.push(place);
         Value::new(Kind::Absent, Taint::ARGUMENT, place)
     }
 
     /// Runs `work` as a process of its own: an exit ends only that, and its variables are lost. Gives its status.
-    pub fn subprocess(&mut self, work: impl FnOnce(&mut Self) -> Value) -> Value {
-        let (process, sinks, scopes) = (self.process.clone(), self.sinks, self.state.scopes.clone());
+    pub fn subprocess(&mut self, work: impl FnOnce(&mut Self) -> Value<'a>) -> Value<'a> {
+        let (process, sinks, scopes) = (self.process, self.sinks, self.state.scopes);
         let (jumps, cause) = (self.jumps.len(), self.state.cause);
         let status = work(self);
-        let mut paths = vec![(std::mem::take(&mut self.state), status)];
-        paths.extend(self.jumps.drain(jumps..).map(|jump| (jump.state, jump.value)));
-        paths.iter_mut().for_each(|path| path.0.scopes.clone_from(&scopes));
         (self.process, self.sinks) = (process, sinks);
-        self.join(paths, cause)
+        if self.jumps.len() == jumps && self.state.is_live {
+            self.state.scopes = scopes;
+            return status;
+        }
+        let ends = self.jumps.drain(jumps..).map(|jump| (jump.state, jump.value));
+        let mut paths: Vec<_> = std::iter::once((std::mem::take(&mut self.state), status)).chain(ends).collect();
+        paths.iter_mut().for_each(|path| path.0.scopes = scopes);
+        self.join(&mut paths, cause)
     }
 
     /// Runs `work` as a new program, which inherits only the environment.
-    pub fn spawn(&mut self, script: Value, arguments: &[Value], work: impl FnOnce(&mut Self) -> Value) -> Value {
+    pub fn spawn(
+        &mut self,
+        script: Value<'a>,
+        arguments: &[Value<'a>],
+        work: impl FnOnce(&mut Self) -> Value<'a>,
+    ) -> Value<'a> {
         let options = std::mem::take(&mut self.process.options_for_child);
         self.subprocess(|machine| {
             let parent =
@@ -278,17 +317,17 @@ impl<'a> Machine<'a> {
             machine.process = Process {
                 environment,
                 script,
-                arguments: Some(arguments.into()),
+                arguments: Some(machine.arena.copy(arguments)),
                 has_unknown_variables: machine.process.has_unknown_variables,
                 ..Process::default()
             };
-            machine.set_options(&options);
+            machine.set_options(options);
             let frame = Frame {
                 scope: environment,
                 is_in_function: false,
                 has_own_arguments: false,
                 is_condition: false,
-                ..machine.frame.clone()
+                ..machine.frame
             };
             machine.in_frame(frame, work)
         })

@@ -1,22 +1,23 @@
 //! Operations that all the languages have, each in its own spelling.
 
 use super::{Kind, Machine, Value, taint_of};
+use crate::arena::Arena;
 use crate::script::cause::Question;
-use crate::script::{Place, Taint};
+use crate::script::{File, Place, Taint};
 
-impl Machine<'_> {
+impl<'a> Machine<'a, '_> {
     /// `value`, or what `default` gives where that is empty or false.
-    pub fn or_else(&mut self, value: &Value, mut default: impl FnMut(&mut Self) -> Value) -> Value {
+    pub fn or_else(&mut self, value: &Value<'a>, mut default: impl FnMut(&mut Self) -> Value<'a>) -> Value<'a> {
         let mut second = None;
         let either = self.fork(value, |machine, is_set| {
             if !is_set {
                 let default = default(machine);
-                second = machine.state.is_live.then(|| default.clone());
+                second = machine.state.is_live.then_some(default);
                 return default;
             }
             machine.state.narrow(value).map(|value| match value.kind {
                 Kind::Answer { .. } => Value::new(Kind::Bool(true), value.taint, value.place),
-                _ => value.clone(),
+                _ => *value,
             })
         });
         // A field with a default is still that field.
@@ -25,51 +26,61 @@ impl Machine<'_> {
     }
 
     /// What `then` gives where `value` is true, and false elsewhere.
-    pub fn and_then(&mut self, value: &Value, mut then: impl FnMut(&mut Self) -> Value) -> Value {
+    pub fn and_then(&mut self, value: &Value<'a>, mut then: impl FnMut(&mut Self) -> Value<'a>) -> Value<'a> {
         let mut second = Value::default();
         let both = self.fork(value, |machine, is_true| {
             if !is_true {
                 return Value::of(Kind::Bool(false), value.place);
             }
             second = then(machine);
-            second.clone()
+            second
         });
         // `event.tool_input && event.tool_input.command` is just that field.
         if matches!((&value.kind, &second.kind), (Kind::Input(_), Kind::Input(_))) { second } else { both }
     }
 
     /// Whether a pattern is found in a text. `operands` are the two, in any order.
-    pub fn search(&mut self, operands: &[Value], place: Place) -> Value {
+    pub fn search(&mut self, operands: &[Value<'a>], place: Place) -> Value<'a> {
         self.consume(operands);
         Value::answer(Question::Matches, taint_of(operands).without(Taint::VERBATIM | Taint::OPAQUE), place)
     }
 
-    pub fn file_exists(&mut self, path: &Value, place: Place) -> Value {
+    pub fn file_exists(&mut self, path: &Value<'a>, place: Place) -> Value<'a> {
         self.consume(std::slice::from_ref(path));
-        self.facts.probed.extend(path.likely_str().map(|likely| likely.0));
+        self.facts.probed.extend(path.likely_str().map(|likely| likely.0.into()));
         Value::answer(Question::Exists, Taint::FILE, place)
     }
 
     /// The path of the script whose code is running.
-    pub fn script_path(&self, place: Place) -> Value {
-        let path = |file: &crate::script::File| Value::string(&file.path.to_string_lossy(), Taint::ANCHORED, place);
-        self.frame.file.as_deref().map(path).unwrap_or_default()
+    pub fn script_path(&self, place: Place) -> Value<'a> {
+        self.script().map(|file| self.path_of(file, place)).unwrap_or_default()
+    }
+
+    pub fn script(&self) -> Option<&File> {
+        self.facts.sources.file(self.frame.file?)
+    }
+
+    pub fn path_of(&self, file: &File, place: Place) -> Value<'a> {
+        Value::string(self.arena.text(&file.path.to_string_lossy()), Taint::ANCHORED, place)
     }
 
     /// Fills the `%s` and the like of a printf format.
-    pub fn format(&mut self, format: &Value, arguments: &[Value], place: Place) -> Value {
+    pub fn format(&mut self, format: &Value<'a>, arguments: &[Value<'a>], place: Place) -> Value<'a> {
         let embedded = self.embed(format);
         let mut arguments = arguments.iter();
-        let (mut pieces, mut done, text) = (Vec::new(), 0, &*embedded.text);
+        let (mut pieces, mut done, text) = (self.arena.growing(8), 0, embedded.text);
         let mut holes = embedded.holes.iter().peekable();
         let literal = |start: usize, end: usize| {
             Value::string(&text[start..end], Taint::NONE, Place::new(embedded.source, &(start..end)))
         };
         for (at, byte) in text.bytes().enumerate() {
+            if !matches!(byte, b'\\' | b'%') && holes.peek().is_none_or(|hole| hole.0 > at) {
+                continue;
+            }
             let rest = text.get(at + 1..).unwrap_or_default();
             let (length, value) = match byte {
                 _ if at < done => continue,
-                _ if let Some(hole) = holes.next_if(|hole| hole.0 <= at) => (super::HOLE.len(), hole.1.clone()),
+                _ if let Some(hole) = holes.next_if(|hole| hole.0 <= at) => (super::HOLE.len(), hole.1),
                 b'\\' if rest.starts_with(['n', 't']) => (2, Value::string(" ", Taint::NONE, place)),
                 b'\\' if rest.starts_with(['"', '\\']) => (2, literal(at + 1, at + 2)),
                 b'%' if rest.starts_with('%') => (2, literal(at, at + 1)),
@@ -88,17 +99,18 @@ impl Machine<'_> {
         pieces.push(literal(text.ceil_char_boundary(done), text.len()));
         // A line break after a lone value would hide what the value is.
         pieces.retain(|piece| !piece.is_empty());
-        pieces.pop_if(|last| last.as_str().is_some_and(|text| text.trim().is_empty()));
-        Value::concat(pieces.into_iter().chain(arguments.cloned()), place)
+        let is_blank = |last: &Value| last.as_str().is_some_and(|text| text.trim().is_empty());
+        pieces.truncate(pieces.len() - usize::from(pieces.last().is_some_and(is_blank)));
+        Value::concat(self.arena, pieces.into_iter().chain(arguments.cloned()), place)
     }
 }
 
-impl Value {
+impl<'a> Value<'a> {
     /// Whether it equals one of `candidates`.
     pub fn is_among(&self, candidates: &[Self], place: Place) -> Self {
-        let answers: Vec<Self> = candidates.iter().map(|candidate| self.equals(candidate, place)).collect();
-        let is_found = answers.iter().any(|answer| answer.is_certainly(true));
-        if is_found || answers.iter().all(|answer| answer.is_certainly(false)) {
+        let answers = || candidates.iter().map(|candidate| self.equals(candidate, place));
+        let is_found = answers().any(|answer| answer.is_certainly(true));
+        if is_found || answers().all(|answer| answer.is_certainly(false)) {
             return Self::new(Kind::Bool(is_found), self.taint, place);
         }
         Self::answer(Question::Matches, self.taint | taint_of(candidates), place)
@@ -109,8 +121,8 @@ impl Value {
     }
 
     /// The folder that holds this path.
-    pub fn folder(&self, place: Place) -> Self {
-        match self.as_str() {
+    pub fn folder(&self, arena: &'a Arena, place: Place) -> Self {
+        match self.as_str().map(|path| arena.keep(path)) {
             Some(path) => {
                 Self::string(path.trim_end_matches('/').rsplit_once('/').map_or(".", |it| it.0), self.taint, place)
             }

@@ -3,168 +3,182 @@
 //! There is one state, not one for each path, which keeps the work linear. Paths stay apart inside the values:
 //! a variable that differs becomes a choice whose alternatives remember what they rule out.
 
-use std::rc::Rc;
-use std::sync::Arc;
+use smallvec::SmallVec;
 
-use rustc_hash::FxHashMap;
-
-use super::value::{Alternative, Kind, Member, Object, Side, Value};
+use super::map::{Key, Map};
+use super::object::{Draft, Object};
+use super::value::{Alternative, Kind, MAX_ITEMS, Side, Value};
+use crate::arena::Arena;
 use crate::script::marks::{Mark, Marks};
 use crate::script::{Cause, Place};
 
 pub type ScopeId = usize;
-pub type Variables = FxHashMap<Arc<str>, Value>;
+pub type Variables<'a> = Map<'a, Value<'a>>;
+/// A way through some code, with the result that it gives.
+pub type Path<'a> = (State<'a>, Value<'a>);
 
-#[derive(Clone, Debug, Default)]
-pub struct State {
+#[derive(Clone, Default)]
+pub struct State<'a> {
     /// False after an exit, a return or the like, until another path joins.
     pub is_live: bool,
-    pub scopes: Vec<(ScopeId, Rc<Variables>)>,
+    pub scopes: &'a [(ScopeId, Variables<'a>)],
     /// The marks that some path to here has passed.
     pub passed: Marks,
     pub cause: Cause,
     /// What the innermost pipe or substitution has received.
-    pub captured: Value,
+    pub captured: Value<'a>,
     /// Where stdin was read to its end, if that happened on every path.
     pub drained: Option<Place>,
 }
 
-impl State {
-    pub fn scope(&self, id: ScopeId) -> Option<&Rc<Variables>> {
-        self.scopes.iter().rev().find(|scope| scope.0 == id).map(|scope| &scope.1)
+impl<'a> State<'a> {
+    pub fn scope(&self, id: ScopeId) -> Option<Variables<'a>> {
+        self.scopes.iter().rev().find(|scope| scope.0 == id).map(|scope| scope.1)
     }
 
     /// Drops the alternatives that the conditions passed since have ruled out.
-    pub fn narrow(&self, value: &Value) -> Value {
+    #[inline]
+    pub fn narrow(&self, value: &Value<'a>) -> Value<'a> {
         let is_possible = |alternative: &&Alternative| self.passed.contains(alternative.side.mark);
-        match &value.kind {
-            Kind::Choice(alternatives) if !alternatives.iter().all(|it| is_possible(&it)) => {
-                Value::choice(alternatives.iter().filter(is_possible).cloned().collect(), value.place)
+        match value.kind {
+            Kind::Choice(all) if !all.iter().all(|it| is_possible(&it)) => {
+                Value::choice(all[0].side.arena.all(all.iter().filter(is_possible).copied()), value.place)
             }
-            _ => value.clone(),
+            _ => *value,
         }
     }
 
-    /// Joins two or more live paths, each with its result. `first` and the marks after it name their sides.
-    pub fn join(mut paths: Vec<(Self, Value)>, first: Mark) -> (Self, Value) {
+    /// Joins two or more live paths. `first` and the marks after it name their sides.
+    pub fn join(paths: &mut [Path<'a>], first: Mark, arena: &'a Arena) -> Path<'a> {
         let mut passed = Marks::default();
         for (index, (state, _)) in paths.iter_mut().enumerate() {
             state.passed.insert(Mark(first.0 + index as u32));
-            passed.add(&state.passed);
+            passed.add(state.passed.bits());
         }
-        let side = |(index, (state, _)): (usize, &(Self, Value))| {
+        let side = |(index, (state, _)): (usize, &Path)| {
             let mut excluded = passed.clone();
-            excluded.remove(&state.passed);
-            Rc::new(Side { mark: Mark(first.0 + index as u32), cause: state.cause, excluded })
+            excluded.remove(state.passed.bits());
+            let excluded = arena.copy(excluded.bits());
+            Side { mark: Mark(first.0 + index as u32), cause: state.cause, excluded, arena }
         };
-        let join = Join { sides: paths.iter().enumerate().map(side).collect(), paths: &paths };
+        let join = Join { sides: arena.each(paths.iter().enumerate().map(side)), paths, arena };
         let state = Self {
             is_live: true,
             scopes: join.scopes(),
             cause: paths[0].0.cause,
-            captured: join.values(&|index| &paths[index].0.captured),
+            captured: join.values(|index| &paths[index].0.captured),
             drained: paths[0].0.drained.filter(|_| paths.iter().all(|path| path.0.drained.is_some())),
             passed,
         };
-        (state, join.values(&|index| &paths[index].1))
+        (state, join.values(|index| &paths[index].1))
     }
 }
 
-struct Join<'a> {
-    paths: &'a [(State, Value)],
-    sides: Vec<Rc<Side>>,
+struct Join<'a, 'p> {
+    paths: &'p [Path<'a>],
+    sides: &'a [Side<'a>],
+    arena: &'a Arena,
 }
 
-impl Join<'_> {
-    fn scopes(&self) -> Vec<(ScopeId, Rc<Variables>)> {
-        let mut joined: Vec<(ScopeId, Rc<Variables>)> = Vec::with_capacity(self.paths[0].0.scopes.len());
-        for (id, variables) in self.paths.iter().flat_map(|path| &path.0.scopes) {
-            if joined.iter().all(|scope| scope.0 != *id) {
-                joined.push((*id, self.scope(*id, variables)));
+impl<'a: 'p, 'p> Join<'a, 'p> {
+    fn scopes(&self) -> &'a [(ScopeId, Variables<'a>)] {
+        let first = self.paths[0].0.scopes;
+        if self.paths.iter().all(|path| std::ptr::eq(path.0.scopes, first)) {
+            return first;
+        }
+        let mut joined = self.arena.growing::<(ScopeId, Variables)>(first.len());
+        for &(id, variables) in self.paths.iter().flat_map(|path| path.0.scopes) {
+            if joined.iter().all(|scope| scope.0 != id) {
+                joined.push((id, self.scope(id, variables)));
             }
         }
-        joined
+        joined.into_bump_slice()
     }
 
-    fn scope(&self, id: ScopeId, first: &Rc<Variables>) -> Rc<Variables> {
+    fn scope(&self, id: ScopeId, first: Variables<'a>) -> Variables<'a> {
         let version = |index: usize| self.paths[index].0.scope(id).unwrap_or(first);
-        let mut joined = first.clone();
-        if (0..self.paths.len()).all(|index| Rc::ptr_eq(version(index), first)) {
-            return joined;
-        }
-        let versions: Vec<_> = (0..self.paths.len()).map(version).collect();
-        let mut differing: Vec<&Arc<str>> = Vec::new();
-        for other in versions.iter().filter(|other| !Rc::ptr_eq(other, first)) {
-            let changed = other.iter().filter(|(name, value)| !first.get(*name).is_some_and(|it| it.is_same(value)));
-            differing.extend(changed.map(|(name, _)| name));
-            differing.extend(first.keys().filter(|name| !other.contains_key(*name)));
-        }
+        let mut differing = SmallVec::<[Key; 8]>::new();
+        // What differs between any two differs between two neighbours, and those have the most in common.
+        (1..self.paths.len())
+            .for_each(|index| version(index - 1).compare(version(index), &mut |it| differing.push(it)));
         differing.sort_unstable();
         differing.dedup();
-        let unset = Value::default();
-        for name in differing {
-            let value = self.values(&|index| versions[index].get(name).unwrap_or(&unset));
-            Rc::make_mut(&mut joined).insert(name.clone(), value);
-        }
-        joined
+        differing.into_iter().fold(first, |joined, key| {
+            let value = self.values(|index| version(index).get(key).unwrap_or(&Value::UNKNOWN));
+            joined.with(key, value, self.arena)
+        })
     }
 
-    fn values<'v>(&self, on_side: &dyn Fn(usize) -> &'v Value) -> Value {
+    #[inline]
+    fn values<'v>(&self, on_side: impl Fn(usize) -> &'v Value<'a>) -> Value<'a>
+    where
+        'a: 'v,
+    {
         let first = on_side(0);
-        let all = || (0..self.sides.len()).map(on_side);
-        if all().all(|value| value.is_same(first)) {
-            return first.clone();
+        if (1..self.sides.len()).all(|index| on_side(index).is_same(first)) {
+            return *first;
         }
-        if all().all(|value| matches!(value.kind, Kind::Object(_)) && value.place == first.place) {
-            return self.objects(&all().collect::<Vec<_>>());
+        self.different_values(&(0..self.sides.len()).map(on_side).collect::<SmallVec<[_; 8]>>())
+    }
+
+    fn different_values(&self, values: &[&Value<'a>]) -> Value<'a> {
+        let place = values[0].place;
+        if values.iter().all(|value| matches!(value.kind, Kind::Object(_)) && value.place == place) {
+            return self.objects(values);
         }
         // An empty stand-in for an event that could not be read changes nothing about what is done with the event.
-        let is_blank = |value: &Value| match &value.kind {
+        let is_blank = |value: &&Value| match value.kind {
             Kind::Object(object) => object.members.is_empty(),
-            Kind::Str(text) => text.is_empty() || &**text == "{}",
+            Kind::Str(text) => text.is_empty() || text == "{}",
             Kind::Unknown => value.place.is_empty(),
             kind => matches!(kind, Kind::Null | Kind::Absent | Kind::Input(None)),
         };
-        if let Some(event) = all().find(|value| matches!(value.kind, Kind::Input(None)))
-            && all().all(is_blank)
+        if let Some(event) = values.iter().find(|value| matches!(value.kind, Kind::Input(None)))
+            && values.iter().all(is_blank)
         {
-            return event.clone();
+            return **event;
         }
-        let mut alternatives: Vec<Alternative> = Vec::with_capacity(self.sides.len());
-        for ((value, side), (state, _)) in all().zip(&self.sides).zip(self.paths) {
-            let Kind::Choice(earlier) = &value.kind else {
-                alternatives.push(Alternative { value: value.clone(), side: side.clone() });
+        // Each with what it rules out, where that is not what its side says.
+        let mut found = SmallVec::<[(&Value, &Side, Option<Marks>); 8]>::new();
+        for ((&value, side), (state, _)) in values.iter().zip(self.sides).zip(self.paths) {
+            let Kind::Choice(earlier) = value.kind else {
+                found.push((value, side, None));
                 continue;
             };
             for alternative in earlier.iter().filter(|it| state.passed.contains(it.side.mark)) {
-                let mut excluded = alternative.side.excluded.clone();
-                excluded.add(&side.excluded);
-                let is_twin =
-                    |it: &Alternative| it.side.mark == alternative.side.mark && it.value.is_same(&alternative.value);
-                if let Some(twin) = alternatives.iter().position(is_twin) {
-                    excluded.retain(&alternatives.remove(twin).side.excluded);
+                let mut excluded = Marks::of(alternative.side.excluded);
+                excluded.add(side.excluded);
+                let twin =
+                    found.iter().position(|it| it.1.mark == alternative.side.mark && it.0.is_same(&alternative.value));
+                if let Some((_, side, changed)) = twin.map(|twin| found.remove(twin)) {
+                    excluded.retain(changed.as_ref().map_or(side.excluded, Marks::bits));
                 }
-                let side = Side { mark: alternative.side.mark, cause: alternative.side.cause, excluded };
-                alternatives.push(Alternative { value: alternative.value.clone(), side: Rc::new(side) });
+                found.push((&alternative.value, alternative.side, Some(excluded)));
             }
         }
-        Value::choice(alternatives, first.place)
+        if found.len() > MAX_ITEMS {
+            return Value::any_of(found.iter().map(|it| it.0.taint | it.1.cause.taint), place);
+        }
+        let alternatives = found.iter().map(|&(value, side, ref changed)| {
+            let with = |excluded: &Marks| self.arena.one(Side { excluded: self.arena.copy(excluded.bits()), ..*side });
+            Alternative { value: *value, side: changed.as_ref().map_or(side, with) }
+        });
+        Value::choice(self.arena.each(alternatives), place)
     }
 
     /// Versions of one object are joined member by member, or each optional member would double their number.
-    fn objects(&self, values: &[&Value]) -> Value {
-        let versions: Vec<&Object> = values
-            .iter()
-            .filter_map(|value| if let Kind::Object(it) = &value.kind { Some(&**it) } else { None })
-            .collect();
-        let mut joined = Object { members: Vec::new(), is_open: versions.iter().any(|version| version.is_open) };
-        for member in versions.iter().flat_map(|version| &version.members) {
-            if joined.get(&member.key).is_none() {
+    fn objects(&self, values: &[&Value<'a>]) -> Value<'a> {
+        let versions: Vec<&Object> =
+            values.iter().filter_map(|value| if let Kind::Object(it) = value.kind { Some(it) } else { None }).collect();
+        let mut joined = Draft::new(self.arena);
+        joined.is_open = versions.iter().any(|version| version.is_open);
+        for member in versions.iter().flat_map(|version| version.members) {
+            if !joined.has(member.key) {
                 let absent = Value::of(Kind::Absent, member.place);
-                let value = self.values(&|index| versions[index].get(&member.key).unwrap_or(&absent));
-                joined.set(Member { key: member.key.clone(), place: member.place, value });
+                let value = self.values(|index| versions[index].get(member.key).unwrap_or(&absent));
+                joined.set(member.key, member.place, value);
             }
         }
-        Value::object(joined, values[0].place)
+        joined.finish(values[0].place)
     }
 }

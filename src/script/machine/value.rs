@@ -1,13 +1,15 @@
 //! Abstract values: as much as can be known about a value without running anything.
 
 use std::borrow::Cow;
-use std::rc::Rc;
-use std::sync::Arc;
 
+use smallvec::SmallVec;
+
+use super::object::Object;
 use super::state::ScopeId;
+use crate::arena::Arena;
 use crate::script::cause::Question;
 use crate::script::ir::Closure;
-use crate::script::marks::{Mark, Marks};
+use crate::script::marks::{Bits, Mark};
 use crate::script::{Cause, Place, Taint};
 
 /// Values that are deeper or wider become unknown, which bounds every walk over one.
@@ -16,17 +18,17 @@ const MAX_PIECES: usize = 96;
 const MAX_TEXT_BYTES: usize = 64 << 10;
 pub const MAX_ITEMS: usize = 64;
 
-#[derive(Clone, Debug, Default)]
-pub struct Value {
-    pub kind: Kind,
+#[derive(Clone, Copy, Default)]
+pub struct Value<'a> {
+    pub kind: Kind<'a>,
     pub taint: Taint,
     depth: u8,
     /// Where it was written or computed.
     pub place: Place,
 }
 
-#[derive(Clone, Debug, Default)]
-pub enum Kind {
+#[derive(Clone, Copy, Default)]
+pub enum Kind<'a> {
     #[default]
     Unknown,
     /// JavaScript's `undefined`, jq's `empty`, an unset variable or a member that one side of a fork lacks.
@@ -34,18 +36,18 @@ pub enum Kind {
     Null,
     Bool(bool),
     Int(i64),
-    Str(Arc<str>),
+    Str(&'a str),
     /// Strings and other values, joined.
-    Text(Rc<[Value]>),
+    Text(&'a [Value<'a>]),
     /// The event, as text or parsed, or the field read by this entry of `Facts::fields`.
     Input(Option<usize>),
     /// The first items of a list that may have more.
-    List(Rc<[Value]>),
+    List(&'a [Value<'a>]),
     /// All of a program's arguments, or the last of them.
-    Arguments(Rc<[Value]>),
-    Object(Rc<Object>),
+    Arguments(&'a [Value<'a>]),
+    Object(&'a Object<'a>),
     /// A value serialised as JSON.
-    Json(Rc<Value>),
+    Json(&'a Value<'a>),
     /// The answer to a condition. As an exit status, yes is 0.
     Answer {
         question: Question,
@@ -58,46 +60,36 @@ pub enum Kind {
         code: i64,
         index: usize,
     },
-    Function(Rc<Closure>),
+    Function(&'a Closure<'a>),
     Module(ScopeId),
     /// Something of the language or its libraries, by its dotted name.
-    Library(Arc<str>),
-    Choice(Rc<[Alternative]>),
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Object {
-    pub members: Vec<Member>,
-    /// Whether it may have other members.
-    pub is_open: bool,
-}
-
-#[derive(Clone, Debug)]
-pub struct Member {
-    pub key: Arc<str>,
-    pub place: Place,
-    pub value: Value,
+    Library(&'a str),
+    Choice(&'a [Alternative<'a>]),
 }
 
 /// What a value is on one side of a fork.
-#[derive(Clone, Debug)]
-pub struct Alternative {
-    pub value: Value,
-    pub side: Rc<Side>,
+#[derive(Clone, Copy)]
+pub struct Alternative<'a> {
+    pub value: Value<'a>,
+    pub side: &'a Side<'a>,
 }
 
-#[derive(Debug)]
-pub struct Side {
+#[derive(Clone, Copy)]
+pub struct Side<'a> {
     pub mark: Mark,
     pub cause: Cause,
     /// What cannot have been passed on this side.
-    pub excluded: Marks,
+    pub excluded: &'a Bits,
+    /// Where it lives, so that a choice can make others.
+    pub arena: &'a Arena,
 }
 
-impl Value {
+impl<'a> Value<'a> {
+    pub const UNKNOWN: Self = Self { kind: Kind::Unknown, taint: Taint::NONE, depth: 0, place: Place::NOWHERE };
+
     // Inlined, so that nothing is left of the match where the kind is known.
     #[inline(always)]
-    pub fn new(kind: Kind, taint: Taint, place: Place) -> Self {
+    pub fn new(kind: Kind<'a>, taint: Taint, place: Place) -> Self {
         let (mut depth, mut taint) = (0, taint);
         let mut note = |child: &Value| (depth, taint) = (depth.max(child.depth + 1), taint | child.taint);
         match &kind {
@@ -113,7 +105,8 @@ impl Value {
         Self { kind, taint, depth, place }
     }
 
-    pub fn of(kind: Kind, place: Place) -> Self {
+    #[inline(always)]
+    pub fn of(kind: Kind<'a>, place: Place) -> Self {
         Self::new(kind, Taint::NONE, place)
     }
 
@@ -126,13 +119,16 @@ impl Value {
         Self::of(Kind::Int(code), Place::default())
     }
 
-    pub fn string(text: &str, taint: Taint, place: Place) -> Self {
-        Self::new(Kind::Str(text.into()), taint, place)
+    pub fn string(text: &'a str, taint: Taint, place: Place) -> Self {
+        Self::new(Kind::Str(text), taint, place)
     }
 
-    pub fn joined(parts: &[Self], separator: &str, place: Place) -> Self {
+    pub fn joined(arena: &'a Arena, parts: &[Self], separator: &'a str, place: Place) -> Self {
         let separator = Self::string(separator, Taint::NONE, place);
-        Self::concat(parts.iter().flat_map(|part| [separator.clone(), part.clone()]).skip(1), place)
+        match parts {
+            [only] => Self::concat(arena, [*only], place),
+            _ => Self::concat(arena, parts.iter().flat_map(|part| [separator, *part]).skip(1), place),
+        }
     }
 
     pub fn answer(question: Question, taint: Taint, place: Place) -> Self {
@@ -144,34 +140,28 @@ impl Value {
         Self::answer(Question::Exists, Taint::NONE, Place::default())
     }
 
-    pub fn list(items: impl IntoIterator<Item = Self>, place: Place) -> Self {
-        let mut items: Vec<Self> = items.into_iter().collect();
-        let taint = taint_of(&items);
-        items.truncate(MAX_ITEMS);
-        Self::new(Kind::List(items.into()), taint, place)
-    }
-
-    pub fn object(object: Object, place: Place) -> Self {
-        Self::of(Kind::Object(Rc::new(object)), place)
+    pub fn list(items: &'a [Self], place: Place) -> Self {
+        let (kept, rest) = items.split_at(items.len().min(MAX_ITEMS));
+        Self::new(Kind::List(kept), taint_of(rest), place)
     }
 
     /// Joins values into one text, each piece keeping its place.
-    pub fn concat(values: impl IntoIterator<Item = Self>, place: Place) -> Self {
-        let (mut pieces, mut taint) = (Vec::new(), Taint::NONE);
-        for value in values {
+    pub fn concat(arena: &'a Arena, values: impl IntoIterator<Item = Self>, place: Place) -> Self {
+        let (mut pieces, mut taint) = (SmallVec::<[Self; 8]>::new(), Taint::NONE);
+        values.into_iter().for_each(|value| {
             taint |= value.taint;
-            match &value.kind {
-                Kind::Text(inner) => pieces.extend(inner.iter().cloned()),
+            match value.kind {
+                Kind::Text(inner) => pieces.extend_from_slice(inner),
                 _ if value.is_empty() => {}
                 _ => pieces.push(value),
             }
-        }
-        let bytes = || pieces.iter().map(|piece| if let Kind::Str(text) = &piece.kind { text.len() } else { 0 });
+        });
+        let bytes = || pieces.iter().map(|piece| if let Kind::Str(text) = piece.kind { text.len() } else { 0 });
         match pieces.len() {
             0 => Self::string("", taint, place),
-            1 => pieces.remove(0).tainted(taint),
+            1 => pieces[0].tainted(taint),
             count if count > MAX_PIECES || bytes().sum::<usize>() > MAX_TEXT_BYTES => Self::unknown(taint, place),
-            _ => Self::new(Kind::Text(pieces.into()), taint, place),
+            _ => Self::new(Kind::Text(arena.copy(&pieces)), taint, place),
         }
     }
 
@@ -195,28 +185,44 @@ impl Value {
     }
 
     /// Its text, if that is constant.
-    pub fn as_str(&self) -> Option<Cow<'_, str>> {
-        match &self.kind {
+    #[inline]
+    pub fn as_str(&self) -> Option<Cow<'a, str>> {
+        match self.kind {
             Kind::Str(text) => Some(Cow::Borrowed(text)),
-            Kind::Int(code) | Kind::Exit { code, .. } => Some(code.to_string().into()),
-            Kind::Text(pieces) => pieces.iter().map(Self::as_str).collect::<Option<String>>().map(Cow::Owned),
+            Kind::Int(_) | Kind::Exit { .. } | Kind::Text(_) => self.spelt_out().map(Cow::Owned),
             _ => None,
         }
     }
 
-    /// Its text, supposing that a variable with a default is unset, and whether that had to be supposed.
-    pub fn likely_str(&self) -> Option<(String, bool)> {
-        let mut likely = (String::new(), self.taint.has(Taint::GUESSED));
-        for piece in self.pieces() {
-            if let Kind::Choice(alternatives) = &piece.kind {
-                likely.0 +=
-                    &alternatives.iter().rev().find_map(|it| it.value.as_str().filter(|text| !text.is_empty()))?;
-                likely.1 = true;
-            } else {
-                likely.0 += &piece.as_str()?;
+    fn spelt_out(&self) -> Option<String> {
+        let is_constant = |piece: &Self| matches!(piece.kind, Kind::Str(_) | Kind::Int(_) | Kind::Exit { .. });
+        match self.kind {
+            Kind::Text(pieces) if pieces.iter().all(is_constant) => {
+                let mut text = String::with_capacity(128);
+                text.extend(pieces.iter().filter_map(Self::as_str));
+                Some(text)
             }
+            _ => self.as_int().map(|number| number.to_string()),
         }
-        Some(likely)
+    }
+
+    /// Whether it is this constant text.
+    #[inline]
+    pub fn is(&self, text: &str) -> bool {
+        self.as_str().is_some_and(|own| own == text)
+    }
+
+    /// Its text, supposing that a variable with a default is unset, and whether that had to be supposed.
+    pub fn likely_str(&self) -> Option<(Cow<'a, str>, bool)> {
+        let is_choice = |piece: &Self| matches!(piece.kind, Kind::Choice(_));
+        if !self.pieces().iter().any(is_choice) {
+            return Some((self.as_str()?, self.taint.has(Taint::GUESSED)));
+        }
+        let likely = |piece: &Self| match piece.kind {
+            Kind::Choice(all) => all.iter().rev().find_map(|it| it.value.as_str().filter(|text| !text.is_empty())),
+            _ => piece.as_str(),
+        };
+        Some((self.pieces().iter().map(likely).collect::<Option<String>>()?.into(), true))
     }
 
     pub fn as_int(&self) -> Option<i64> {
@@ -228,43 +234,52 @@ impl Value {
     }
 
     /// Applies `change` to each alternative.
+    #[inline]
     pub fn map(&self, mut change: impl FnMut(&Self) -> Self) -> Self {
-        let Kind::Choice(alternatives) = &self.kind else { return change(self) };
-        let mut changed = Vec::with_capacity(alternatives.len());
-        for alternative in alternatives.iter() {
-            let value = change(&alternative.value);
-            match &value.kind {
-                Kind::Choice(inner) => changed.extend(inner.iter().cloned()),
-                _ => changed.push(Alternative { value, side: alternative.side.clone() }),
-            }
+        match self.kind {
+            Kind::Choice(alternatives) => Self::map_choice(alternatives, &mut change, self.place),
+            _ => change(self),
         }
-        Self::choice(changed, self.place)
     }
 
-    pub fn choice(mut alternatives: Vec<Alternative>, place: Place) -> Self {
-        if alternatives.len() > MAX_ITEMS {
-            let taint = alternatives.iter().fold(Taint::OPAQUE, |all, it| all | it.value.taint | it.side.cause.taint);
-            return Self::unknown(taint.without(Taint::VERBATIM), place);
+    fn map_choice(alternatives: &[Alternative<'a>], change: &mut dyn FnMut(&Self) -> Self, place: Place) -> Self {
+        let mut changed = alternatives[0].side.arena.growing(alternatives.len());
+        for alternative in alternatives {
+            let value = change(&alternative.value);
+            match value.kind {
+                Kind::Choice(inner) => changed.extend_from_slice_copy(inner),
+                _ => changed.push(Alternative { value, side: alternative.side }),
+            }
         }
-        match alternatives.len() {
-            0 => Self::unknown(Taint::NONE, place),
-            1 => alternatives.remove(0).value,
-            _ => Self::of(Kind::Choice(alternatives.into()), place),
+        Self::choice(changed.into_bump_slice(), place)
+    }
+
+    pub fn choice(alternatives: &'a [Alternative<'a>], place: Place) -> Self {
+        match alternatives {
+            [] => Self::unknown(Taint::NONE, place),
+            [only] => only.value,
+            _ if alternatives.len() <= MAX_ITEMS => Self::of(Kind::Choice(alternatives), place),
+            _ => Self::any_of(alternatives.iter().map(|it| it.value.taint | it.side.cause.taint), place),
         }
+    }
+
+    /// Stands for more alternatives than a choice may have.
+    pub fn any_of(taints: impl Iterator<Item = Taint>, place: Place) -> Self {
+        Self::unknown(taints.fold(Taint::OPAQUE, |all, taint| all | taint).without(Taint::VERBATIM), place)
     }
 
     /// Each thing that it can be.
-    pub fn alternatives(&self) -> impl Iterator<Item = (&Self, Option<&Side>)> {
-        let choice: &[Alternative] = if let Kind::Choice(alternatives) = &self.kind { alternatives } else { &[] };
-        let only = choice.is_empty().then_some((self, None));
-        choice.iter().map(|alternative| (&alternative.value, Some(&*alternative.side))).chain(only)
+    pub fn alternatives(&self) -> impl Iterator<Item = (&Self, Option<&'a Side<'a>>)> {
+        let choice = if let Kind::Choice(alternatives) = self.kind { alternatives } else { &[] };
+        (0..choice.len().max(1))
+            .map(move |index| choice.get(index).map_or((self, None), |it| (&it.value, Some(it.side))))
     }
 
     /// Whether two sides of a fork have left the same value.
     pub fn is_same(&self, other: &Self) -> bool {
         let is_same_place = self.place == other.place;
         self.taint == other.taint
-            && match (&self.kind, &other.kind) {
+            && match (self.kind, other.kind) {
                 (Kind::Unknown, Kind::Unknown) | (Kind::Status, Kind::Status) => is_same_place,
                 (Kind::Absent, Kind::Absent) | (Kind::Null, Kind::Null) => true,
                 (Kind::Bool(a), Kind::Bool(b)) => a == b && is_same_place,
@@ -272,43 +287,23 @@ impl Value {
                 (Kind::Str(a), Kind::Str(b)) | (Kind::Library(a), Kind::Library(b)) => is_same_place && a == b,
                 (Kind::Text(a), Kind::Text(b))
                 | (Kind::List(a), Kind::List(b))
-                | (Kind::Arguments(a), Kind::Arguments(b)) => Rc::ptr_eq(a, b),
+                | (Kind::Arguments(a), Kind::Arguments(b)) => {
+                    if a.is_empty() {
+                        b.is_empty() && is_same_place
+                    } else {
+                        std::ptr::eq(a, b)
+                    }
+                }
                 (Kind::Input(a), Kind::Input(b)) => a == b,
-                (Kind::Object(a), Kind::Object(b)) => Rc::ptr_eq(a, b),
-                (Kind::Json(a), Kind::Json(b)) => Rc::ptr_eq(a, b),
+                (Kind::Object(a), Kind::Object(b)) => std::ptr::eq(a, b),
+                (Kind::Json(a), Kind::Json(b)) => std::ptr::eq(a, b),
                 (Kind::Answer { is_negated: a, .. }, Kind::Answer { is_negated: b, .. }) => a == b && is_same_place,
                 (Kind::Exit { index: a, .. }, Kind::Exit { index: b, .. }) => a == b,
-                (Kind::Function(a), Kind::Function(b)) => Rc::ptr_eq(a, b),
+                (Kind::Function(a), Kind::Function(b)) => std::ptr::eq(a, b),
                 (Kind::Module(a), Kind::Module(b)) => a == b,
-                (Kind::Choice(a), Kind::Choice(b)) => Rc::ptr_eq(a, b),
+                (Kind::Choice(a), Kind::Choice(b)) => std::ptr::eq(a, b),
                 _ => false,
             }
-    }
-}
-
-impl Object {
-    pub fn get(&self, key: &str) -> Option<&Value> {
-        self.members.iter().find(|member| &*member.key == key).map(|member| &member.value)
-    }
-
-    pub fn set(&mut self, member: Member) {
-        let is_full = self.members.len() >= MAX_ITEMS;
-        match self.members.iter_mut().find(|old| old.key == member.key) {
-            Some(old) => *old = member,
-            None if is_full => self.is_open = true,
-            None => self.members.push(member),
-        }
-    }
-
-    /// Adds the members of `other`, as a spread or `update` does.
-    pub fn merge(&mut self, other: &Value) {
-        match &other.kind {
-            Kind::Object(other) => {
-                other.members.iter().for_each(|member| self.set(member.clone()));
-                self.is_open |= other.is_open;
-            }
-            _ => self.is_open = true,
-        }
     }
 }
 

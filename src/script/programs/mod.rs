@@ -8,18 +8,17 @@ use roles::Role;
 use super::machine::{Kind, Machine, Stdin, Value, taint_of};
 use super::{Check, Named, Place, Stream, Taint};
 
-impl Machine<'_> {
+impl<'a> Machine<'a, '_> {
     /// Runs a program that is found on the `PATH`, and gives its status.
-    pub fn run_external(&mut self, name: &str, arguments: &[Value], place: Place) -> Value {
-        self.facts.programs.push(Named { name: name.to_owned(), place });
+    pub fn run_external(&mut self, name: &str, arguments: &[Value<'a>], place: Place) -> Value<'a> {
+        self.facts.programs.push(Named { name: name.into(), place });
         if let Some(status) = self.run_filter(name, arguments, place) {
             return status;
         }
         self.facts.last_work = Some(self.mark());
-        let words: Vec<_> = arguments.iter().map(|argument| argument.as_str().unwrap_or_default()).collect();
-        let words: Vec<&str> = words.iter().map(|word| &**word).collect();
+        let words = &*self.arena.each(arguments.iter().map(|it| self.arena.keep(it.as_str().unwrap_or_default())));
         let given = self.hand_over(arguments, place);
-        let (output, status) = match roles::role(name, &words) {
+        let (output, status) = match roles::role(name, words) {
             Role::Checker { fails_with_2 } => {
                 let name =
                     std::iter::once(name).chain(words.iter().copied().take_while(|it| roles::is_plain(it)).take(2));
@@ -54,7 +53,7 @@ impl Machine<'_> {
     }
 
     /// Runs a script that cannot be read or parsed, and so may do anything.
-    pub fn run_unknown_script(&mut self, arguments: &[Value], place: Place) -> Value {
+    pub fn run_unknown_script(&mut self, arguments: &[Value<'a>], place: Place) -> Value<'a> {
         let output = Value::unknown(self.hand_over(arguments, place) | Taint::OPAQUE, place);
         self.write(Stream::Stdout, &output, place);
         self.write(Stream::Stderr, &output, place);
@@ -62,8 +61,8 @@ impl Machine<'_> {
     }
 
     /// Gives a program its arguments and whatever is piped to it, and says what those come from.
-    fn hand_over(&mut self, arguments: &[Value], place: Place) -> Taint {
-        let piped = if let Stdin::Piped(value) = &self.stdin { value.clone() } else { Value::default() };
+    fn hand_over(&mut self, arguments: &[Value<'a>], place: Place) -> Taint {
+        let piped = if let Stdin::Piped(value) = &self.stdin { *value } else { Value::default() };
         self.consume(arguments);
         self.consume(std::slice::from_ref(&piped));
         piped.derived(place).taint.without(Taint::DOWNLOAD)

@@ -4,48 +4,47 @@ mod builtins;
 mod conditions;
 mod words;
 
-use std::sync::Arc;
-
 use super::cause::Question;
-use super::machine::{Frame, JumpKind, Kind, Machine, Sink, Stdin, Value, taint_of};
-use super::{Language, Place, ShellCode, Stream, Taint};
+use super::machine::{Frame, JumpKind, Key, Kind, Machine, Sink, Stdin, Value, taint_of};
+use super::{Bashism, Language, Place, Stream, Taint};
 use crate::shell::{self, Command, Connector, List, Redirect, RedirectKind, Statement};
 
-#[derive(Clone)]
-pub struct ShellFunction {
-    body: Arc<Statement>,
+pub struct ShellFunction<'a> {
+    body: &'a Statement<'a>,
     /// That of its definition.
     frame: Frame,
 }
 
-impl Machine<'_> {
+impl<'a> Machine<'a, '_> {
     /// Runs a parsed text, which is all of `place`, in the current shell.
-    pub fn run_shell(&mut self, script: &Arc<shell::Script>, place: Place) -> Value {
-        if self.frame.language == Language::Sh {
-            self.facts.sh_code.push(ShellCode { script: script.clone(), place });
-        }
+    pub fn run_shell(&mut self, script: &shell::Script<'a>, place: Place) -> Value<'a> {
         if let Some(error) = &script.error {
             self.process.has_unknown_variables = true;
             return self.run_unparsed(error, &[], place);
         }
-        self.catching(JumpKind::Return, |machine| machine.run_list(&script.body))
+        if self.frame.language == Language::Sh
+            && let Some(worst) = script.bashisms.iter().min_by_key(|it| (it.in_dash, it.span.start))
+        {
+            let place = place.with_span(&worst.span);
+            self.facts.bashisms.push(Bashism { syntax: worst.syntax, in_dash: worst.in_dash, place });
+        }
+        self.catching(JumpKind::Return, |machine| machine.run_list(script.body))
     }
 
     /// Runs a string in the current shell, as `eval` does.
-    pub fn run_shell_text(&mut self, code: &Value, place: Place) -> Value {
+    pub fn run_shell_text(&mut self, code: &Value<'a>, place: Place) -> Value<'a> {
         self.evaluate(code, place);
-        let frame = self.embedded_frame(code, self.frame.language);
+        let (frame, text) = self.embedded_frame(code, self.frame.language);
         self.process.has_unknown_variables |= code.pieces()[0].as_str().is_none();
-        let text = self.facts.sources.text(frame.source);
-        let (script, whole) = (Arc::new(shell::parse(text)), Place::new(frame.source, &(0..text.len())));
+        let (script, whole) = (shell::parse(text, self.arena), Place::new(frame.source, &(0..text.len())));
         self.in_frame(frame, |machine| machine.run_shell(&script, whole))
     }
 
-    fn run_list(&mut self, list: &[Statement]) -> Value {
+    fn run_list(&mut self, list: &[Statement<'a>]) -> Value<'a> {
         list.iter().fold(Value::status(0), |_, statement| self.run_statement(statement))
     }
 
-    fn run_statement(&mut self, statement: &Statement) -> Value {
+    fn run_statement(&mut self, statement: &Statement<'a>) -> Value<'a> {
         self.step(|machine| {
             let run = |machine: &mut Self| machine.run_redirected(statement);
             let status = if statement.background.is_some() {
@@ -61,13 +60,13 @@ impl Machine<'_> {
                 );
                 if is_compound { status } else { machine.exit_on_error(status) }
             };
-            machine.process.last_status = status.clone();
+            machine.process.last_status = status;
             status
         })
     }
 
     /// `set -e`. An everyday program is taken to succeed.
-    fn exit_on_error(&mut self, status: Value) -> Value {
+    fn exit_on_error(&mut self, status: Value<'a>) -> Value<'a> {
         if !self.process.exits_on_error || self.frame.is_condition || !can_fail(&status) {
             return status;
         }
@@ -83,7 +82,7 @@ impl Machine<'_> {
         status
     }
 
-    fn as_condition(&mut self, work: impl FnOnce(&mut Self) -> Value) -> Value {
+    fn as_condition(&mut self, work: impl FnOnce(&mut Self) -> Value<'a>) -> Value<'a> {
         let outer = std::mem::replace(&mut self.frame.is_condition, true);
         let status = work(self);
         self.frame.is_condition = outer;
@@ -91,30 +90,34 @@ impl Machine<'_> {
     }
 
     /// Forks on success, handing each side what the status is there.
-    fn fork_on_status(&mut self, status: &Value, mut arm: impl FnMut(&mut Self, Value, bool) -> Value) -> Value {
+    fn fork_on_status(
+        &mut self,
+        status: &Value<'a>,
+        mut arm: impl FnMut(&mut Self, Value<'a>, bool) -> Value<'a>,
+    ) -> Value<'a> {
         self.fork(&status.succeeded(), |machine, succeeded| {
-            let failure = |status: &Value| match status.kind {
+            let failure = |status: &Value<'a>| match status.kind {
                 Kind::Answer { .. } | Kind::Bool(_) => Value::status(1),
-                _ => status.clone(),
+                _ => *status,
             };
             let status = if succeeded { Value::status(0) } else { machine.state.narrow(status).map(failure) };
-            machine.process.last_status = status.clone();
+            machine.process.last_status = status;
             arm(machine, status, succeeded)
         })
     }
 
-    fn run_redirected(&mut self, statement: &Statement) -> Value {
+    fn run_redirected(&mut self, statement: &Statement<'a>) -> Value<'a> {
         // A simple command's words are expanded before its redirections apply.
         let words = match &statement.command {
-            Command::Simple(simple) => self.expand_words(&simple.words),
-            _ => Vec::new(),
+            Command::Simple(simple) => self.expand_words(simple.words),
+            _ => &[],
         };
         let (outer, mut stdin) = (self.sinks, None);
         statement.redirects.iter().for_each(|redirect| self.redirect(redirect, &mut stdin));
-        if matches!(words.as_slice(), [only] if only.as_str().is_some_and(|name| name == "exec")) {
+        if matches!(words, [only] if only.is("exec")) {
             return Value::status(0);
         }
-        let run = |machine: &mut Self| machine.run_command(statement, &words);
+        let run = |machine: &mut Self| machine.run_command(statement, words);
         let status = match stdin {
             Some(value) => self.with_stdin(Stdin::Piped(value), run),
             None => run(self),
@@ -125,7 +128,7 @@ impl Machine<'_> {
         status
     }
 
-    fn redirect(&mut self, redirect: &Redirect, stdin: &mut Option<Value>) {
+    fn redirect(&mut self, redirect: &Redirect<'a>, stdin: &mut Option<Value<'a>>) {
         let (target, place) = (self.expand(&redirect.target), self.place(&redirect.span));
         let name = target.as_str().unwrap_or_default();
         if name == "/dev/tty" && redirect.kind != RedirectKind::Text {
@@ -135,7 +138,7 @@ impl Machine<'_> {
             (RedirectKind::Read, "/dev/stdin") => return,
             (RedirectKind::Read | RedirectKind::Text, _) => {
                 let is_text = redirect.kind == RedirectKind::Text || matches!(target.kind, Kind::Input(None));
-                let text = if is_text { target.clone() } else { target.derived(place).tainted(Taint::FILE) };
+                let text = if is_text { target } else { target.derived(place).tainted(Taint::FILE) };
                 *stdin = Some(text).filter(|_| redirect.descriptor == 0).or(stdin.take());
                 return;
             }
@@ -159,7 +162,7 @@ impl Machine<'_> {
         }
     }
 
-    fn run_command(&mut self, statement: &Statement, words: &[Value]) -> Value {
+    fn run_command(&mut self, statement: &Statement<'a>, words: &'a [Value<'a>]) -> Value<'a> {
         let place = self.place(&statement.span);
         match &statement.command {
             Command::Simple(simple) => self.run_simple(simple, words, place),
@@ -172,17 +175,17 @@ impl Machine<'_> {
                 let status = self.as_condition(|machine| machine.run_list(condition));
                 let is_entered =
                     if status.succeeded().is_certainly(false) { status.succeeded() } else { Value::either() };
-                self.repeat(&is_entered, |machine| drop(machine.run_list(body)));
+                self.repeat(&is_entered, |machine| _ = machine.run_list(body));
                 Value::status(0)
             }
             Command::For { variable, words, body } => {
                 let items = match words {
                     Some(words) => self.expand_words(words),
-                    None => self.process.arguments.as_deref().map_or(vec![Value::default()], <[Value]>::to_vec),
+                    None => self.process.arguments.unwrap_or_default(),
                 };
-                let item = Value::unknown(taint_of(&items), place);
+                let item = Value::unknown(taint_of(items), place);
                 self.repeat(&Value::either(), |machine| {
-                    machine.assign_variable(variable, item.clone());
+                    machine.assign_variable(variable, item);
                     machine.run_list(body);
                 });
                 Value::status(0)
@@ -194,15 +197,15 @@ impl Machine<'_> {
             Command::Test(test) => self.double_bracket_test(test, place),
             Command::Arithmetic(arithmetic) => self.arithmetic(arithmetic, place).truthy(),
             Command::Function { name, body } => {
-                let function = ShellFunction { body: body.clone(), frame: self.frame.clone() };
-                std::rc::Rc::make_mut(&mut self.process.functions).insert(name.clone(), function);
+                let function = ShellFunction { body, frame: self.frame };
+                self.process.functions = self.process.functions.with(Key::of(name), function, self.arena);
                 Value::status(0)
             }
         }
     }
 
-    fn run_pipeline(&mut self, stages: &[Statement]) -> Value {
-        let (mut piped, mut statuses) = (None, Vec::new());
+    fn run_pipeline(&mut self, stages: &[Statement<'a>]) -> Value<'a> {
+        let (mut piped, mut statuses) = (None, self.arena.growing(stages.len()));
         for (index, stage) in stages.iter().enumerate() {
             let input = piped.take();
             let run = |machine: &mut Self| match input {
@@ -219,11 +222,11 @@ impl Machine<'_> {
         }
         let last = statuses.last().cloned().unwrap_or_default();
         let failure = statuses.iter().rfind(|status| self.process.has_pipefail && can_fail(status)).cloned();
-        self.define(self.process.environment, "PIPESTATUS".into(), statuses.swap_remove(0));
+        self.define(self.process.environment, "PIPESTATUS", statuses[0]);
         failure.unwrap_or(last)
     }
 
-    fn run_chain(&mut self, first: &Statement, rest: &[(Connector, Statement)]) -> Value {
+    fn run_chain(&mut self, first: &Statement<'a>, rest: &[(Connector, Statement<'a>)]) -> Value<'a> {
         let mut status = self.as_condition(|machine| machine.run_statement(first));
         for (index, (connector, next)) in rest.iter().enumerate() {
             status = self.fork_on_status(&status, |machine, status, succeeded| match (connector, succeeded) {
@@ -235,7 +238,7 @@ impl Machine<'_> {
         status
     }
 
-    fn run_if(&mut self, branches: &[(List, List)], otherwise: &List) -> Value {
+    fn run_if(&mut self, branches: &[(List<'a>, List<'a>)], otherwise: List<'a>) -> Value<'a> {
         let Some(((condition, body), rest)) = branches.split_first() else { return self.run_list(otherwise) };
         let status = self.as_condition(|machine| machine.run_list(condition));
         self.fork_on_status(&status, |machine, _, succeeded| {
@@ -243,17 +246,17 @@ impl Machine<'_> {
         })
     }
 
-    fn run_case(&mut self, subject: &Value, arms: &[shell::Arm]) -> Value {
+    fn run_case(&mut self, subject: &Value<'a>, arms: &[shell::Arm<'a>]) -> Value<'a> {
         let Some((arm, rest)) = arms.split_first() else { return Value::status(0) };
-        let matches = self.matches_any(subject, &arm.patterns);
+        let matches = self.matches_any(subject, arm.patterns);
         self.fork(&matches, |machine, is_match| {
-            if is_match { machine.run_list(&arm.body) } else { machine.step(|machine| machine.run_case(subject, rest)) }
+            if is_match { machine.run_list(arm.body) } else { machine.step(|machine| machine.run_case(subject, rest)) }
         })
     }
 
-    fn call_function(&mut self, function: &ShellFunction, arguments: &[Value], place: Place) -> Value {
+    fn call_function(&mut self, function: &ShellFunction<'a>, arguments: &'a [Value<'a>], place: Place) -> Value<'a> {
         let has_own_arguments = self.frame.has_own_arguments || !self.facts.excerpt(place).contains("$@");
-        self.unless_recursive(Arc::as_ptr(&function.body), |machine| {
+        self.unless_recursive(function.body, |machine| {
             // A function sees its caller's variables.
             let (scope, jumps) = (machine.open_scope(Some(machine.frame.scope)), machine.jumps.len());
             let frame = Frame {
@@ -261,11 +264,11 @@ impl Machine<'_> {
                 is_in_function: true,
                 has_own_arguments,
                 is_condition: machine.frame.is_condition,
-                ..function.frame.clone()
+                ..function.frame
             };
-            let outer = machine.process.arguments.replace(arguments.into());
+            let outer = machine.process.arguments.replace(arguments);
             let status = machine.catching(JumpKind::Return, |machine| {
-                let status = machine.in_frame(frame, |machine| machine.run_statement(&function.body));
+                let status = machine.in_frame(frame, |machine| machine.run_statement(function.body));
                 machine.close_scope(scope, jumps);
                 status
             });
@@ -276,7 +279,7 @@ impl Machine<'_> {
 }
 
 /// Whether a status can be a failure that means something.
-fn can_fail(status: &Value) -> bool {
+fn can_fail<'a>(status: &Value<'a>) -> bool {
     status.alternatives().any(|(status, _)| match status.kind {
         Kind::Status => status.taint.has(Taint::CHECK | Taint::OPAQUE),
         Kind::Unknown => true,

@@ -4,23 +4,22 @@ use crate::script::machine::{HOLE, Kind, Machine, Value, taint_of};
 use crate::script::{Language, Nesting, Place, Taint};
 use crate::shell::{Arithmetic, Assignment, Command, List, Modifier, Part, PartKind, Quoting, RedirectKind, Word};
 
-impl Machine<'_> {
+impl<'a> Machine<'a, '_> {
     /// The arguments that `words` become.
-    pub(super) fn expand_words(&mut self, words: &[Word]) -> Vec<Value> {
-        let mut values = Vec::with_capacity(words.len());
+    pub(super) fn expand_words(&mut self, words: &[Word<'a>]) -> &'a [Value<'a>] {
+        let mut values = self.arena.growing(words.len());
         let is_printed =
             words.first().is_some_and(|first| matches!(self.facts.excerpt(self.place(&first.span)), "echo" | "printf"));
         for word in words {
             let passes_on_arguments =
-                matches!(word.parts.as_slice(), [Part { kind: PartKind::Variable { name, .. }, .. }] if name == "@");
+                matches!(word.parts, [Part { kind: PartKind::Variable { name, .. }, .. }] if *name == "@");
             if passes_on_arguments && !is_printed && self.process.arguments.as_ref().is_some_and(|all| all.is_empty()) {
                 continue;
             }
             let value = self.expand_word(word, !is_printed && self.frame.language != Language::Zsh);
-            let is_split =
-                matches!(word.parts.as_slice(), [Part { kind: PartKind::Variable { .. }, quoting: Quoting::None, .. }]);
-            match &value.kind {
-                Kind::List(items) => values.extend(items.iter().cloned()),
+            let is_split = matches!(word.parts, [Part { kind: PartKind::Variable { .. }, quoting: Quoting::None, .. }]);
+            match value.kind {
+                Kind::List(items) => values.extend_from_slice_copy(items),
                 // An unquoted folder is taken whole: the space that it may have is another rule's matter.
                 Kind::Str(text) if is_split && !value.taint.has(Taint::ANCHORED | Taint::HOME) && text.len() < 256 => {
                     values.extend(text.split_whitespace().map(|field| Value::string(field, value.taint, value.place)));
@@ -28,19 +27,19 @@ impl Machine<'_> {
                 _ => values.push(value),
             }
         }
-        values
+        values.into_bump_slice()
     }
 
     /// Expands a word in a place where the shell does not split it.
-    pub(super) fn expand(&mut self, word: &Word) -> Value {
+    pub(super) fn expand(&mut self, word: &Word<'a>) -> Value<'a> {
         self.expand_word(word, false)
     }
 
-    fn expand_word(&mut self, word: &Word, splitting_matters: bool) -> Value {
+    fn expand_word(&mut self, word: &Word<'a>, splitting_matters: bool) -> Value<'a> {
         self.spend(word.parts.len());
         let place = self.place(&word.span);
-        let mut pieces = Vec::with_capacity(word.parts.len());
-        for part in &word.parts {
+        let mut pieces = self.arena.growing(if word.parts.len() > 1 { word.parts.len() } else { 0 });
+        for part in word.parts {
             let place = self.place(&part.span);
             match part.literal().and_then(|text| text.strip_prefix('~')) {
                 Some(rest)
@@ -63,11 +62,11 @@ impl Machine<'_> {
                 }
             }
         }
-        Value::concat(pieces, place)
+        Value::concat(self.arena, pieces, place)
     }
 
     /// Whether a part of a word brings in the project's or the plugin's folder.
-    fn holds_root(&self, part: &Part, value: &Value, place: Place) -> bool {
+    fn holds_root(&self, part: &Part<'a>, value: &Value<'a>, place: Place) -> bool {
         match (&part.kind, &value.kind) {
             // An outer shell has already put the path into this code.
             (PartKind::Literal(text), _) => {
@@ -83,7 +82,7 @@ impl Machine<'_> {
         }
     }
 
-    fn expand_part(&mut self, part: &Part, place: Place) -> Value {
+    fn expand_part(&mut self, part: &Part<'a>, place: Place) -> Value<'a> {
         match &part.kind {
             PartKind::Literal(text) => match self.frame.hole_taint {
                 Some(taint) if text.contains(HOLE) => Value::unknown(taint, place),
@@ -99,10 +98,10 @@ impl Machine<'_> {
         }
     }
 
-    fn substitute(&mut self, body: &List, place: Place) -> Value {
+    fn substitute(&mut self, body: List<'a>, place: Place) -> Value<'a> {
         // `$(< file)`
-        if let [only] = body.as_slice()
-            && let (Command::Simple(simple), [redirect]) = (&only.command, only.redirects.as_slice())
+        if let [only] = body
+            && let (Command::Simple(simple), [redirect]) = (&only.command, only.redirects)
             && simple.words.is_empty()
             && redirect.kind == RedirectKind::Read
         {
@@ -117,7 +116,7 @@ impl Machine<'_> {
         output
     }
 
-    fn expand_variable(&mut self, name: &str, modifier: &Modifier, place: Place) -> Value {
+    fn expand_variable(&mut self, name: &str, modifier: &Modifier<'a>, place: Place) -> Value<'a> {
         let absent_arguments = self.facts.absent_arguments.len();
         let value = self.shell_variable(name, place);
         match modifier {
@@ -136,32 +135,32 @@ impl Machine<'_> {
                     },
                 )
             }
-            Modifier::Folder => value.folder(place),
+            Modifier::Folder => value.folder(self.arena, place),
             Modifier::Other if value.is_empty() => value,
             Modifier::Other => value.derived(place),
         }
     }
 
-    fn shell_variable(&mut self, name: &str, place: Place) -> Value {
-        let arguments = self.process.arguments.clone();
+    fn shell_variable(&mut self, name: &str, place: Place) -> Value<'a> {
+        let arguments = self.process.arguments;
         match (name, name.parse::<usize>()) {
             ("?", _) => self.state.narrow(&self.process.last_status),
-            ("0", _) => self.process.script.clone(),
+            ("0", _) => self.process.script,
             ("BASH_SOURCE", _) => self.script_path(place),
             ("@" | "*", _) if arguments.as_ref().is_some_and(|all| all.is_empty()) => self.argument(0, place),
-            ("@" | "*", _) => arguments.map_or_else(Value::default, |all| Value::list(all.iter().cloned(), place)),
+            ("@" | "*", _) => arguments.map_or_else(Value::default, |all| Value::list(all, place)),
             ("#", _) => arguments.map_or_else(Value::default, |all| Value::of(Kind::Int(all.len() as i64), place)),
             (_, Ok(number)) => self.argument(number.saturating_sub(1), place),
             _ => self.variable(name, self.frame.scope).unwrap_or_else(|| self.inherited_variable(name, place)),
         }
     }
 
-    pub(super) fn arithmetic(&mut self, arithmetic: &Arithmetic, place: Place) -> Value {
-        let operands: Vec<Value> = arithmetic.operands.iter().map(|word| self.expand(word)).collect();
-        let result = Value::unknown(taint_of(&operands), place).derived(place);
-        arithmetic.assigned.iter().for_each(|name| self.assign_variable(name, result.clone()));
+    pub(super) fn arithmetic(&mut self, arithmetic: &Arithmetic<'a>, place: Place) -> Value<'a> {
+        let operands = &*self.arena.each(arithmetic.operands.iter().map(|word| self.expand(word)));
+        let result = Value::unknown(taint_of(operands), place).derived(place);
+        arithmetic.assigned.iter().for_each(|name| self.assign_variable(name, result));
         // A test of one counter keeps the conditions under which it was raised.
-        match operands.as_slice() {
+        match operands {
             [only] if arithmetic.assigned.is_empty() && matches!(only.kind, Kind::Choice(_)) => {
                 only.map(|it| it.derived(place))
             }
@@ -169,24 +168,24 @@ impl Machine<'_> {
         }
     }
 
-    pub(super) fn assigned_value(&mut self, assignment: &Assignment, place: Place) -> Value {
-        let value = match assignment.values.as_slice() {
+    pub(super) fn assigned_value(&mut self, assignment: &Assignment<'a>, place: Place) -> Value<'a> {
+        let value = match assignment.values {
             [word] if !assignment.is_array => self.expand(word),
             words => Value::list(self.expand_words(words), place),
         };
         let value = match &value.kind {
-            Kind::List(items) if !assignment.is_array => Value::concat(items.iter().cloned(), place),
+            Kind::List(items) if !assignment.is_array => Value::concat(self.arena, items.iter().cloned(), place),
             _ => value,
         };
-        match self.variable(&assignment.name, self.frame.scope).filter(|_| assignment.keeps_old_value) {
+        match self.variable(assignment.name, self.frame.scope).filter(|_| assignment.keeps_old_value) {
             Some(old) if assignment.is_array => Value::unknown(old.taint | value.taint, place),
-            Some(old) => Value::concat([old.derived(place), value], place),
+            Some(old) => Value::concat(self.arena, [old.derived(place), value], place),
             None => value,
         }
     }
 
-    pub(super) fn assign_variable(&mut self, name: &str, value: Value) {
+    pub(super) fn assign_variable(&mut self, name: &'a str, value: Value<'a>) {
         let own = self.scope_of(name, self.frame.scope).filter(|&scope| scope >= self.process.environment);
-        self.define(own.unwrap_or(self.process.environment), name.into(), value);
+        self.define(own.unwrap_or(self.process.environment), name, value);
     }
 }

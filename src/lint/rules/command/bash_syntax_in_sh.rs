@@ -26,14 +26,7 @@ pub static RULE: Rule = Rule {
 
 fn check(context: &Context, findings: &mut Findings) {
     for run in context.runs() {
-        for code in run.facts.sh_code.iter().filter(|code| code.script.error.is_none()) {
-            // One finding for each text: the cure is the same for all.
-            let Some(worst) = code.script.bashisms.iter().min_by_key(|it| (it.in_dash, it.span.start)) else {
-                continue;
-            };
-            if run.facts.mentions("BASH_VERSION") {
-                continue;
-            }
+        for worst in run.facts.bashisms.iter().filter(|_| !run.facts.mentions("BASH_VERSION")) {
             let effect = match worst.in_dash {
                 InDash::Aborts => match run.hook.event.filter(|event| event.can_block()) {
                     Some(event) => format!("stops with exit 2, which {}", event.exit_2_effect()),
@@ -42,13 +35,13 @@ fn check(context: &Context, findings: &mut Findings) {
                 InDash::Fails => "fails this command and goes on, so the hook misses what it is for".into(),
                 InDash::Differs => "runs the command in the background and takes it for a success".into(),
             };
-            let help = match run.facts.locate(code.place).origin {
+            let help = match run.facts.locate(worst.place).origin {
                 Origin::File(_) => "start the script with `#!/usr/bin/env bash`, and do not run it with `sh`",
                 _ => "use POSIX syntax, or run the code with `bash -c` or from a bash script",
             };
             let message =
                 format!("`{}` needs bash, but `sh` runs this, and on Debian and Ubuntu that {effect}", worst.syntax);
-            run.report(findings, code.place.with_span(&worst.span), message).help(help);
+            run.report(findings, worst.place, message).help(help);
         }
     }
 }

@@ -1,9 +1,10 @@
+use crate::arena::Arena;
 use crate::claude::Event;
 use crate::claude::event::Exit2;
 use crate::lint::rules::example::{GUARD_HOOK, GUARD_SCRIPT};
 use crate::lint::{Context, Findings, Rule, Run, Severity};
 use crate::script::{Exit, Facts, Origin, Place, Status, Write};
-use crate::shell::{Command, Connector, Statement};
+use crate::shell::{self, Command, Connector, Statement};
 use crate::text::Span;
 
 pub static RULE: Rule = Rule {
@@ -72,7 +73,8 @@ fn is_lost(exit: &Exit, facts: &Facts, event: &Event, run: &Run) -> bool {
 /// The part of the handler's own command that takes the place of the status of `exit`.
 fn culprit(run: &Run, exit: &Exit) -> Option<(Span, &'static str)> {
     let facts = &run.facts;
-    let command = facts.sh_code.first().filter(|_| !run.is_exec_form())?;
+    let arena = Arena::default();
+    let command = shell::parse(run.command.as_str().filter(|_| !run.is_exec_form())?, &arena);
     let location = facts.locate(exit.place);
     let start = match &location.origin {
         Origin::File(script) => {
@@ -90,7 +92,7 @@ fn culprit(run: &Run, exit: &Exit) -> Option<(Span, &'static str)> {
         (index + 1 < statements.len()).then(|| (statements[index + 1].span.start..last.span.end, what))
     };
     let mut found = None;
-    command.script.walk(&mut |statement| {
+    command.walk(&mut |statement| {
         let here = match &statement.command {
             _ if !holds(statement) => None,
             _ if statement.background.is_some() => {
@@ -100,7 +102,7 @@ fn culprit(run: &Run, exit: &Exit) -> Option<(Span, &'static str)> {
             Command::Chain { first, rest } => {
                 let before = std::iter::once(&**first).chain(rest.iter().map(|link| &link.1));
                 let mut links = before
-                    .zip(rest)
+                    .zip(*rest)
                     .filter(|(_, (connector, next))| *connector == Connector::Or && next.span.start > start);
                 links.next().map(|(before, (_, next))| (before.span.end..next.span.end, "this `||`"))
             }
@@ -108,7 +110,5 @@ fn culprit(run: &Run, exit: &Exit) -> Option<(Span, &'static str)> {
         };
         found = here.or(found.take());
     });
-    found.or_else(|| {
-        after(&command.script.body, "this later command").filter(|_| matches!(location.origin, Origin::File(_)))
-    })
+    found.or_else(|| after(command.body, "this later command").filter(|_| matches!(location.origin, Origin::File(_))))
 }

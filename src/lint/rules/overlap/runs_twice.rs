@@ -2,7 +2,6 @@ use crate::lint::rules::example::{GUARD_HOOK, GUARD_SCRIPT};
 use crate::lint::{Context, Findings, Place, Rule, Run, Severity};
 use crate::script::Launch;
 use crate::settings::{Hook, State};
-use crate::shell::Command;
 
 pub static RULE: Rule = Rule {
     name: "runs-twice",
@@ -49,14 +48,7 @@ fn only_script<'a>(run: &'a Run) -> Option<&'a Launch> {
     let launch = facts.launches.iter().find(|launch| launch.is_in_command)?;
     // An `=` outside the arguments sets a variable, which may make the script do something else.
     let in_arguments: usize = launch.arguments.iter().flatten().map(|it| it.matches('=').count()).sum();
-    let mut is_plain = run.strings().map(|(_, text)| text.matches('=').count()).sum::<usize>() == in_arguments;
-    if let Some(command) = facts.sh_code.first().filter(|_| !run.is_exec_form()) {
-        let is_setup = |name: Option<String>| name.is_some_and(|name| name == "cd");
-        let mut count = 0;
-        command.script.walk(&mut |statement| {
-            count += usize::from(matches!(&statement.command, Command::Simple(simple) if !is_setup(simple.name())));
-        });
-        is_plain &= count == 1;
-    }
+    let is_plain =
+        !facts.is_compound && run.strings().map(|(_, text)| text.matches('=').count()).sum::<usize>() == in_arguments;
     (is_plain && launch.arguments.iter().all(Option::is_some)).then_some(launch)
 }

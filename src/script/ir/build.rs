@@ -1,0 +1,101 @@
+//! Making trees of the small language.
+
+use super::{Expr, ExprKind, Function, Operator};
+use crate::arena::Arena;
+use crate::text::Span;
+
+/// Puts what it is given, names and texts included, into an arena.
+#[derive(Clone, Copy)]
+pub struct Builder<'a>(pub &'a Arena);
+
+impl<'a> Builder<'a> {
+    pub fn name(self, name: &str, span: Span) -> Expr<'a> {
+        ExprKind::Name(self.0.text(name)).at(span)
+    }
+
+    pub fn string(self, text: &str, span: Span) -> Expr<'a> {
+        ExprKind::Str(self.0.text(text)).at(span)
+    }
+
+    pub fn attribute(self, object: Expr<'a>, name: &str) -> Expr<'a> {
+        let span = object.span.clone();
+        ExprKind::Attribute(self.0.one(object), self.0.text(name), span.clone()).at(span)
+    }
+
+    pub fn index(self, object: Expr<'a>, key: Expr<'a>) -> ExprKind<'a> {
+        ExprKind::Index(self.0.one(object), self.0.one(key))
+    }
+
+    pub fn returned(self, value: Expr<'a>) -> Expr<'a> {
+        let span = value.span.clone();
+        ExprKind::Return(self.0.one(value)).at(span)
+    }
+
+    pub fn block<const N: usize>(self, steps: [Expr<'a>; N]) -> ExprKind<'a> {
+        ExprKind::Block(self.0.one(steps))
+    }
+
+    pub fn derived<const N: usize>(self, operands: [Expr<'a>; N]) -> ExprKind<'a> {
+        ExprKind::Derived(self.0.one(operands))
+    }
+
+    pub fn call(self, callee: Expr<'a>, arguments: &'a [Expr<'a>]) -> ExprKind<'a> {
+        ExprKind::Call { callee: self.0.one(callee), arguments, keywords: &[] }
+    }
+
+    pub fn method(self, receiver: Expr<'a>, name: &str, arguments: &'a [Expr<'a>]) -> ExprKind<'a> {
+        self.call(self.attribute(receiver, name), arguments)
+    }
+
+    pub fn negation(self, operand: Expr<'a>) -> ExprKind<'a> {
+        ExprKind::Not(self.0.one(operand))
+    }
+
+    pub fn binary(self, left: Expr<'a>, operator: Operator, right: Expr<'a>) -> ExprKind<'a> {
+        ExprKind::Binary(self.0.one(left), operator, self.0.one(right))
+    }
+
+    /// A comparison by its `operator`, as Python or JavaScript write it.
+    pub fn comparison(self, left: Expr<'a>, operator: &str, right: Expr<'a>) -> ExprKind<'a> {
+        let span = left.span.start..right.span.end;
+        let positive = match operator {
+            "==" | "===" | "!=" | "!==" => self.binary(left, Operator::Equal, right),
+            ">" | "<=" => self.binary(left, Operator::Greater, right),
+            "<" | ">=" => self.binary(right, Operator::Greater, left),
+            "in" | "not in" => self.binary(left, Operator::In, right),
+            _ => self.derived([left, right]),
+        };
+        let is_negated = matches!(operator, "!=" | "!==" | "<=" | ">=" | "not in");
+        if is_negated { self.negation(positive.at(span)) } else { positive }
+    }
+
+    pub fn assign(self, target: Expr<'a>, value: Expr<'a>, declares: bool) -> ExprKind<'a> {
+        ExprKind::Assign { target: self.0.one(target), value: self.0.one(value), declares }
+    }
+
+    pub fn declare(self, target: Expr<'a>, value: Expr<'a>) -> ExprKind<'a> {
+        self.assign(target, value, true)
+    }
+
+    pub fn condition(self, test: Expr<'a>, then: Expr<'a>, otherwise: Expr<'a>) -> ExprKind<'a> {
+        ExprKind::If(self.0.one(test), self.0.one(then), self.0.one(otherwise))
+    }
+
+    pub fn repetition(self, item: Option<Expr<'a>>, over: Expr<'a>, body: Expr<'a>) -> ExprKind<'a> {
+        ExprKind::Loop { item: item.map(|item| self.0.one(item)), over: self.0.one(over), body: self.0.one(body) }
+    }
+
+    pub fn throw(self, class: &str, message: Expr<'a>) -> ExprKind<'a> {
+        ExprKind::Throw { class: self.0.text(class), message: self.0.one(message) }
+    }
+
+    pub fn function(self, function: Function<'a>) -> ExprKind<'a> {
+        ExprKind::Function(self.0.one(function))
+    }
+
+    /// A function of one parameter that returns `result`.
+    pub fn lambda(self, parameter: Expr<'a>, result: Expr<'a>) -> ExprKind<'a> {
+        let parameters = self.0.one([(parameter, None)]);
+        self.function(Function { parameters, body: self.returned(result), ..Function::default() })
+    }
+}
