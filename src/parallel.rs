@@ -1,44 +1,96 @@
-//! Sharing work among the cores.
+//! Sharing work among the cores. A command lasts a few milliseconds, so threads are started only as the work warrants.
 
+use std::cell::Cell;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread::{self, Scope};
 
-use rayon::prelude::*;
+use crate::platform::Core;
 
-/// Starting threads takes as long as analysing several hooks.
-pub fn is_worth_it(hooks: usize) -> bool {
-    hooks >= 16
+thread_local! {
+    /// Whether this thread is one of several, so that the cores are taken.
+    static IS_SHARING: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Hands out items, each to one worker, and takes their results.
-pub struct Queue<'a, Item, Result> {
+/// Runs `worker` on at most `threads` threads at once, this one included, and no more than there are cores.
+pub fn on_threads(threads: usize, worker: impl Fn() + Sync) {
+    if threads < 2 || IS_SHARING.get() {
+        return worker();
+    }
+    let share = || {
+        IS_SHARING.set(true);
+        worker();
+        IS_SHARING.set(false);
+    };
+    thread::scope(|scope| {
+        start(scope, || {
+            // Counting the cores reads several files, which the first thread need not wait for.
+            let cores = if threads > 2 { thread::available_parallelism().map_or(1, usize::from) } else { 2 };
+            (2..threads.min(cores)).for_each(|_| start(scope, share));
+            share();
+        });
+        share();
+    });
+}
+
+/// Starts a thread and lets it get to a core of its own. If the system refuses it, the others do its part.
+fn start<'scope>(scope: &'scope Scope<'scope, '_>, work: impl FnOnce() + Send + 'scope) {
+    let taken = Core::current();
+    let _ = thread::Builder::new().spawn_scoped(scope, move || {
+        taken.leave();
+        work();
+    });
+    thread::yield_now();
+}
+
+/// What `work` gives for each item, in order.
+pub fn map<'a, Item: Sync, Output: Send + Sync>(
     items: &'a [Item],
-    results: Vec<OnceLock<Result>>,
+    threads: usize,
+    work: impl Fn(&'a Item) -> Output + Sync,
+) -> Vec<Output> {
+    let queue = Queue::new(items.len());
+    on_threads(threads.min(items.len()), || queue.serve(|index| work(&items[index])));
+    queue.outputs.into_iter().filter_map(OnceLock::into_inner).collect()
+}
+
+/// Numbered tasks that any thread may help with. Each is done once.
+pub struct Queue<Output> {
+    outputs: Vec<OnceLock<Output>>,
     next: AtomicUsize,
 }
 
-impl<'a, Item, Result> Queue<'a, Item, Result> {
-    /// Works until no item is left.
-    pub fn serve(&self, mut work: impl FnMut(&'a Item) -> Result) {
+impl<Output> Queue<Output> {
+    pub fn new(tasks: usize) -> Self {
+        Self { outputs: (0..tasks).map(|_| OnceLock::new()).collect(), next: AtomicUsize::new(0) }
+    }
+
+    /// Works until every task has been taken.
+    pub fn serve(&self, mut work: impl FnMut(usize) -> Output) {
         loop {
-            let index = self.next.fetch_add(1, Ordering::Relaxed);
-            let Some(item) = self.items.get(index) else { return };
-            self.results[index].get_or_init(|| work(item));
+            let task = self.next.fetch_add(1, Ordering::Relaxed);
+            let Some(output) = self.outputs.get(task) else { return };
+            output.get_or_init(|| work(task));
         }
+    }
+
+    /// Waits if another thread is at the task, and does it if none has.
+    pub fn output(&self, task: usize, work: impl FnOnce() -> Output) -> &Output {
+        self.outputs[task].get_or_init(work)
     }
 }
 
-/// The result of each item, in order. Each thread runs `worker`, which can set up memory of its own.
-pub fn share<'a, Item: Sync, Result: Send + Sync>(
-    items: &'a [Item],
-    is_parallel: bool,
-    worker: impl Fn(&Queue<'a, Item, Result>) + Sync,
-) -> Vec<Result> {
-    let queue = Queue { items, results: items.iter().map(|_| OnceLock::new()).collect(), next: AtomicUsize::new(0) };
-    if is_parallel {
-        (0..rayon::current_num_threads()).into_par_iter().for_each(|_| worker(&queue));
-    } else {
-        worker(&queue);
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keeps_the_order_and_starts_no_threads_inside_threads() {
+        let numbers: Vec<usize> = (0..100).collect();
+        let doubled = map(&numbers, 4, |&number| {
+            let own = thread::current().id();
+            map(&[number; 2], 2, |&number| if thread::current().id() == own { number } else { 0 }).iter().sum::<usize>()
+        });
+        assert!(doubled.into_iter().eq((0..200).step_by(2)));
     }
-    queue.results.into_iter().filter_map(OnceLock::into_inner).collect()
 }

@@ -76,6 +76,33 @@ pub fn is_executable(metadata: &Metadata) -> bool {
     mode(metadata) & 0o111 != 0
 }
 
+/// The core that a thread runs on. In a virtual machine, Linux tends to queue a new thread behind the one that
+/// started it, and moves it to an idle core only after some milliseconds.
+#[derive(Clone, Copy)]
+pub struct Core(#[cfg(target_os = "linux")] usize);
+
+impl Core {
+    pub fn current() -> Self {
+        Self(
+            #[cfg(target_os = "linux")]
+            rustix::thread::sched_getcpu(),
+        )
+    }
+
+    /// Moves this thread to another core, if it is on this one and may use another.
+    pub fn leave(self) {
+        #[cfg(target_os = "linux")]
+        if Self::current().0 == self.0
+            && self.0 < rustix::thread::CpuSet::MAX_CPU
+            && let Ok(allowed) = rustix::thread::sched_getaffinity(None)
+        {
+            let mut others = allowed;
+            others.unset(self.0);
+            let _ = [others, allowed].iter().try_for_each(|cores| rustix::thread::sched_setaffinity(None, cores));
+        }
+    }
+}
+
 #[cfg(unix)]
 mod native {
     use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};

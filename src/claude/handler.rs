@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::schema::Type;
 use super::{Event, Version, condition};
-use crate::json::{Node, mask_secrets, mask_url};
+use crate::json::{Node, Sorted, mask_secrets, mask_url};
 use crate::shell;
 use crate::text::{Span, join_words};
 
@@ -132,19 +132,42 @@ impl fmt::Display for Flaw {
 #[derive(Clone, Debug)]
 pub struct Handler {
     pub node: Node,
+    // Most rules ask for these.
+    kind: Option<Kind>,
+    is_async: bool,
+    is_switched_off: bool,
+}
+
+/// What a handler runs. Two are equal exactly when Claude Code takes them to be the same.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Action<'a> {
+    Command { command: &'a str, uses_powershell: bool, args: Option<String> },
+    Http(&'a str),
+    McpTool { server: &'a str, tool: &'a str, input: String },
+    Model(Kind, &'a str),
+    Malformed(String),
 }
 
 impl Handler {
+    pub fn new(node: Node) -> Self {
+        let declared = node.get_str("type").and_then(Kind::named);
+        let kind = declared
+            .or_else(|| node.members().find_map(|member| Kind::requiring(&member.key)))
+            .or_else(|| node.as_str().map(|_| Kind::Command));
+        let is_set = |field| node.get_bool(field) == Some(true);
+        let is_async = kind == Some(Kind::Command) && (is_set("async") || is_set("asyncRewake"));
+        let is_switched_off = node.get_str("if").is_some_and(|condition| condition::switched_on(condition).is_some());
+        Self { node, kind, is_async, is_switched_off }
+    }
+
+    #[inline]
     pub fn get(&self, field: &str) -> Option<&Node> {
         self.node.get(field)
     }
 
     /// The kind that `type` names, or else the one that the other fields suggest.
     pub fn kind(&self) -> Option<Kind> {
-        let declared = self.node.get_str("type").and_then(Kind::named);
-        declared
-            .or_else(|| self.node.members().find_map(|member| Kind::requiring(&member.key)))
-            .or_else(|| self.node.as_str().map(|_| Kind::Command))
+        self.kind
     }
 
     /// The string that holds a command handler's command.
@@ -168,7 +191,7 @@ impl Handler {
     }
 
     pub fn is_switched_off(&self) -> bool {
-        self.condition().is_some_and(|condition| condition::switched_on(condition).is_some())
+        self.is_switched_off
     }
 
     /// The `if` that the handler has when it is switched on.
@@ -190,8 +213,7 @@ impl Handler {
 
     /// Whether Claude Code goes on without waiting for it.
     pub fn is_async(&self) -> bool {
-        let is_set = |field| self.node.get_bool(field) == Some(true);
-        self.kind() == Some(Kind::Command) && (is_set("async") || is_set("asyncRewake"))
+        self.is_async
     }
 
     pub fn blocks_on_failure(&self) -> bool {
@@ -215,34 +237,33 @@ impl Handler {
         of_type.into_iter().chain(of_fields).collect()
     }
 
-    /// What it runs, as a text that is equal exactly when Claude Code takes that to be the same.
-    pub fn action(&self) -> String {
-        let json = |field, absent: &str| self.get(field).map_or(absent.to_owned(), |node| node.to_value().to_string());
+    pub fn action(&self) -> Action<'_> {
+        let json = |node: &Node| serde_json::to_string(node).unwrap_or_default();
         let text = |field| self.node.get_str(field).unwrap_or_default();
         match self.kind() {
-            Some(Kind::Command) => {
-                let command = self.command().and_then(Node::as_str).unwrap_or_default();
-                format!("command\0{}\0{command}\0{}", self.uses_powershell(), json("args", ""))
+            Some(Kind::Command) => Action::Command {
+                command: self.command().and_then(Node::as_str).unwrap_or_default(),
+                uses_powershell: self.uses_powershell(),
+                args: self.get("args").map(json),
+            },
+            Some(Kind::Http) => Action::Http(text("url")),
+            Some(Kind::McpTool) => {
+                let input = self.get("input").map_or("{}".into(), json);
+                Action::McpTool { server: text("server"), tool: text("tool"), input }
             }
-            Some(Kind::Http) => format!("http\0{}", text("url")),
-            Some(Kind::McpTool) => format!("mcp\0{}\0{}\0{}", text("server"), text("tool"), json("input", "{}")),
-            Some(kind) => format!("{}\0{}", kind.name(), text("prompt")),
-            None => self.node.to_value().to_string(),
+            Some(kind) => Action::Model(kind, text("prompt")),
+            None => Action::Malformed(json(&self.node)),
         }
     }
 
     /// All of its fields, as a text that is the same however it is laid out and whether or not it is switched off.
     pub fn content(&self) -> String {
-        let mut fields = self.node.to_value();
-        if let Some(fields) = fields.as_object_mut() {
-            fields.remove("if");
-        }
-        fields.sort_all_objects();
-        format!("{}\0{fields}", self.own_condition())
+        let fields = serde_json::to_string(&Sorted { node: &self.node, without: Some("if") }).unwrap_or_default();
+        [self.own_condition(), &fields].join("\0")
     }
 
     /// Of the handlers with the same key that match one firing, only the last runs.
-    pub fn duplicate_key(&self) -> (String, &str) {
+    pub fn duplicate_key(&self) -> (Action<'_>, &str) {
         (self.action(), self.condition().unwrap_or_default())
     }
 

@@ -38,8 +38,8 @@ impl Diff {
             )?;
         } else {
             let total = if differences.is_empty() { "No hook".into() } else { count(differences.len(), "hook") };
-            let described: String =
-                differences.iter().map(|found| describe(found, environment, output::width())).collect();
+            let width = output::width();
+            let described: String = differences.iter().map(|found| describe(found, environment, width)).collect();
             output::print(&format!("{described}{total} changed since {}.\n", printable(base)))?;
         }
         Ok(Status::from_failure(self.exit_code && !differences.is_empty()))

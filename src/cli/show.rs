@@ -79,7 +79,7 @@ fn describe(page: &mut String, config: &Config, hook: &Hook, width: usize) {
     let style = match hook.state {
         State::Active => Style::new().green(),
         State::Conditional(_) => Style::new().cyan(),
-        State::Duplicate(_) | State::Disabled(_) => Style::new().yellow(),
+        State::Duplicate { .. } | State::Disabled(_) => Style::new().yellow(),
         State::Dropped(_) => Style::new().red(),
     };
     let facts = format!("{}, {}", hook.file.origin(), config.place_of(hook));

@@ -1,15 +1,11 @@
 //! How one hook differs from its earlier self.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
-
-use rustc_hash::FxHashMap;
+use std::path::PathBuf;
 
 use super::{Difference, Kind};
 use crate::script;
-use crate::settings::git::Revision;
-use crate::settings::{Environment, Hook, State};
-use crate::text::{Files, Text};
+use crate::settings::{Environment, Format, Hook, State};
 
 /// What a hook is about even when its command is respelt: its script, or else its place.
 pub fn subject(hook: &Hook, environment: &Environment) -> Result<PathBuf, (PathBuf, String)> {
@@ -19,65 +15,25 @@ pub fn subject(hook: &Hook, environment: &Environment) -> Result<PathBuf, (PathB
 
 type Detail = (Kind, String);
 
-pub struct Comparer<'a> {
-    environment: &'a Environment,
-    revision: &'a Revision<'a>,
-    /// By what a hook runs and the plugin that it is in.
-    of_scripts: FxHashMap<(String, Option<PathBuf>), Vec<Detail>>,
-}
-
-impl<'a> Comparer<'a> {
-    pub fn new(environment: &'a Environment, revision: &'a Revision<'a>) -> Self {
-        Self { environment, revision, of_scripts: FxHashMap::default() }
-    }
-
-    pub fn compare(&mut self, old: &Hook, new: &Hook) -> Option<Difference> {
-        let moved = (old.file.path != new.file.path)
-            .then(|| (Kind::Changed, format!("moved from {}", self.environment.display(&old.file.path))));
-        let all = state(old, new)
-            .into_iter()
-            .chain(matcher(old, new))
-            .chain(fields(old, new))
-            .chain(moved)
-            .chain(self.scripts(new));
-        let (kinds, details): (Vec<Kind>, Vec<String>) = all.unzip();
-        Some(Difference { kind: kinds.into_iter().max()?, hook: new.clone(), details })
-    }
-
-    fn scripts(&mut self, hook: &Hook) -> Vec<Detail> {
-        let key = (hook.handler.action(), hook.file.plugin_root().map(Path::to_owned));
-        let find = || {
-            let reached = script::files_reached_from(hook, self.environment);
-            reached
-                .iter()
-                .filter_map(|path| {
-                    Some((
-                        Kind::Weakened,
-                        format!("script {}: {}", script_change(path, self.revision)?, self.environment.display(path)),
-                    ))
-                })
-                .collect()
-        };
-        self.of_scripts.entry(key).or_insert_with(find).clone()
-    }
-}
-
-fn script_change(path: &Path, revision: &Revision) -> Option<&'static str> {
-    let before = revision.read(path).ok()?;
-    let is_executable = || std::fs::metadata(path).is_ok_and(|metadata| crate::platform::is_executable(&metadata));
-    match Text::read(path) {
-        Err(_) => Some("deleted"),
-        // Git may have changed the line ends on checkout.
-        Ok(now) if !now.as_str().lines().eq(before.as_str().lines()) => Some("changed"),
-        Ok(_) => (revision.is_executable(path) && !is_executable()).then_some("no longer executable"),
-    }
+/// `scripts` are the changes to the files that it runs.
+pub fn compare(old: &Hook, new: &Hook, scripts: Vec<String>, environment: &Environment) -> Option<Difference> {
+    let moved = (old.file.path != new.file.path)
+        .then(|| (Kind::Changed, format!("moved from {}", environment.display(&old.file.path))));
+    let all = state(old, new)
+        .into_iter()
+        .chain(matcher(old, new))
+        .chain(fields(old, new))
+        .chain(moved)
+        .chain(scripts.into_iter().map(|change| (Kind::Weakened, change)));
+    let (kinds, details): (Vec<Kind>, Vec<String>) = all.unzip();
+    Some(Difference { kind: kinds.into_iter().max()?, hook: new.clone(), details })
 }
 
 fn state(old: &Hook, new: &Hook) -> Option<Detail> {
     match (old.state.is_live(), &new.state) {
         (true, State::Disabled(why) | State::Dropped(why)) => Some((Kind::Disabled, why.clone())),
         (false, now) if now.is_live() => Some((Kind::Enabled, format!("before, it was {}", old.state.why()?))),
-        (true, State::Duplicate(why)) if old.state != new.state && why.contains(", with ") => {
+        (true, State::Duplicate { why, is_exact: false }) if old.state != new.state => {
             Some((Kind::Weakened, why.clone()))
         }
         (true, State::Conditional(why)) if old.state == State::Active => Some((Kind::Weakened, why.clone())),
@@ -104,6 +60,11 @@ fn matcher(old: &Hook, new: &Hook) -> Option<Detail> {
 fn fields(old: &Hook, new: &Hook) -> Vec<Detail> {
     let (before, after) = (&old.handler, &new.handler);
     let mut details = Vec::new();
+    if old.file.document.source()[old.span()] == new.file.document.source()[new.span()]
+        && old.file.format != Format::Frontmatter
+    {
+        return details;
+    }
     if before.action() != after.action() {
         details.push((Kind::Changed, format!("it used to run {}", before.summary())));
     }

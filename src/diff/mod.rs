@@ -1,6 +1,7 @@
 //! What has changed in a repository's hooks since a commit, in a reviewer's words.
 
 mod compare;
+mod scripts;
 
 use std::collections::VecDeque;
 use std::hash::Hash;
@@ -51,15 +52,14 @@ pub fn differences(environment: &Environment, base: Option<&str>) -> Result<Vec<
     let then = revision.as_ref().map(|revision| Config::load(revision, environment, &request)).transpose()?;
     let mut old: Vec<&Hook> = then.iter().flat_map(|config| &config.hooks).collect();
     let mut new: Vec<&Hook> = now.select(&Selection::default());
-    let mut pairs = pair(&mut old, &mut new, |hook| (hook.file.path.clone(), hook.content()));
-    pairs.extend(pair(&mut old, &mut new, |hook| {
-        (hook.event_name.clone(), hook.matcher_text().to_owned(), hook.handler.action())
-    }));
-    pairs.extend(pair(&mut old, &mut new, |hook| (hook.event_name.clone(), hook.handler.action())));
-    pairs.extend(pair(&mut old, &mut new, |hook| (hook.event_name.clone(), compare::subject(hook, environment))));
-    let mut comparer = revision.as_ref().map(|revision| compare::Comparer::new(environment, revision));
-    let mut all: Vec<Difference> =
-        pairs.into_iter().filter_map(|(old, new)| comparer.as_mut()?.compare(old, new)).collect();
+    let mut pairs = pair(&mut old, &mut new, |hook| (hook.file.path.as_os_str(), hook.content()));
+    pairs.extend(pair(&mut old, &mut new, |hook| (&hook.event_name, hook.matcher_text(), hook.handler.action())));
+    pairs.extend(pair(&mut old, &mut new, |hook| (&hook.event_name, hook.handler.action())));
+    pairs.extend(pair(&mut old, &mut new, |hook| (&hook.event_name, compare::subject(hook, environment))));
+    let kept: Vec<&Hook> = pairs.iter().map(|pair| pair.1).collect();
+    let scripts = revision.iter().flat_map(|revision| scripts::changes(&kept, environment, revision));
+    let compare = |((old, new), scripts)| compare::compare(old, new, scripts, environment);
+    let mut all: Vec<Difference> = pairs.into_iter().zip(scripts).filter_map(compare).collect();
     all.extend(old.into_iter().map(|hook| Difference { kind: Kind::Removed, hook: hook.clone(), details: Vec::new() }));
     all.extend(new.into_iter().map(|hook| {
         let details = hook.state.why().map(str::to_owned).into_iter().collect();
@@ -73,7 +73,7 @@ pub fn differences(environment: &Environment, base: Option<&str>) -> Result<Vec<
 fn pair<'a, Key: Hash + Eq>(
     old: &mut Vec<&'a Hook>,
     new: &mut Vec<&'a Hook>,
-    key: impl Fn(&Hook) -> Key,
+    key: impl Fn(&'a Hook) -> Key,
 ) -> Vec<(&'a Hook, &'a Hook)> {
     if old.is_empty() || new.is_empty() {
         return Vec::new();

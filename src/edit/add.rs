@@ -35,7 +35,7 @@ impl NewHook {
     }
 
     pub(super) fn from_json(event: &'static Event, matcher: Option<String>, json: String) -> Result<Self> {
-        let handler = Handler { node: parse_strict(&json).context("the handler is nested too deeply")? };
+        let handler = Handler::new(parse_strict(&json).context("the handler is nested too deeply")?);
         Ok(Self { event, matcher, json, handler, group_fields: Vec::new() })
     }
 
@@ -78,7 +78,7 @@ pub fn add(config: &Config, scope: Scope, hooks: &[NewHook]) -> Result<Change> {
     let mut draft = Draft::new(config);
     let file = draft.destination(scope)?;
     let name = config.environment.display(&file.path);
-    let mut by_action: FxHashMap<String, Vec<&Hook>> = FxHashMap::default();
+    let mut by_action: FxHashMap<_, Vec<&Hook>> = FxHashMap::default();
     config.hooks.iter().for_each(|hook| by_action.entry(hook.handler.action()).or_default().push(hook));
     let mut seen = FxHashSet::default();
     let mut fresh = Vec::new();

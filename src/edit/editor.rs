@@ -98,7 +98,7 @@ impl Editor {
         let steps = nodes.windows(2).map(|pair| {
             let is_child = |node: &Node| node.span == pair[1].span;
             match pair[0].all_members().iter().find(|member| is_child(&member.node)) {
-                Some(member) => Step::Key(member.key.clone()),
+                Some(member) => Step::Key(member.key.to_string()),
                 None => Step::Index(pair[0].items().iter().take_while(|item| !is_child(item)).count()),
             }
         });

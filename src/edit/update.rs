@@ -52,7 +52,7 @@ fn check_result(hook: &Hook, event: &Event, changes: &[(String, Option<Value>)])
         };
     }
     let result =
-        Handler { node: parse_strict(&Value::Object(fields).to_string()).context("the value is nested too deeply")? };
+        Handler::new(parse_strict(&Value::Object(fields).to_string()).context("the value is nested too deeply")?);
     // A handler with several flaws may be mended one at a time.
     if (1..hook.handler.flaws().len()).contains(&result.flaws().len()) { Ok(()) } else { fields::check(&result, event) }
 }

@@ -2,12 +2,8 @@
 
 use std::sync::Arc;
 
-use jsonc_parser::ast;
-use jsonc_parser::common::Ranged;
-use serde_json::value::RawValue;
-
-use super::syntax::{self, Mistake, SyntaxError};
-use super::{Member, Node, Value, string, yaml};
+use super::syntax::{self, Mistake, Parsed, SyntaxError};
+use super::{Node, string, yaml};
 use crate::text::{Encoding, Span, Splice, Text};
 
 /// Real settings nest under 10 levels.
@@ -40,16 +36,8 @@ pub fn parse_strict(text: &str) -> Option<Node> {
 impl Document {
     pub fn json(text: Text) -> Self {
         let source = text.as_str();
-        let (mut root, mut errors, mut cut) = (None, Vec::new(), None);
-        if serde_json::from_str::<&RawValue>(source).is_ok() {
-            root = tree(source, source);
-        }
-        // Valid JSON gets here too if it has a lone surrogate or is too deep.
-        if root.is_none() && !source.trim().is_empty() {
-            let recovered = syntax::recover(source);
-            (errors, cut) = (recovered.errors, recovered.cut);
-            root = tree(&recovered.skeleton, &source[..cut.unwrap_or(source.len())]);
-        }
+        let Parsed { root, mut errors, cut } =
+            if source.trim().is_empty() { Parsed::default() } else { syntax::parse(source) };
         if let Some(name) = unreadable_encoding(&text) {
             errors = vec![SyntaxError { mistake: Mistake::Encoding(name), span: 0..0, repair: None }];
         }
@@ -127,36 +115,6 @@ fn unreadable_encoding(text: &Text) -> Option<&'static str> {
         _ if text.as_str().bytes().take(2).any(|byte| byte == 0) => Some("UTF-16 without a BOM, or as binary data"),
         _ => None,
     }
-}
-
-/// Takes the structure from `skeleton` and the strings from `source`.
-fn tree(skeleton: &str, source: &str) -> Option<Node> {
-    let parsed = jsonc_parser::parse_to_ast(skeleton, &Default::default(), &Default::default()).ok()?;
-    convert(&parsed.value?, source, 0)
-}
-
-fn convert(value: &ast::Value, source: &str, depth: usize) -> Option<Node> {
-    let span_of = |ranged: &dyn Ranged| ranged.start()..ranged.end().min(source.len());
-    let span = span_of(value);
-    let value = match value {
-        ast::Value::NullKeyword(_) => Value::Null,
-        ast::Value::BooleanLit(literal) => Value::Boolean(literal.value),
-        ast::Value::NumberLit(literal) => Value::Number(literal.value.parse().ok()?),
-        ast::Value::StringLit(_) => Value::String(string::decode(&source[span.clone()])),
-        _ if depth == MAX_DEPTH => return None,
-        ast::Value::Array(array) => {
-            Value::Array(array.elements.iter().map(|item| convert(item, source, depth + 1)).collect::<Option<_>>()?)
-        }
-        ast::Value::Object(object) => {
-            let members = object.properties.iter().map(|property| {
-                let key_span = span_of(&property.name);
-                let node = convert(&property.value, source, depth + 1)?;
-                Some(Member::new(string::decode(&source[key_span.clone()]), key_span, node))
-            });
-            Value::object(members.collect::<Option<_>>()?)
-        }
-    };
-    Some(Node { span, value })
 }
 
 #[cfg(test)]

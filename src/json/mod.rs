@@ -1,5 +1,6 @@
 //! JSON and YAML frontmatter as one tree in which every value keeps its place in the text.
 
+mod builder;
 mod credentials;
 mod document;
 mod node;
@@ -9,7 +10,7 @@ mod syntax;
 mod yaml;
 
 pub use document::{Dialect, Document, MAX_DEPTH, parse_strict};
-pub use node::{Member, Node, Value};
+pub use node::{Member, Node, Sorted, Value};
 pub use secrets::{MASK, mask_secrets, mask_url, redact};
 pub use string::quote;
 pub use syntax::{Mistake, SyntaxError};

@@ -1,6 +1,10 @@
 //! The tree.
 
+use std::sync::Arc;
+
+use compact_str::CompactString;
 use serde::ser::{Serialize, Serializer};
+use smallvec::SmallVec;
 
 use crate::text::Span;
 
@@ -15,15 +19,15 @@ pub enum Value {
     Null,
     Boolean(bool),
     Number(f64),
-    String(String),
-    Array(Vec<Node>),
+    String(CompactString),
+    Array(Arc<[Node]>),
     /// In the order written, duplicate keys included.
-    Object(Vec<Member>),
+    Object(Arc<[Member]>),
 }
 
 #[derive(Clone, Debug)]
 pub struct Member {
-    pub key: String,
+    pub key: CompactString,
     pub key_span: Span,
     pub node: Node,
     /// A later member has the same key, and that one counts.
@@ -31,7 +35,7 @@ pub struct Member {
 }
 
 impl Member {
-    pub fn new(key: String, key_span: Span, node: Node) -> Self {
+    pub fn new(key: CompactString, key_span: Span, node: Node) -> Self {
         Self { key, key_span, node, is_replaced: false }
     }
 
@@ -41,26 +45,36 @@ impl Member {
 }
 
 impl Value {
-    pub(super) fn object(mut members: Vec<Member>) -> Self {
-        let mut by_key: Vec<usize> = (0..members.len()).collect();
-        by_key.sort_by_key(|&index| &members[index].key);
-        for pair in by_key.windows(2) {
-            members[pair[0]].is_replaced = members[pair[0]].key == members[pair[1]].key;
+    pub(super) fn object(members: impl Iterator<Item = Member>) -> Self {
+        /// Up to here, comparing each key with all the others is quicker than hashing.
+        const FEW: usize = 8;
+        let mut members: Arc<[Member]> = members.collect();
+        let (mut rest, mut later) = (Arc::make_mut(&mut members), rustc_hash::FxHashSet::default());
+        if rest.len() > FEW {
+            rest.iter_mut().rev().for_each(|Member { key, is_replaced, .. }| *is_replaced = !later.insert(&**key));
+        } else {
+            while let Some(first) = rest.split_off_first_mut() {
+                first.is_replaced = rest.iter().any(|other| other.key == first.key);
+            }
         }
+        drop(later);
         Self::Object(members)
     }
 }
 
 impl Node {
     /// Of duplicate keys the last, as in `JSON.parse`.
+    #[inline]
     pub fn member(&self, key: &str) -> Option<&Member> {
         self.all_members().iter().rfind(|member| member.key == key)
     }
 
+    #[inline]
     pub fn get(&self, key: &str) -> Option<&Node> {
         self.member(key).map(|member| &member.node)
     }
 
+    #[inline]
     pub fn get_str(&self, key: &str) -> Option<&str> {
         self.get(key)?.as_str()
     }
@@ -147,6 +161,29 @@ impl Node {
     }
 }
 
+/// Serialises a node with the keys of each object in order.
+pub struct Sorted<'a> {
+    pub node: &'a Node,
+    /// A key of the outermost object to leave out.
+    pub without: Option<&'a str>,
+}
+
+impl Serialize for Sorted<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let inner = |node| Sorted { node, without: None };
+        match &self.node.value {
+            Value::Array(items) => serializer.collect_seq(items.iter().map(inner)),
+            Value::Object(_) => {
+                let members = self.node.members().map(|member| (member.key.as_str(), inner(&member.node)));
+                let mut members: SmallVec<[_; 8]> = members.filter(|member| Some(member.0) != self.without).collect();
+                members.sort_unstable_by_key(|member| member.0);
+                serializer.collect_map(members)
+            }
+            _ => self.node.serialize(serializer),
+        }
+    }
+}
+
 impl Serialize for Node {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match &self.value {
@@ -155,8 +192,10 @@ impl Serialize for Node {
             Value::Number(value) if *value == (*value as i64) as f64 => serializer.serialize_i64(*value as i64),
             Value::Number(value) => serializer.serialize_f64(*value),
             Value::String(text) => serializer.serialize_str(text),
-            Value::Array(items) => serializer.collect_seq(items),
-            Value::Object(_) => serializer.collect_map(self.members().map(|member| (&member.key, &member.node))),
+            Value::Array(items) => serializer.collect_seq(items.iter()),
+            Value::Object(_) => {
+                serializer.collect_map(self.members().map(|member| (member.key.as_str(), &member.node)))
+            }
         }
     }
 }

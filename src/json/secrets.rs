@@ -210,7 +210,7 @@ fn hide_indented(text: &str, key: usize, start: usize, hide: &mut impl FnMut(Spa
         let content = line.trim_start();
         let indent = line.len() - content.len();
         let is_inside = indent > key_column || indent == key_column && content.starts_with("- ");
-        if index > 0 && !is_inside && !content.is_empty() && !content.starts_with('#') {
+        if index > 0 && !is_inside && !content.is_empty() && !content.starts_with('#') && !is_stray(line, key_column) {
             break;
         }
         let kept = if index == 0 { 0 } else { line.find(": ").map_or(indent, |colon| colon + 2) };
@@ -218,6 +218,21 @@ fn hide_indented(text: &str, key: usize, start: usize, hide: &mut impl FnMut(Spa
         at += line.len();
     }
     at
+}
+
+/// Whether the line after a block of secrets is one of them that has lost its indentation.
+fn is_stray(line: &str, key_column: usize) -> bool {
+    let Some((key, value)) = line.trim_start().split_once(": ") else { return false };
+    let indent = line.len() - line.trim_start().len();
+    let is_name = key.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+    // What can rightly follow is a field of the handler, of its group or of the frontmatter.
+    let is_field = match indent {
+        _ if key.starts_with(char::is_uppercase) || key.starts_with("x-") || key == "authorization" => false,
+        0 => true,
+        _ if indent == key_column => !key.contains(['-', '_']),
+        _ => key == "matcher",
+    };
+    is_name && !is_field && !value.trim_start().starts_with(['[', '{'])
 }
 
 /// After the first closing quote that the text can go on from, or else at the end of the line.
@@ -254,6 +269,7 @@ mod tests {
             (r#"{"env": "A=b", "x": "env: y", "envy": "z"}"#, r#"{"env": "***", "x": "env: y", "envy": "z"}"#),
             (r#"{"env": ["A=b"], "c": "cat .env"}"#, r#"{"env": ["***"], "c": "cat .env"}"#),
             ("  headers:\n    X-Key: abc\n  url: u\n", "  headers:\n    X-Key: ***\n  url: u\n"),
+            ("    headers:\n     A: a\n  matcher: m\nname: n", "    headers:\n     A: *\n  matcher: m\nname: n"),
             ("https://me:p@ss@host:80/a@b", "https://me:****@host:80/a@b"),
             ("-H 'Authorization: Bearer abcd1234' Bearer $T", "-H 'Authorization: Bearer ********' Bearer $T"),
         ] {
@@ -285,6 +301,8 @@ mod tests {
             r#""header": {"A": "SECRET"}"#,
             "headers:\n- SECRET",
             " headers:\n# comment\n  A: SECRET",
+            "    headers:\n      A: a\n   token: SECRET\n    X-Key: SECRET",
+            "    headers:\n\tapi_key: SECRET\nAuthorization: SECRET",
             "headers: {A: http://SECRET}",
             "https://me:SECRET/x@host",
             r#""\u0065nv": {"A": "SECRET"}"#,

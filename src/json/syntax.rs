@@ -1,9 +1,12 @@
-//! Finds every syntax mistake in a JSON text and papers over it, so that the rest can still be read.
+//! Reads a JSON text. It finds every syntax mistake and papers over it, so that the rest can still be read.
 
 use std::fmt;
 
-use super::MAX_DEPTH;
+use serde_json::value::RawValue;
+
+use super::builder::Builder;
 use super::string::{self, is_quote, quote};
+use super::{MAX_DEPTH, Node, Value};
 use crate::text::{Span, Splice, line_start};
 
 /// After this many, the text is not JSON with mistakes but something else.
@@ -62,11 +65,11 @@ impl fmt::Display for Mistake {
     }
 }
 
-pub(super) struct Recovered {
-    /// Has the structure of the text at the same offsets. Its strings are blanks.
-    pub skeleton: String,
+#[derive(Default)]
+pub(super) struct Parsed {
+    pub root: Option<Node>,
     pub errors: Vec<SyntaxError>,
-    /// Where reading had to stop; the skeleton closes what was open there.
+    /// Where reading had to stop. What was open there ends there.
     pub cut: Option<usize>,
 }
 
@@ -82,8 +85,7 @@ enum Want {
 struct Scanner<'a> {
     text: &'a str,
     at: usize,
-    skeleton: Vec<u8>,
-    closers: Vec<u8>,
+    tree: Builder,
     want: Want,
     /// The end of the last whole value or opening bracket.
     settled: usize,
@@ -91,39 +93,35 @@ struct Scanner<'a> {
     errors: Vec<SyntaxError>,
 }
 
-pub(super) fn recover(text: &str) -> Recovered {
+pub(super) fn parse(text: &str) -> Parsed {
     let mut scanner = Scanner {
         text,
         at: 0,
-        skeleton: vec![b' '; text.len()],
-        closers: Vec::new(),
+        tree: Builder::default(),
         want: Want::Value,
         settled: 0,
         comma: None,
         errors: Vec::new(),
     };
     let stopped = scanner.scan().err();
-    let Scanner { mut skeleton, mut errors, closers, settled, at, .. } = scanner;
+    let Scanner { tree, mut errors, settled, at, .. } = scanner;
     let cut = stopped.map(|mistake| {
         let end_of_text = text.trim_end().len();
         let span = text[at..].chars().next().map_or(end_of_text..end_of_text, |next| at..at + next.len_utf8());
         errors.push(SyntaxError { mistake, span, repair: None });
-        skeleton.truncate(settled);
-        skeleton.extend(closers.iter().rev());
         settled
     });
     errors.sort_by_key(|error| error.span.start);
-    Recovered { skeleton: String::from_utf8(skeleton).unwrap_or_default(), errors, cut }
+    Parsed { root: tree.finish(settled), errors, cut }
 }
 
 impl Scanner<'_> {
     fn scan(&mut self) -> Result<(), Mistake> {
         loop {
-            self.skip_blanks();
-            let next = self.text[self.at..].chars().next().filter(|_| self.errors.len() < MAX_ERRORS);
+            let next = self.skip_blanks();
             match (self.want, next) {
                 (Want::End, None) => return Ok(()),
-                (Want::End, Some('{')) if self.skeleton[self.settled - 1] == b'}' => self.join_documents(),
+                (Want::End, Some('{')) if self.text[..self.settled].ends_with('}') => self.join_documents(),
                 (Want::Colon, Some(':')) => self.punctuation(Want::Value),
                 (Want::Separator, Some(',')) => {
                     self.comma = Some(self.at);
@@ -159,7 +157,7 @@ impl Scanner<'_> {
     }
 
     fn in_object(&self) -> bool {
-        self.closers.last() == Some(&b'}')
+        self.tree.closer() == Some('}')
     }
 
     fn next_item(&self) -> Want {
@@ -167,20 +165,19 @@ impl Scanner<'_> {
     }
 
     fn may_close(&self, closer: char) -> bool {
-        self.closers.last() == Some(&(closer as u8)) && [Want::Separator, self.next_item()].contains(&self.want)
+        self.tree.closer() == Some(closer) && [Want::Separator, self.next_item()].contains(&self.want)
     }
 
     fn punctuation(&mut self, then: Want) {
-        self.skeleton[self.at] = self.text.as_bytes()[self.at];
         self.at += 1;
         self.want = then;
     }
 
     fn open(&mut self, opener: char) -> Result<(), Mistake> {
-        if self.closers.len() == MAX_DEPTH {
+        if self.tree.depth() == MAX_DEPTH {
             return Err(Mistake::TooDeep);
         }
-        self.closers.push(if opener == '{' { b'}' } else { b']' });
+        self.tree.open(opener == '{', self.at);
         self.punctuation(self.next_item());
         (self.settled, self.comma) = (self.at, None);
         Ok(())
@@ -190,8 +187,8 @@ impl Scanner<'_> {
         if let Some(comma) = self.comma {
             self.note(Mistake::TrailingComma, comma..comma + 1, Splice::delete(comma..comma + 1));
         }
-        self.closers.pop();
         self.punctuation(Want::Separator);
+        self.tree.close(self.at);
         self.finish_value();
     }
 
@@ -202,7 +199,7 @@ impl Scanner<'_> {
             self.want = Want::Colon;
         } else {
             self.settled = self.at;
-            self.want = if self.closers.is_empty() { Want::End } else { Want::Separator };
+            self.want = if self.tree.depth() == 0 { Want::End } else { Want::Separator };
         }
     }
 
@@ -216,28 +213,39 @@ impl Scanner<'_> {
             && self.errors.last().is_none_or(|error| error.span.end < last_value_end);
         let span = self.at..self.at + 1;
         self.errors.push(SyntaxError { mistake: Mistake::SecondDocument, span, repair: is_plain.then_some(repair) });
-        self.skeleton[closer] = b' ';
-        self.closers.push(b'}');
+        self.tree.reopen();
         (self.at, self.want) = (self.at + 1, Want::Key);
     }
 
-    fn skip_blanks(&mut self) {
-        while let Some(next) = self.text[self.at..].chars().next().filter(|_| self.errors.len() < MAX_ERRORS) {
-            let (start, rest) = (self.at, &self.text[self.at..]);
-            if rest.starts_with("//") || next == '#' {
-                self.comment(rest.find(['\r', '\n']).unwrap_or(rest.len()));
-            } else if let Some(body) = rest.strip_prefix("/*") {
-                self.comment(body.find("*/").map_or(rest.len(), |end| end + 4));
-            } else if matches!(next, ' ' | '\t' | '\r' | '\n') {
-                self.at += 1;
-            } else if next.is_whitespace() || matches!(next, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}') {
-                self.at += next.len_utf8();
-                let plain = if next.is_whitespace() { " " } else { "" };
-                self.note(Mistake::OddSpace(next), start..self.at, Splice::new(start..self.at, plain));
-            } else {
-                return;
+    /// Gives the character after them, or `None` where reading ends.
+    #[inline]
+    fn skip_blanks(&mut self) -> Option<char> {
+        while self.errors.len() < MAX_ERRORS {
+            match *self.text.as_bytes().get(self.at)? {
+                b' ' if self.text.as_bytes()[self.at..].starts_with(b"    ") => self.at += 4,
+                b' ' | b'\t' | b'\r' | b'\n' => self.at += 1,
+                byte @ (b'"' | b':' | b',' | b'{' | b'}' | b'[' | b']') => return Some(byte.into()),
+                _ if self.skip_odd_blank() => {}
+                _ => return self.text[self.at..].chars().next(),
             }
         }
+        None
+    }
+
+    /// Skips a comment or a space that JSON does not allow, and says whether there was one.
+    fn skip_odd_blank(&mut self) -> bool {
+        let (start, rest) = (self.at, &self.text[self.at..]);
+        let is_odd = |c: &char| c.is_whitespace() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}');
+        if rest.starts_with("//") || rest.starts_with('#') {
+            self.comment(rest.find(['\r', '\n']).unwrap_or(rest.len()));
+        } else if let Some(body) = rest.strip_prefix("/*") {
+            self.comment(body.find("*/").map_or(rest.len(), |end| end + 4));
+        } else if let Some(space) = rest.chars().next().filter(is_odd) {
+            self.at += space.len_utf8();
+            let plain = if space.is_whitespace() { " " } else { "" };
+            self.note(Mistake::OddSpace(space), start..self.at, Splice::new(start..self.at, plain));
+        }
+        self.at > start
     }
 
     /// Its repair takes the blanks before it, and its line if nothing else is on it.
@@ -256,29 +264,44 @@ impl Scanner<'_> {
         let is_word = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '+' | '.' | '$');
         let word = &rest[..rest.find(|c| !is_word(c)).unwrap_or(rest.len())];
         let span = self.at..self.at + word.len();
-        if self.want == Want::Value && serde_json::from_str::<&serde_json::value::RawValue>(word).is_ok() {
-            self.skeleton[span.clone()].copy_from_slice(word.as_bytes());
+        let value = if let Some(value) = literal_value(word).filter(|_| self.want == Want::Value) {
+            value
         } else if self.want == Want::Value && matches!(word, "True" | "False" | "None") {
             let meant = word.replace("None", "null").to_lowercase();
-            self.skeleton[span.clone()].copy_from_slice(meant.as_bytes());
-            self.note(Mistake::Expected("`true`, `false` or `null`"), span.clone(), Splice::new(span.clone(), meant));
-        } else if word.len() > 1 && word.starts_with(|c: char| c.is_ascii_alphabetic()) && !self.closers.is_empty() {
-            self.blank_string(span.clone());
+            self.note(Mistake::Expected("`true`, `false` or `null`"), span.clone(), Splice::new(span.clone(), &meant));
+            literal_value(&meant).unwrap_or(Value::Null)
+        } else if word.len() > 1 && word.starts_with(|c: char| c.is_ascii_alphabetic()) && self.tree.depth() > 0 {
             self.note(Mistake::Unquoted, span.clone(), Splice::new(span.clone(), quote(word)));
+            Value::String(word.into())
         } else {
             return Err(self.unexpected());
-        }
-        self.at = span.end;
-        self.finish_value();
+        };
+        self.take(value, span);
         Ok(())
     }
 
-    fn blank_string(&mut self, span: Span) {
-        self.skeleton[span.start] = b'"';
-        self.skeleton[span.end - 1] = b'"';
+    /// Adds a key or a value that is no container.
+    #[inline(always)]
+    fn take(&mut self, value: Value, span: Span) {
+        self.at = span.end;
+        match value {
+            Value::String(key) if self.want == Want::Key => self.tree.key(key, span),
+            value => self.tree.value(Node { span, value }),
+        }
+        self.finish_value();
     }
 
     fn string(&mut self, opener: char) -> Result<(), Mistake> {
+        match string::read_valid(&self.text[self.at..]) {
+            Some((value, length)) if self.want == Want::Key || can_follow_value(&self.text[self.at + length..]) => {
+                self.take(Value::String(value), self.at..self.at + length);
+                Ok(())
+            }
+            _ => self.doubtful_string(opener),
+        }
+    }
+
+    fn doubtful_string(&mut self, opener: char) -> Result<(), Mistake> {
         let span = self.at..self.string_end(opener).ok_or(Mistake::Expected("this string's closing quote"))?;
         let literal = &self.text[span.clone()];
         if let Some((mistake, inner)) = string_mistake(literal) {
@@ -291,9 +314,7 @@ impl Scanner<'_> {
             let at = span.start + inner.start..span.start + inner.end;
             self.note(mistake, at, Splice::new(span.clone(), quote(&value)));
         }
-        self.blank_string(span.clone());
-        self.at = span.end;
-        self.finish_value();
+        self.take(Value::String(string::decode(literal).into()), span);
         Ok(())
     }
 
@@ -319,7 +340,19 @@ impl Scanner<'_> {
     }
 }
 
+fn literal_value(word: &str) -> Option<Value> {
+    Some(match word {
+        "null" => Value::Null,
+        "true" | "false" => Value::Boolean(word == "true"),
+        // Rust reads more spellings of a number than JSON has.
+        _ => Value::Number(serde_json::from_str::<&RawValue>(word).ok().and(word.parse().ok())?),
+    })
+}
+
 pub(super) fn can_follow_value(rest: &str) -> bool {
+    if let [b',' | b'\n', ..] = rest.as_bytes() {
+        return true;
+    }
     let rest = rest.trim_start_matches(|c: char| c.is_whitespace() && c != '\n');
     let after_key = rest.strip_prefix('"').map(|key| key.trim_start_matches(|c: char| c.is_ascii_alphanumeric()));
     rest.is_empty()
@@ -348,10 +381,36 @@ fn string_mistake(literal: &str) -> Option<(Mistake, Span)> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
     use super::*;
 
+    proptest! {
+        #![proptest_config(Config { cases: 5000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+        #[test]
+        fn agrees_with_another_parser_on_a_text_with_a_few_changes(
+            changes in prop::collection::vec((0..60_usize, 0..3_usize, prop::sample::select(&[
+                "", " ", "\n", "\r", "\t", "\"", "\\", ",", ":", "{", "}", "[", "]", "0", "-", ".", "e", "u", "/", "é", "\u{a0}",
+            ][..])), 0..3),
+        ) {
+            let mut text = String::from(r#"{"a": [1.5e2, -0, true, null, {}], "b\n": "\u00e9\"", "a": []}"#);
+            for (at, length, new) in changes {
+                let start = text.ceil_char_boundary(at);
+                text.replace_range(start..text.ceil_char_boundary(start + length), new);
+            }
+            let Parsed { root, errors, .. } = parse(&text);
+            prop_assert_eq!(errors.is_empty(), serde_json::from_str::<&RawValue>(&text).is_ok(), "{}", text);
+            if let Ok(theirs) = serde_json::from_str::<serde_json::Value>(&text) {
+                // Printed and read again, the numbers have one spelling.
+                let theirs = parse(&theirs.to_string()).root.unwrap();
+                prop_assert_eq!(root.unwrap().to_value(), theirs.to_value());
+            }
+        }
+    }
+
     fn repaired(text: &str) -> (Vec<Mistake>, String) {
-        let errors = recover(text).errors;
+        let errors = parse(text).errors;
         let repairs: Vec<Splice> = errors.iter().filter_map(|error| error.repair.clone()).collect();
         (errors.into_iter().map(|error| error.mistake).collect(), crate::text::apply(text, &repairs))
     }

@@ -116,14 +116,14 @@ fn close(open: Open, text: &str, closer: Span) -> Node {
     let last_end = open.children.last().map_or(open.start, |last| last.span.end);
     let span = open.start..if is_flow { closer.end } else { last_end }.max(open.start);
     if !open.is_mapping {
-        return Node { span, value: Value::Array(open.children) };
+        return Node { span, value: Value::Array(open.children.into()) };
     }
     let mut children = open.children.into_iter();
     let members = std::iter::from_fn(|| {
         let (key, node) = (children.next()?, children.next()?);
-        Some(Member::new(key.as_str().unwrap_or(&text[key.span.clone()]).to_owned(), key.span, node))
+        Some(Member::new(key.as_str().unwrap_or(&text[key.span.clone()]).into(), key.span, node))
     });
-    Node { span, value: Value::object(members.collect()) }
+    Node { span, value: Value::object(members) }
 }
 
 fn scalar_node(text: &str, value: &str, style: ScalarStyle, mut span: Span) -> Node {
@@ -141,7 +141,7 @@ fn scalar_node(text: &str, value: &str, style: ScalarStyle, mut span: Span) -> N
             span.end = span.start + quoted_length(&text[span.clone()]);
         }
     }
-    Node { span, value: Value::String(value.to_owned()) }
+    Node { span, value: Value::String(value.into()) }
 }
 
 fn quoted_length(literal: &str) -> usize {
@@ -164,7 +164,7 @@ fn plain_value(value: &str) -> Value {
         "false" | "False" | "FALSE" => Value::Boolean(false),
         _ => match value.parse::<f64>() {
             Ok(number) if number.is_finite() => Value::Number(number),
-            _ => Value::String(value.to_owned()),
+            _ => Value::String(value.into()),
         },
     }
 }

@@ -1,17 +1,17 @@
 //! What each command hook does, worked out once for all rules.
 
 use std::ffi::{OsStr, OsString};
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::{Context, Finding, Findings, Place};
 use crate::claude::Event;
 use crate::json::Node;
-use crate::script::{self, Facts, File, Language, Origin, Scripts};
+use crate::script::{self, Batch, Facts, File, Language, Origin};
 use crate::settings::Hook;
-use crate::text::{Span, Splice, Text};
+use crate::text::{Span, Splice};
 
 /// Keeps the work linear: a script is judged against this many of its events and matchers.
 const MAX_USES: usize = 64;
@@ -26,19 +26,16 @@ pub struct Run<'a> {
 pub struct Analysis<'a> {
     pub runs: Vec<Run<'a>>,
     /// Indexes of the runs of the same code, one for each event and matcher.
-    by_code: FxHashMap<OsString, Vec<usize>>,
-    files: Scripts<'a>,
+    by_code: FxHashMap<OsString, SmallVec<[usize; 2]>>,
 }
 
 impl<'a> Analysis<'a> {
-    pub fn of(context: &Context<'a>) -> Self {
-        let (environment, files) = (&context.config.environment, Scripts::new(context.overlay));
-        let hooks: Vec<&Hook> = context.hooks().collect();
-        let run = |(&hook, facts): (&&'a Hook, Option<_>)| {
-            Some(Run { hook, command: hook.handler.command()?, facts: facts? })
+    fn of(batch: &Batch, context: &Context<'a>) -> Self {
+        let run = |(hook, facts): (&'a Hook, Option<&Arc<Facts>>)| {
+            Some(Run { hook, command: hook.handler.command()?, facts: facts?.clone() })
         };
-        let runs: Vec<Run> = hooks.iter().zip(script::analyse(&hooks, environment, &files)).filter_map(run).collect();
-        let mut by_code = FxHashMap::<OsString, Vec<usize>>::default();
+        let runs: Vec<Run> = context.hooks().zip(batch.facts(&context.scripts)).filter_map(run).collect();
+        let mut by_code = FxHashMap::<_, SmallVec<_>>::with_capacity_and_hasher(runs.len(), Default::default());
         for (index, run) in runs.iter().enumerate() {
             let uses = by_code.entry(run.code_key().into()).or_default();
             let is_known = |&other: &usize| {
@@ -48,11 +45,7 @@ impl<'a> Analysis<'a> {
                 uses.push(index);
             }
         }
-        Self { runs, by_code, files }
-    }
-
-    pub fn scripts_read(&self) -> Vec<(PathBuf, Arc<Text>)> {
-        self.files.read_so_far()
+        Self { runs, by_code }
     }
 }
 
@@ -148,7 +141,13 @@ impl Place {
 
 impl<'a> Context<'a> {
     fn analysis(&self) -> &Analysis<'a> {
-        self.analysis.get_or_init(|| Analysis::of(self))
+        self.analysis.get().unwrap_or_else(|| {
+            // Each thread that gets here helps, where it would otherwise wait.
+            let batch =
+                self.batch.get_or_init(|| Batch::new(&self.hooks().collect::<Vec<_>>(), &self.config.environment));
+            batch.help(&self.scripts);
+            self.analysis.get_or_init(|| Analysis::of(batch, self))
+        })
     }
 
     /// Every command hook.

@@ -1,18 +1,17 @@
-//! What rules can look at.
+//! What rules can look at. They may run on several threads.
 
-use std::cell::{OnceCell, RefCell};
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
-use std::rc::Rc;
-use std::sync::Arc;
+use std::path::Path;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
 use super::analysis::Analysis;
 use crate::claude::{Event, Matcher, Version};
+use crate::script::{Batch, Scripts};
 use crate::settings::git::Repository;
 use crate::settings::{Config, Fault, Hook, HookFile, project};
-use crate::text::{Overlay, Text};
+use crate::text::Overlay;
 
 pub struct Context<'a> {
     pub config: &'a Config,
@@ -22,10 +21,13 @@ pub struct Context<'a> {
     pub oldest_version: Option<Version>,
     /// `--base`
     pub base: Option<&'a str>,
-    pub(super) analysis: OnceCell<Analysis<'a>>,
+    /// Those that rules have read. Their `hookctl: ignore` comments count.
+    pub(super) scripts: Scripts<'a>,
+    pub(super) batch: OnceLock<Batch<'a>>,
+    pub(super) analysis: OnceLock<Analysis<'a>>,
     /// By folder.
-    repositories: RefCell<FxHashMap<OsString, Option<Rc<Repository>>>>,
-    matchers: OnceCell<FxHashMap<(&'static str, &'a str), Matcher>>,
+    repositories: Mutex<FxHashMap<OsString, Option<Arc<Repository>>>>,
+    matchers: OnceLock<FxHashMap<(&'static str, &'a str), Matcher>>,
 }
 
 impl<'a> Context<'a> {
@@ -40,9 +42,11 @@ impl<'a> Context<'a> {
             overlay,
             oldest_version,
             base,
-            analysis: OnceCell::new(),
-            repositories: RefCell::default(),
-            matchers: OnceCell::new(),
+            scripts: Scripts::new(overlay),
+            batch: OnceLock::new(),
+            analysis: OnceLock::new(),
+            repositories: Mutex::default(),
+            matchers: OnceLock::new(),
         }
     }
 
@@ -78,22 +82,18 @@ impl<'a> Context<'a> {
     }
 
     /// The git checkout that `path` lies in. Opening one takes a while, so ask late.
-    pub fn repository(&self, path: &Path) -> Option<Rc<Repository>> {
+    pub fn repository(&self, path: &Path) -> Option<Arc<Repository>> {
         let folder = path.parent()?;
-        let mut known = self.repositories.borrow_mut();
+        let mut known = self.repositories.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(repository) = known.get(folder.as_os_str()) {
             return repository.clone();
         }
         let root = project::checkout_root(folder);
-        let open =
-            |root: &Path| known.entry(root.into()).or_insert_with(|| Repository::containing(root).map(Rc::new)).clone();
+        let open = |root: &Path| {
+            known.entry(root.into()).or_insert_with(|| Repository::containing(root).map(Arc::new)).clone()
+        };
         let repository = root.and_then(open);
         known.insert(folder.into(), repository.clone());
         repository
-    }
-
-    /// The scripts that rules have read, whose `hookctl: ignore` comments count.
-    pub fn scripts_read(&self) -> Vec<(PathBuf, Arc<Text>)> {
-        self.analysis.get().map(Analysis::scripts_read).unwrap_or_default()
     }
 }

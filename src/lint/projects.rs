@@ -7,12 +7,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
-use rayon::prelude::*;
 
+use crate::parallel;
 use crate::settings::{is_plugin, project};
 use crate::text::{Overlay, Text};
 
 pub const MARKERS: [&str; 2] = [".claude", ".claude-plugin"];
+/// Starting a thread takes as long as listing several folders.
+const FOLDERS_PER_THREAD: usize = 16;
 
 pub fn below(top: &Path) -> Vec<PathBuf> {
     let checkout = project::checkout_root(top).unwrap_or(top);
@@ -21,7 +23,9 @@ pub fn below(top: &Path) -> Vec<PathBuf> {
     let (mut found, mut level) = (Vec::new(), vec![(top.to_owned(), rules)]);
     while !level.is_empty() {
         let (projects, folders): (Vec<_>, Vec<_>) =
-            level.into_par_iter().map(|(path, rules)| visit(path, &rules)).unzip();
+            parallel::map(&level, level.len() / FOLDERS_PER_THREAD, |(path, rules)| visit(path, rules))
+                .into_iter()
+                .unzip();
         found.extend(projects.into_iter().flatten());
         level = folders.into_iter().flatten().collect();
     }
@@ -29,10 +33,10 @@ pub fn below(top: &Path) -> Vec<PathBuf> {
 }
 
 /// The folder if it is a project, and the folders to visit in it.
-fn visit(folder: PathBuf, outer_rules: &Rules) -> (Option<PathBuf>, Vec<(PathBuf, Rules)>) {
-    let rules = outer_rules.entering(&folder);
+fn visit(folder: &Path, outer_rules: &Rules) -> (Option<PathBuf>, Vec<(PathBuf, Rules)>) {
+    let rules = outer_rules.entering(folder);
     let (mut may_be_project, mut inner) = (false, Vec::new());
-    for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let Some(kind) = entry.file_type().ok().filter(|kind| !kind.is_file()) else { continue };
         let (name, path) = (entry.file_name(), entry.path());
         // At the top of a checkout, `.claude` counts even if it is ignored: its files are often tracked anyway.
@@ -44,7 +48,7 @@ fn visit(folder: PathBuf, outer_rules: &Rules) -> (Option<PathBuf>, Vec<(PathBuf
     }
     let is_project = may_be_project && MARKERS.iter().any(|marker| folder.join(marker).is_dir());
     let has_hooks = inner.iter().any(|(path, _)| path.ends_with("hooks"));
-    ((is_project || has_hooks && is_plugin(&Overlay::default(), &folder)).then_some(folder), inner)
+    ((is_project || has_hooks && is_plugin(&Overlay::default(), folder)).then(|| folder.to_owned()), inner)
 }
 
 /// The ignore files that apply in a folder, the strongest last.

@@ -2,12 +2,13 @@
 
 use anyhow::{Result, anyhow};
 use clap::ValueEnum;
-use rayon::prelude::*;
 
 use super::suppression::Suppressions;
 use super::{Context, Finding, Findings, Rule, Severity, Target, rules};
 use crate::claude::Version;
-use crate::settings::git::{self, Repository};
+use crate::parallel;
+use crate::script::Batch;
+use crate::settings::git;
 use crate::settings::hookctl_toml::HookctlToml;
 use crate::settings::{Config, FileState, Source};
 use crate::text::Overlay;
@@ -58,17 +59,12 @@ impl Report {
 
 pub fn lint(targets: &[Target], options: &Options) -> Result<Report> {
     let overlay = Overlay::default();
-    let one = |target: &Target| target.lint(&overlay, options);
-    let reports: Vec<Result<Report>> =
-        if targets.len() > 1 { targets.par_iter().map(one).collect() } else { targets.iter().map(one).collect() };
+    let reports = parallel::map(targets, targets.len(), |target| target.lint(&overlay, options));
     Ok(Report::join(reports.into_iter().collect::<Result<Vec<_>>>()?))
 }
 
 pub fn lint_config(config: &Config, overlay: &Overlay, options: &Options) -> Result<Report> {
     let project = &config.environment.project;
-    if let Some(base) = &options.base {
-        Repository::containing(project).ok_or_else(|| git::unresolved(base))?.base(base)?;
-    }
     let team = if options.is_isolated { HookctlToml::default() } else { HookctlToml::read(overlay, project)? };
     let overrides = severity_overrides(&team)?;
     let override_of = |rule: &Rule| overrides.iter().find(|(name, _)| *name == rule.name).map(|row| row.1);
@@ -79,12 +75,17 @@ pub fn lint_config(config: &Config, overlay: &Overlay, options: &Options) -> Res
     };
     let context =
         Context::new(config, overlay, options.oldest_version.or(team.min_claude_version), options.base.as_deref());
-    let mut findings = Vec::new();
-    for rule in rules::all().filter(|rule| is_on(rule)) {
-        let mut of_rule = Findings { rule, found: findings };
-        (rule.check)(&context, &mut of_rule);
-        findings = of_rule.found;
+    if let Some(base) = &options.base {
+        context.repository(&project.join(".claude")).ok_or_else(|| git::unresolved(base))?.base(base)?;
     }
+    let rules: Vec<&Rule> = rules::all().filter(|rule| is_on(rule)).collect();
+    let check = |&rule: &&'static Rule| {
+        let mut findings = Findings { rule, found: Vec::new() };
+        (rule.check)(&context, &mut findings);
+        findings.found
+    };
+    let threads = Batch::threads_for(config.hooks.len());
+    let mut findings: Vec<Finding> = parallel::map(&rules, threads, check).into_iter().flatten().collect();
     if !options.is_isolated {
         let mut suppressions = Suppressions::gather(&team, &context)?;
         findings.retain(|finding| !suppressions.silence(finding));

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use memchr::memmem::Finder;
 
 use super::rules::{self, file::unused_ignore};
 use super::{Context, Finding, Findings, Place, Rule};
@@ -62,8 +63,9 @@ impl Suppressions {
                 is_used: false,
             });
         }
-        for (path, text) in context.scripts_read() {
-            all.extend(in_comments(&path, &text));
+        let finder = Finder::new(MARK);
+        for file in context.scripts.read_so_far() {
+            all.extend(file.text().into_iter().flat_map(|text| in_comments(&finder, &file.path, text)));
         }
         Ok(Self { all, project: context.config.environment.project.clone() })
     }
@@ -105,10 +107,10 @@ impl Suppression {
 }
 
 /// `# hookctl: ignore[rule, ...]` covers its own line, or the next if it stands alone; `ignore-file` covers all.
-fn in_comments(path: &Path, text: &Arc<Text>) -> Vec<Suppression> {
+fn in_comments(mark: &Finder, path: &Path, text: &Arc<Text>) -> Vec<Suppression> {
     let source = text.as_str();
     let mut found = Vec::new();
-    for at in memchr::memmem::find_iter(source.as_bytes(), MARK) {
+    for at in mark.find_iter(source.as_bytes()) {
         let before = source[line_start(source, at)..at].trim();
         let Some(code) = ["#", "//", "/*"].iter().find_map(|opener| before.strip_suffix(opener)) else { continue };
         let rest = source[at + MARK.len()..].lines().next().unwrap_or_default();

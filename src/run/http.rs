@@ -29,7 +29,7 @@ pub fn headers(hook: &Hook, config: &Config) -> (Vec<(String, String)>, Vec<Stri
         let splices: Vec<Splice> =
             allowlist::variables(text).map(|(span, name)| Splice::new(span, value_of(name))).collect();
         values.extend(splices.iter().map(|splice| splice.text.clone()));
-        (header.key.clone(), apply(text, &splices).replace(['\r', '\n', '\0'], ""))
+        (header.key.to_string(), apply(text, &splices).replace(['\r', '\n', '\0'], ""))
     });
     (expanded.collect(), values)
 }

@@ -66,7 +66,7 @@ fn obstacle(hook: &Hook, payload: &Payload, call: &Call, options: &Options) -> O
                 return Some(Fate::Skipped(format!("{why}; `--with {owner}` includes it")));
             }
         }
-        State::Active | State::Duplicate(_) => {}
+        State::Active | State::Duplicate { .. } => {}
     }
     let (matcher, _) = hook.compile_matcher()?;
     match matcher.matches(event, payload.matched()) {

@@ -14,6 +14,8 @@ use crate::shell::InDash;
 pub struct Facts {
     /// The script files that are started or sourced, in order.
     pub launches: Vec<Launch>,
+    /// The files that are imported.
+    pub modules: Vec<Arc<File>>,
     /// Of each text that plain `sh` runs, the worst syntax that needs bash.
     pub bashisms: Vec<Bashism>,
     /// Whether the handler's own shell code has no simple command, or several, besides `cd`.

@@ -106,7 +106,7 @@ impl File {
             Presence::File { bytes, .. } if bytes <= shell::MAX_SCRIPT_BYTES as u64 => read_regular(&self.path, bytes)
                 .map(Text::decode)
                 .ok()
-                .filter(|text| !text.as_str().contains('\0'))
+                .filter(|text| memchr::memchr(0, text.as_str().as_bytes()).is_none())
                 .map(Arc::new),
             _ => None,
         };
@@ -119,7 +119,8 @@ impl File {
 
     /// The first line after its `#!`.
     pub fn shebang(&self) -> Option<&str> {
-        self.code()?.strip_prefix("#!")?.split('\n').next()
+        let rest = self.code()?.strip_prefix("#!")?;
+        Some(&rest[..memchr::memchr(b'\n', rest.as_bytes()).unwrap_or(rest.len())])
     }
 
     /// What runs the file when it is started by its path alone.
@@ -162,9 +163,10 @@ impl<'a> Scripts<'a> {
         })
     }
 
-    pub fn read_so_far(&self) -> Vec<(PathBuf, Arc<Text>)> {
+    /// Those whose text has been read.
+    pub fn read_so_far(&self) -> Vec<Arc<File>> {
         let known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
-        known.values().filter_map(|file| Some((file.path.clone(), file.text.get()?.clone()?))).collect()
+        known.values().filter(|file| matches!(file.text.get(), Some(Some(_)))).cloned().collect()
     }
 }
 

@@ -156,7 +156,7 @@ impl<'a> Machine<'a, '_> {
 }
 
 fn is_compound(script: &shell::Script) -> bool {
-    let is_setup = |word: &shell::Word| matches!(word.parts, [only] if only.literal() == Some("cd"));
+    let is_setup = |word: &shell::Word| word.plain() == Some("cd");
     let mut count = 0;
     script.walk(&mut |statement| {
         count +=

@@ -56,16 +56,10 @@ impl<'a> Machine<'a, '_> {
             let Some((path, _)) = first.likely_str().or_else(|| interpreter_in_unknown_folder(first)) else {
                 return machine.run_unknown_script(words, place);
             };
-            let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
+            let name = &path[memchr::memrchr2(b'/', b'\\', path.as_bytes()).map_or(0, |at| at + 1)..];
             let language = Language::of_interpreter(name);
-            let is_wrapper = WRAPPERS.iter().any(|wrapper| wrapper.0 == name);
-            let is_system =
-                SYSTEM_FOLDERS.iter().any(|it| path.starts_with(it)) && !first.taint.has(Taint::ANCHORED | Taint::HOME);
-            let is_installed = is_system
-                || matches!(name, "gradlew" | "mvnw")
-                || path.contains("node_modules/")
-                || path.contains("venv/");
-            if path.contains('/') && !is_installed {
+            if path.as_bytes().contains(&b'/') && !is_installed(&path, name, first.taint) {
+                let is_wrapper = WRAPPERS.iter().any(|wrapper| wrapper.0 == name);
                 if language.is_none() && !is_wrapper {
                     return machine.run_file(first, Runner::Direct, None, arguments);
                 }
@@ -246,7 +240,7 @@ impl<'a> Machine<'a, '_> {
         self.note_if_unexpanded(&path, word.place);
         // These come from a mistake in quoting, and name no file.
         if path.is_empty()
-            || path.contains(['$', '"', '\'', '*']) && !Path::new(&*path).exists()
+            || path.bytes().any(|byte| matches!(byte, b'$' | b'"' | b'\'' | b'*')) && !Path::new(&*path).exists()
             || path.starts_with('~')
         {
             return None;
@@ -302,6 +296,13 @@ impl<'a> Machine<'a, '_> {
         let scope = if self.frame.language.is_shell() { self.frame.scope } else { self.process.environment };
         self.variable("PWD", scope).unwrap_or_else(|| self.inherited_variable("PWD", Place::default()))
     }
+}
+
+/// Whether the program is the system's or a package manager's.
+fn is_installed(path: &str, name: &str, taint: Taint) -> bool {
+    SYSTEM_FOLDERS.iter().any(|it| path.starts_with(it)) && !taint.has(Taint::ANCHORED | Taint::HOME)
+        || matches!(name, "gradlew" | "mvnw")
+        || path.split_inclusive('/').any(|folder| folder.ends_with("node_modules/") || folder.ends_with("venv/"))
 }
 
 fn is_one_of<'a>(word: &Value<'a>, names: &[&str]) -> bool {

@@ -28,7 +28,7 @@ pub use cause::{Cause, Reason};
 pub use facts::*;
 pub use files::{File, Language, Presence, Scripts};
 pub use handler::{Invocation, Roots, ScriptFile};
-pub use of_hook::{analyse, files_of, files_reached_from};
+pub use of_hook::{Batch, files_of, files_reached_from};
 pub use output::{Content, Json, JsonKind, JsonMember};
 pub use place::{Location, Nesting, Origin, Place};
 pub use taint::Taint;

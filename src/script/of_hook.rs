@@ -1,38 +1,61 @@
 //! Analysing the hooks of a configuration.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::handler::{Analyser, Job, script_files};
-use super::{Facts, Invocation, Roots, ScriptFile, Scripts};
+use super::{Facts, File, Invocation, Roots, ScriptFile, Scripts};
 use crate::arena::Arena;
-use crate::parallel;
+use crate::parallel::{self, Queue};
 use crate::settings::{Environment, Hook};
+use crate::text::Overlay;
 
 fn job_of<'a>(hook: &'a Hook, environment: &'a Environment) -> Option<Job<'a>> {
     let roots = Roots { project: &environment.project, plugin: hook.file.plugin_root(), home: &environment.home };
     Some(Job { invocation: Invocation::of(&hook.handler)?, event: hook.event, roots })
 }
 
-/// The facts about each hook that is a command hook. Those that run the same on the same event share them.
-pub fn analyse<'a>(hooks: &[&'a Hook], environment: &'a Environment, files: &Scripts) -> Vec<Option<Arc<Facts>>> {
-    let (mut jobs, mut known) = (Vec::new(), FxHashMap::with_capacity_and_hasher(hooks.len(), Default::default()));
-    let mut index_of = |job: Job<'a>| {
-        let key = (job.invocation.clone(), job.event.map(|event| event.name), job.roots.plugin);
-        *known.entry(key).or_insert_with(|| {
-            jobs.push(job);
-            jobs.len() - 1
-        })
-    };
-    let indexes: Vec<_> = hooks.iter().map(|hook| job_of(hook, environment).map(&mut index_of)).collect();
-    let facts = parallel::share(&jobs, parallel::is_worth_it(jobs.len()), |queue| {
+/// The analyses of some hooks, with which several threads may help.
+pub struct Batch<'a> {
+    /// Hooks that run the same on the same event share one.
+    jobs: Vec<Job<'a>>,
+    job_of_hook: Vec<Option<usize>>,
+    queue: Queue<Arc<Facts>>,
+}
+
+impl<'a> Batch<'a> {
+    pub fn new(hooks: &[&'a Hook], environment: &'a Environment) -> Self {
+        let mut jobs = Vec::with_capacity(hooks.len());
+        let mut known = FxHashMap::with_capacity_and_hasher(hooks.len(), Default::default());
+        let mut index_of = |job: Job<'a>| {
+            let key = (job.invocation.clone(), job.event.map(|event| event.name), job.roots.plugin);
+            *known.entry(key).or_insert_with(|| {
+                jobs.push(job);
+                jobs.len() - 1
+            })
+        };
+        let job_of_hook = hooks.iter().map(|hook| job_of(hook, environment).map(&mut index_of)).collect();
+        Self { queue: Queue::new(jobs.len()), jobs, job_of_hook }
+    }
+
+    /// How many threads so many hooks are worth. Starting one takes as long as several analyses.
+    pub fn threads_for(hooks: usize) -> usize {
+        hooks / 8
+    }
+
+    /// Analyses until nothing is left to take.
+    pub fn help(&self, files: &Scripts) {
         let for_keeps = Arena::default();
         let mut analyser = Analyser::new(files, &for_keeps);
-        queue.serve(|job| Arc::new(analyser.analyse(job)));
-    });
-    indexes.into_iter().map(|index| Some(facts[index?].clone())).collect()
+        self.queue.serve(|job| Arc::new(analyser.analyse(&self.jobs[job])));
+    }
+
+    /// For each hook, in order. Only command hooks have any.
+    pub fn facts(&self, files: &Scripts) -> impl Iterator<Item = Option<&Arc<Facts>>> {
+        let alone = |job| Arc::new(Analyser::new(files, &Arena::default()).analyse(job));
+        self.job_of_hook.iter().map(move |&job| job.map(|job| self.queue.output(job, || alone(&self.jobs[job]))))
+    }
 }
 
 /// The scripts that its command names, found without reading them.
@@ -40,18 +63,17 @@ pub fn files_of(hook: &Hook, environment: &Environment) -> Vec<ScriptFile> {
     job_of(hook, environment).map(|job| script_files(&job)).unwrap_or_default()
 }
 
-/// Those, and the files that they source, import or start.
-pub fn files_reached_from(hook: &Hook, environment: &Environment) -> Vec<PathBuf> {
-    let overlay = crate::text::Overlay::default();
+/// For each hook those, and the files that they source, import or start.
+pub fn files_reached_from(hooks: &[&Hook], environment: &Environment) -> Vec<Vec<Arc<File>>> {
+    let (overlay, batch) = (Overlay::default(), Batch::new(hooks, environment));
     let files = Scripts::new(&overlay);
-    let facts = analyse(&[hook], environment, &files);
-    let launched = facts
-        .iter()
-        .flatten()
-        .flat_map(|facts| &facts.launches)
-        .filter_map(|launch| Some(launch.file.as_ref()?.path.clone()));
-    let mut paths: Vec<PathBuf> = launched.chain(files.read_so_far().into_iter().map(|(path, _)| path)).collect();
-    paths.sort();
-    paths.dedup();
-    paths
+    parallel::on_threads(Batch::threads_for(hooks.len()), || batch.help(&files));
+    let reached = |facts: &Arc<Facts>| {
+        let launched = facts.launches.iter().filter_map(|launch| launch.file.as_ref());
+        let mut all: Vec<_> = launched.chain(&facts.modules).cloned().collect();
+        all.sort_by(|a, b| a.path.cmp(&b.path));
+        all.dedup_by(|a, b| Arc::ptr_eq(a, b));
+        all
+    };
+    batch.facts(&files).map(|facts| facts.map(reached).unwrap_or_default()).collect()
 }

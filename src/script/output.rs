@@ -62,10 +62,15 @@ impl Json {
     }
 
     /// Each value that the member at `path` can have.
-    pub fn find(&self, path: &[&str]) -> Vec<&Self> {
-        path.iter().fold(vec![self], |found, key| {
-            found.iter().filter_map(|json| json.member(key)).flat_map(|member| &member.values).collect()
-        })
+    pub fn find(&self, path: &[&str]) -> SmallVec<[&Self; 4]> {
+        let mut found = SmallVec::new();
+        self.collect(path, &mut found);
+        found
+    }
+
+    fn collect<'a>(&'a self, path: &[&str], found: &mut SmallVec<[&'a Self; 4]>) {
+        let Some((key, rest)) = path.split_first() else { return found.push(self) };
+        self.member(key).into_iter().flat_map(|member| &member.values).for_each(|value| value.collect(rest, found));
     }
 
     pub fn as_str(&self) -> Option<&str> {
@@ -140,10 +145,7 @@ impl Content {
             _ => {
                 let constant: SmallVec<[_; 8]> = value.pieces().iter().filter_map(Value::as_str).collect();
                 let has_words = constant.iter().any(|text| !text.trim().is_empty());
-                if constant
-                    .iter()
-                    .any(|text| text.contains(r#"{"decision""#) || text.contains(r#""hookSpecificOutput""#))
-                {
+                if constant.iter().any(|text| is_addressed_to_claude(text)) {
                     Self::BrokenJson
                 } else if has_words {
                     Self::Text(constant.join(" "))
@@ -153,6 +155,10 @@ impl Content {
             }
         })
     }
+}
+
+fn is_addressed_to_claude(text: &str) -> bool {
+    text.contains('"') && (text.contains(r#"{"decision""#) || text.contains(r#""hookSpecificOutput""#))
 }
 
 fn is_braced(text: &str) -> bool {

@@ -1,8 +1,12 @@
 //! What a message sounds like. This only ever supports what the conditions around the message say.
 
 /// The words of a message, in lower case.
-#[derive(Debug, Default)]
-pub struct Wording(String);
+#[derive(Debug)]
+pub struct Wording {
+    text: String,
+    /// Which bytes occur in it. That rules out most phrases without a search.
+    has_byte: [bool; 256],
+}
 
 const REFUSAL: &[&str] = &[
     "block",
@@ -125,11 +129,16 @@ const PROGRESS: &[&str] = &[
 
 impl Wording {
     pub fn of<'a>(texts: impl IntoIterator<Item = &'a str>) -> Self {
-        Self(texts.into_iter().flat_map(|text| [text, " "]).collect::<String>().to_lowercase())
+        let text = texts.into_iter().flat_map(|text| [text, " "]).collect::<String>().to_lowercase();
+        let mut has_byte = [false; 256];
+        text.bytes().for_each(|byte| has_byte[usize::from(byte)] = true);
+        Self { text, has_byte }
     }
 
     fn has(&self, phrases: &[&str]) -> bool {
-        phrases.iter().any(|phrase| self.0.contains(phrase))
+        let is_possible = |phrase: &str| phrase.bytes().all(|byte| self.has_byte[usize::from(byte)]);
+        let is_there = |phrase: &str| memchr::memmem::find(self.text.as_bytes(), phrase.as_bytes()).is_some();
+        phrases.iter().any(|phrase| is_possible(phrase) && is_there(phrase))
     }
 
     /// "Blocked", "not allowed".
@@ -167,7 +176,7 @@ impl Wording {
 
     /// "Checking...", "Done".
     pub fn reports_progress(&self) -> bool {
-        let is_word = |phrase: &str| self.0.split(|c: char| !c.is_alphanumeric()).any(|word| word == phrase);
-        PROGRESS.iter().any(|phrase| if phrase.len() == 2 { is_word(phrase) } else { self.0.contains(phrase) })
+        let is_word = |phrase: &str| self.text.split(|c: char| !c.is_alphanumeric()).any(|word| word == phrase);
+        PROGRESS.iter().any(|phrase| if phrase.len() == 2 { is_word(phrase) } else { self.has(&[phrase]) })
     }
 }

@@ -53,9 +53,10 @@ impl Config {
         let refusal = switches.refusal_to_start(!request.plugin_dirs.is_empty());
         let refusal = refusal
             .map(|(file, why)| format!("Claude Code will not start: {}, {why}", environment.display(&file.path)));
-        let mut taken = FxHashSet::default();
+        let count = files.iter().map(|file| file.entries.len()).sum();
+        let mut taken = FxHashSet::with_capacity_and_hasher(count, Default::default());
         let mut copies: FxHashMap<String, usize> = FxHashMap::default();
-        let mut hooks = Vec::new();
+        let mut hooks = Vec::with_capacity(count);
         for file in files.iter().filter(|file| !file.entries.is_empty()) {
             let block =
                 refusal.as_ref().map(|_| "Claude Code will not start".to_owned()).or_else(|| switches.block(file));
@@ -63,7 +64,7 @@ impl Config {
             let origin = file.origin();
             for (index, entry) in file.entries.iter().enumerate() {
                 // Only exact copies, and the rare collision, need a counter to tell them apart.
-                let content = format!("{origin}\0{}", entry.content());
+                let content = [&*origin, &entry.content()].join("\0");
                 let mut id = short_hash(&content);
                 while !taken.insert(id.clone()) {
                     let copy = copies.entry(content.clone()).and_modify(|copy| *copy += 1).or_insert(2);

@@ -1,6 +1,7 @@
 //! Marks the hooks that a later copy replaces on every firing.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::{Hook, State};
 use crate::claude::{Event, Matcher, tool};
@@ -9,15 +10,18 @@ use crate::claude::{Event, Matcher, tool};
 const MAX_PATTERNS: usize = 32;
 
 pub fn mark(hooks: &mut [Hook]) {
-    let mut copies: FxHashMap<_, Vec<usize>> = FxHashMap::default();
+    let mut copies: FxHashMap<_, SmallVec<[usize; 2]>> =
+        FxHashMap::with_capacity_and_hasher(hooks.len(), Default::default());
     for (index, hook) in hooks.iter().enumerate().filter(|(_, hook)| hook.state.is_live()) {
         copies.entry((hook.file.pool(), &hook.event_name, hook.handler.duplicate_key())).or_default().push(index);
     }
-    copies.values_mut().for_each(|set| set.sort_by_key(|&index| !hooks[index].yields_to_copies()));
-    let sets = copies.into_values().filter(|set| set.len() > 1);
-    let replaced: Vec<(usize, usize)> = sets.flat_map(|set| replaced_in(hooks, &set)).collect();
+    let mut replaced = Vec::new();
+    for mut set in copies.into_values().filter(|set| set.len() > 1) {
+        set.sort_by_key(|&index| !hooks[index].yields_to_copies());
+        replaced.extend(replaced_in(hooks, &set));
+    }
     for (loser, winner) in replaced {
-        hooks[loser].state = State::Duplicate(explain(&hooks[loser], &hooks[winner]));
+        hooks[loser].state = state_of_loser(&hooks[loser], &hooks[winner]);
     }
 }
 
@@ -73,7 +77,7 @@ impl<'a> Later<'a> {
     }
 }
 
-fn explain(loser: &Hook, winner: &Hook) -> String {
+fn state_of_loser(loser: &Hook, winner: &Hook) -> State {
     let which = match winner.file.path == loser.file.path {
         true => format!("the copy on line {}", winner.line()),
         false => format!("the {} copy", winner.file.source),
@@ -86,5 +90,5 @@ fn explain(loser: &Hook, winner: &Hook) -> String {
         })
         .collect();
     let with = if differences.is_empty() { String::new() } else { format!(", with {}", differences.join(" and ")) };
-    format!("runs once: {which} wins{with}")
+    State::Duplicate { why: format!("runs once: {which} wins{with}"), is_exact: differences.is_empty() }
 }

@@ -1,10 +1,9 @@
 //! What git knows about a file. The repository is read in this process, so its configuration runs nothing.
 
-use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use anyhow::{Result, anyhow};
 use gix::ObjectId;
@@ -14,12 +13,12 @@ use rustc_hash::FxHashMap;
 
 use super::project;
 use crate::platform::real_path;
-use crate::text::{Files, MAX_FILE_BYTES, Text, absolute};
+use crate::text::{Files, MAX_FILE_BYTES, Text, absolute, with_slashes};
 
 pub struct Repository {
     pub root: PathBuf,
-    git: gix::Repository,
-    index: OnceCell<Option<gix::index::File>>,
+    git: Mutex<gix::Repository>,
+    index: OnceLock<Option<gix::index::File>>,
 }
 
 impl Repository {
@@ -27,18 +26,25 @@ impl Repository {
     pub fn containing(path: &Path) -> Option<Self> {
         let root = project::checkout_root(path)?;
         let git = gix::open_opts(root.join(".git"), gix::open::Options::isolated().open_path_as_is(true)).ok()?;
-        Some(Self { root: root.to_owned(), git, index: OnceCell::new() })
+        Some(Self { root: root.to_owned(), git: git.into(), index: OnceLock::new() })
+    }
+
+    fn git(&self) -> MutexGuard<'_, gix::Repository> {
+        self.git.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// `path` as git names it.
     fn name_of(&self, path: &Path) -> Option<BString> {
-        Some(path.strip_prefix(&self.root).ok()?.to_str()?.replace(std::path::MAIN_SEPARATOR, "/").into())
+        Some(with_slashes(path.strip_prefix(&self.root).ok()?).into())
     }
 
     /// `None` if the file is not tracked; else whether a clone gets it executable.
     pub fn is_executable_in_index(&self, path: &Path) -> Option<bool> {
-        let read =
-            || gix::index::File::at(self.git.index_path(), self.git.object_hash(), true, Default::default()).ok();
+        let read = || {
+            let (git, options) =
+                (self.git(), gix::index::decode::Options { thread_limit: Some(1), ..Default::default() });
+            gix::index::File::at(git.index_path(), git.object_hash(), true, options).ok()
+        };
         let entry = self.index.get_or_init(read).as_ref()?.entry_by_path(self.name_of(path)?.as_ref())?;
         Some(entry.mode != gix::index::entry::Mode::FILE)
     }
@@ -49,8 +55,9 @@ impl Repository {
 
     pub fn is_ignored(&self, path: &Path) -> bool {
         let check = || {
-            let index = gix::index::State::new(self.git.object_hash());
-            let mut rules = self.git.excludes(&index, None, Default::default()).ok()?;
+            let git = self.git();
+            let index = gix::index::State::new(git.object_hash());
+            let mut rules = git.excludes(&index, None, Default::default()).ok()?;
             Some(rules.at_path(path.strip_prefix(&self.root).ok()?, None).ok()?.is_excluded())
         };
         // gix would wait for ever on a FIFO.
@@ -61,20 +68,21 @@ impl Repository {
 
     /// The file of ignore rules that this clone does not share.
     pub fn private_ignore_file(&self) -> PathBuf {
-        absolute(&self.root, self.git.common_dir()).join("info").join("exclude")
+        absolute(&self.root, self.git().common_dir()).join("info").join("exclude")
     }
 
     /// `None` before the first commit.
     pub fn head(&self) -> Option<Revision<'_>> {
-        Some(Revision::new(self, self.git.head_tree_id().ok()?.detach()))
+        Some(Revision::new(self, self.git().head_tree_id().ok()?.detach()))
     }
 
     /// Where HEAD branched off from `name`, so that what has happened there since is not taken for a change here.
     pub fn base(&self, name: &str) -> Result<Revision<'_>> {
+        let git = self.git();
         let tree = || {
-            let named = self.git.rev_parse_single(name).ok()?.object().ok()?.peel_to_commit().ok()?;
-            let fork = self.git.head_id().ok().and_then(|head| self.git.merge_base(head, named.id).ok().flatten());
-            fork.map_or(Some(named), |fork| self.git.find_commit(fork).ok())?.tree_id().ok()
+            let named = git.rev_parse_single(name).ok()?.object().ok()?.peel_to_commit().ok()?;
+            let fork = git.head_id().ok().and_then(|head| git.merge_base(head, named.id).ok().flatten());
+            fork.map_or(Some(named), |fork| git.find_commit(fork).ok())?.tree_id().ok()
         };
         let tree = tree().ok_or_else(|| unresolved(name))?;
         Ok(Revision::new(self, tree.detach()))
@@ -93,7 +101,19 @@ pub struct Revision<'a> {
     repository: &'a Repository,
     tree: ObjectId,
     /// Unpacking a folder anew for each of its files would take quadratic time.
-    folders: RefCell<FxHashMap<ObjectId, Rc<Folder>>>,
+    folders: Mutex<FxHashMap<ObjectId, Arc<Folder>>>,
+}
+
+pub struct CommittedFile {
+    pub is_executable: bool,
+    id: ObjectId,
+}
+
+impl CommittedFile {
+    /// Tells by the hash, which is quicker than unpacking the file.
+    pub fn holds(&self, bytes: &[u8]) -> bool {
+        gix::objs::compute_hash(self.id.kind(), gix::objs::Kind::Blob, bytes).is_ok_and(|id| id == self.id)
+    }
 }
 
 type Entry = (EntryMode, ObjectId);
@@ -101,7 +121,7 @@ type Folder = BTreeMap<String, Entry>;
 
 impl<'a> Revision<'a> {
     fn new(repository: &'a Repository, tree: ObjectId) -> Self {
-        Self { repository, tree, folders: RefCell::default() }
+        Self { repository, tree, folders: Mutex::default() }
     }
 
     fn entry(&self, path: &Path) -> Option<Entry> {
@@ -117,16 +137,18 @@ impl<'a> Revision<'a> {
         self.entry(path).is_some()
     }
 
-    pub fn is_executable(&self, path: &Path) -> bool {
-        self.entry(path).is_some_and(|(mode, _)| mode.is_executable())
+    pub fn file(&self, path: &Path) -> Option<CommittedFile> {
+        let (mode, id) = self.entry(path).filter(|(mode, _)| mode.is_blob())?;
+        Some(CommittedFile { is_executable: mode.is_executable(), id })
     }
 
-    fn folder(&self, (mode, id): Entry) -> Option<Rc<Folder>> {
-        let mut known = self.folders.borrow_mut();
+    fn folder(&self, (mode, id): Entry) -> Option<Arc<Folder>> {
+        let mut known = self.folders.lock().unwrap_or_else(PoisonError::into_inner);
         if mode.is_tree() && !known.contains_key(&id) {
-            let tree = self.repository.git.find_tree(id).ok()?;
+            let git = self.repository.git();
+            let tree = git.find_tree(id).ok()?;
             let entries = tree.iter().flatten().map(|it| (it.filename().to_string(), (it.mode(), it.object_id())));
-            known.insert(id, Rc::new(entries.collect()));
+            known.insert(id, Arc::new(entries.collect()));
         }
         known.get(&id).cloned()
     }
@@ -134,10 +156,9 @@ impl<'a> Revision<'a> {
 
 impl Files for Revision<'_> {
     fn read(&self, path: &Path) -> io::Result<Text> {
-        let git = &self.repository.git;
-        let is_small = |id| git.find_header(id).is_ok_and(|header| header.size() <= MAX_FILE_BYTES);
-        let entry = self.entry(path).filter(|&(mode, id)| mode.is_blob() && is_small(id));
-        let blob = entry.and_then(|(_, id)| git.find_blob(id).ok());
+        let (file, git) = (self.file(path), self.repository.git());
+        let is_small = |file: &CommittedFile| git.find_header(file.id).is_ok_and(|it| it.size() <= MAX_FILE_BYTES);
+        let blob = file.filter(is_small).and_then(|file| git.find_blob(file.id).ok());
         blob.map(|mut blob| Text::decode(blob.take_data())).ok_or_else(|| io::ErrorKind::NotFound.into())
     }
 

@@ -3,6 +3,8 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
+use compact_str::CompactString;
+
 use super::{HookFile, Source};
 use crate::claude::{Event, Handler, Matcher};
 use crate::json::Node;
@@ -14,7 +16,7 @@ pub const URL_REFUSED: &str = "blocked: its URL is not in `allowedHttpHookUrls`"
 /// A handler with the event and matcher that it was written under.
 #[derive(Clone, Debug)]
 pub struct Entry {
-    pub event_name: String,
+    pub event_name: CompactString,
     /// Also set where only the case of the name is wrong, so that the hook can still be linted.
     pub event: Option<&'static Event>,
     /// The group, or the handler itself where it has none.
@@ -56,7 +58,7 @@ impl Entry {
 
     /// What its ID is made from.
     pub fn content(&self) -> String {
-        format!("{}\0{}\0{}", self.event_name, self.matcher_text(), self.handler.content())
+        [&self.event_name, self.matcher_text(), &self.handler.content()].join("\0")
     }
 }
 
@@ -65,8 +67,11 @@ pub enum State {
     Active,
     /// Active only while a skill or agent is in use. This and the rest hold the reason.
     Conditional(String),
-    /// A later copy runs in its place on every firing.
-    Duplicate(String),
+    /// A later copy runs in its place on every firing. An exact one is waited for in the same way.
+    Duplicate {
+        why: String,
+        is_exact: bool,
+    },
     Disabled(String),
     Dropped(String),
 }
@@ -76,7 +81,7 @@ impl State {
     pub fn name(&self) -> &'static str {
         match self {
             Self::Active | Self::Conditional(_) => "active",
-            Self::Duplicate(_) => "duplicate",
+            Self::Duplicate { .. } => "duplicate",
             Self::Disabled(_) => "disabled",
             Self::Dropped(_) => "dropped",
         }
@@ -89,7 +94,9 @@ impl State {
     pub fn why(&self) -> Option<&str> {
         match self {
             Self::Active => None,
-            Self::Conditional(why) | Self::Duplicate(why) | Self::Disabled(why) | Self::Dropped(why) => Some(why),
+            Self::Conditional(why) | Self::Duplicate { why, .. } | Self::Disabled(why) | Self::Dropped(why) => {
+                Some(why)
+            }
         }
     }
 

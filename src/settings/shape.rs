@@ -74,13 +74,13 @@ impl Reader<'_> {
         let is_policy = self.source == Source::Managed;
         let voids = !is_policy && stray::beside_hooks(member);
         if event_meant(key).is_some() && stray::is_declared(node) && (voids || node.is_array() || node.is_object()) {
-            let lost = self.fault(FaultKind::EventOutsideHooks(key.clone()), key_span.clone(), voids, &lost);
+            let lost = self.fault(FaultKind::EventOutsideHooks(key.to_string()), key_span.clone(), voids, &lost);
             self.event_value(member, &lost);
         } else if closest(key, ["hooks"]).is_some() && node.members().any(|inner| event_meant(&inner.key).is_some()) {
-            let lost = self.fault(FaultKind::MisspeltHooks(key.clone()), key_span.clone(), voids, &lost);
+            let lost = self.fault(FaultKind::MisspeltHooks(key.to_string()), key_span.clone(), voids, &lost);
             self.events(node, &lost);
         } else if voids {
-            let lost = self.fault(FaultKind::StrayHooks(key.clone()), key_span.clone(), true, &lost);
+            let lost = self.fault(FaultKind::StrayHooks(key.to_string()), key_span.clone(), true, &lost);
             node.members()
                 .filter(|inner| event_meant(&inner.key).is_some())
                 .for_each(|inner| self.event_value(inner, &lost));
@@ -145,9 +145,9 @@ impl Reader<'_> {
                 if is_remark && !voids {
                     continue;
                 }
-                lost = self.fault(FaultKind::UnknownEvent(key.clone()), key_span.clone(), voids, &lost);
+                lost = self.fault(FaultKind::UnknownEvent(key.to_string()), key_span.clone(), voids, &lost);
             } else if voids {
-                self.fault(FaultKind::StrayHooks(key.clone()), key_span.clone(), true, &lost);
+                self.fault(FaultKind::StrayHooks(key.to_string()), key_span.clone(), true, &lost);
             }
             self.event_value(member, &lost);
         }
@@ -162,7 +162,8 @@ impl Reader<'_> {
         if node.is_null() || under.event.is_none() && !node.is_object() && node.as_str().is_none() {
             return;
         }
-        let lost = self.fault(FaultKind::EventNotArray(member.key.clone()), node.span.clone(), under.is_guard(), lost);
+        let lost =
+            self.fault(FaultKind::EventNotArray(member.key.to_string()), node.span.clone(), under.is_guard(), lost);
         if node.get("hooks").is_some() {
             self.group(node, &under, &lost);
         } else if node.as_str().is_some() || looks_like_handler(node) {
@@ -207,7 +208,7 @@ impl Reader<'_> {
         if self.repeated_bytes > MAX_REPEATED_BYTES {
             return;
         }
-        let handler = Handler { node: node.clone() };
+        let handler = Handler::new(node.clone());
         let mut dropped = lost.clone();
         for (flaw, span) in if is_in_place { handler.flaws() } else { Vec::new() } {
             if !self.document.is_cut_short(node) || matches!(flaw, Flaw::UnknownType) {
@@ -217,7 +218,7 @@ impl Reader<'_> {
         }
         let becomes_subagent_stop = self.source == Source::Agent && under.name == "Stop";
         self.entries.push(Entry {
-            event_name: if becomes_subagent_stop { "SubagentStop" } else { under.name }.to_owned(),
+            event_name: if becomes_subagent_stop { "SubagentStop" } else { under.name }.into(),
             event: if becomes_subagent_stop { Event::named("SubagentStop") } else { under.event },
             group: group.span.clone(),
             matcher: group.get("matcher").filter(|matcher| matcher.as_str().is_some()).cloned(),

@@ -148,7 +148,7 @@ impl<'a> Switches<'a> {
             let is_shared = is_in_project(file);
             env.members().filter(move |member| !is_shared || !USER_ONLY_VARIABLES.contains(&member.key.as_str()))
         });
-        let pairs = variables.map(|member| (member.key.clone(), as_javascript_string(&member.node)));
+        let pairs = variables.map(|member| (member.key.to_string(), as_javascript_string(&member.node)));
         pairs.filter(|(name, value)| !name.is_empty() && !name.contains(['=', '\0']) && !value.contains('\0')).collect()
     }
 
@@ -156,7 +156,7 @@ impl<'a> Switches<'a> {
     pub fn plugin_options(self, id: &str) -> BTreeMap<String, String> {
         let configs = self.each("pluginConfigs").filter(|(file, _)| !is_in_project(file));
         let options = configs.filter_map(|(_, configs)| configs.get(id)?.get("options")).flat_map(Node::members);
-        options.map(|member| (member.key.clone(), as_javascript_string(&member.node))).collect()
+        options.map(|member| (member.key.to_string(), as_javascript_string(&member.node))).collect()
     }
 }
 
@@ -171,7 +171,7 @@ fn is_on(policy: &Node) -> bool {
 
 fn as_javascript_string(node: &Node) -> String {
     match &node.value {
-        Value::String(text) => text.clone(),
+        Value::String(text) => text.to_string(),
         Value::Array(items) => items.iter().map(as_javascript_string).collect::<Vec<_>>().join(","),
         Value::Object(_) => "[object Object]".into(),
         _ => node.to_value().to_string(),

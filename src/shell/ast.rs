@@ -214,7 +214,12 @@ pub enum Modifier<'a> {
     Other,
 }
 
-impl Word<'_> {
+impl<'a> Word<'a> {
+    /// Its text, if it has no quotes and no expansion.
+    pub fn plain(&self) -> Option<&'a str> {
+        if let [only @ Part { quoting: Quoting::None, .. }] = self.parts { only.literal() } else { None }
+    }
+
     /// Its value, if it has no expansion.
     pub fn literal(&self) -> Option<String> {
         self.parts.iter().map(Part::literal).collect()

@@ -73,6 +73,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes the bytes that fit, which must be ASCII or include all that are not.
+    #[inline]
     pub fn take_while(&mut self, fits: impl Fn(u8) -> bool) -> &'a str {
         let start = self.at;
         self.at += self.rest().iter().take_while(|&&byte| fits(byte)).count();
@@ -82,7 +83,8 @@ impl<'a> Parser<'a> {
     /// The next word as it is written, if it is short enough to be a keyword or an operator.
     pub fn peek_word(&self) -> &'a str {
         const LONGEST: usize = "function".len();
-        let length = self.rest().iter().take(LONGEST + 1).take_while(|&&byte| !ends_word(byte)).count();
+        let start = &self.rest()[..self.rest().len().min(LONGEST + 1)];
+        let length = start.iter().position(|&byte| ends_word(byte)).unwrap_or(start.len());
         if length > LONGEST { "" } else { &self.source[self.at..self.at + length] }
     }
 
@@ -105,6 +107,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Skips blanks, continued lines and a comment.
+    #[inline]
     pub fn skip_blanks(&mut self) {
         loop {
             match self.rest() {

@@ -22,5 +22,6 @@ pub fn absolute_with_tilde(base: &Path, home: &Path, path: &str) -> PathBuf {
 
 /// As shells, git and code hosts write a path on every system.
 pub fn with_slashes(path: &Path) -> String {
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    let text = path.to_string_lossy();
+    if std::path::MAIN_SEPARATOR == '/' { text.into() } else { text.replace(std::path::MAIN_SEPARATOR, "/") }
 }

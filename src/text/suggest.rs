@@ -5,7 +5,8 @@ const MAX_NAME_BYTES: usize = 64;
 
 /// The candidate that differs from `word` only in case, spaces, `_` and `-`.
 pub fn same_but_for_case<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    candidates.into_iter().find(|candidate| letters(candidate).eq(letters(word)))
+    let first = letters(word).next();
+    candidates.into_iter().find(|candidate| letters(candidate).next() == first && letters(candidate).eq(letters(word)))
 }
 
 /// The candidate that `word` is most likely a misspelling of.

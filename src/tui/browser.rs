@@ -144,7 +144,7 @@ impl Browser {
         let fits = |hook: &&Hook| {
             let facts = || {
                 [
-                    &hook.id,
+                    hook.id.as_str(),
                     &hook.event_name,
                     &hook.trigger(),
                     &hook.handler.summary(),

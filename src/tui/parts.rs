@@ -32,7 +32,7 @@ pub fn state_style(state: &State) -> Style {
     match state {
         State::Active => Style::new().green(),
         State::Conditional(_) => Style::new().cyan(),
-        State::Duplicate(_) | State::Disabled(_) => Style::new().magenta(),
+        State::Duplicate { .. } | State::Disabled(_) => Style::new().magenta(),
         State::Dropped(_) => Style::new().red(),
     }
 }

@@ -123,6 +123,7 @@ impl<'a> Machine<'a, '_> {
         if let Some(scope) = self.process.modules.get(key) {
             return Value::of(Kind::Module(*scope), place);
         }
+        self.facts.modules.push(file.clone());
         let (Some(_), Ok(program)) = (file.code(), self.trees.program(&file, language)) else {
             return Value::unknown(Taint::FOREIGN, place);
         };

@@ -30,7 +30,7 @@ struct Parser<'a> {
 impl<'a> Parser<'a> {
     /// What follows white space and comments.
     fn rest(&mut self) -> &'a str {
-        let mut rest = self.code[self.at..].trim_start();
+        let mut rest = self.code[self.at..].trim_ascii_start();
         while rest.starts_with('#') {
             rest = rest.split_once('\n').map_or("", |(_, after)| after.trim_start());
         }
@@ -44,7 +44,9 @@ impl<'a> Parser<'a> {
             "|" | "+" | "//" => after.starts_with('='),
             _ => token.starts_with(is_name_character) && after.starts_with(is_name_character),
         };
-        let is_next = self.rest().strip_prefix(token).is_some_and(|after| !runs_on(after));
+        let rest = self.rest();
+        let is_next = rest.as_bytes().first() == token.as_bytes().first()
+            && rest.strip_prefix(token).is_some_and(|after| !runs_on(after));
         self.at += if is_next { token.len() } else { 0 };
         is_next
     }

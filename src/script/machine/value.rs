@@ -209,7 +209,13 @@ impl<'a> Value<'a> {
     /// Whether it is this constant text.
     #[inline]
     pub fn is(&self, text: &str) -> bool {
-        self.as_str().is_some_and(|own| own == text)
+        match self.kind {
+            Kind::Text(pieces) => {
+                let after = |rest, piece: &Self| str::strip_prefix(rest, &*piece.as_str()?);
+                pieces.iter().try_fold(text, after) == Some("")
+            }
+            _ => self.as_str().is_some_and(|own| own == text),
+        }
     }
 
     /// Its text, supposing that a variable with a default is unset, and whether that had to be supposed.

@@ -8,7 +8,7 @@ use crate::shell::Simple;
 impl<'a> Machine<'a, '_> {
     pub(super) fn run_simple(&mut self, simple: &Simple<'a>, words: &'a [Value<'a>], place: Place) -> Value<'a> {
         if words.is_empty() {
-            let has_substitution = self.facts.excerpt(place).contains(['(', '`']);
+            let has_substitution = memchr::memchr2(b'(', b'`', self.facts.excerpt(place).as_bytes()).is_some();
             for assignment in simple.assignments {
                 let value = self.assigned_value(assignment, place);
                 self.assign_variable(assignment.name, value);

@@ -255,7 +255,8 @@ impl<'a> Machine<'a, '_> {
     }
 
     fn call_function(&mut self, function: &ShellFunction<'a>, arguments: &'a [Value<'a>], place: Place) -> Value<'a> {
-        let has_own_arguments = self.frame.has_own_arguments || !self.facts.excerpt(place).contains("$@");
+        let has_own_arguments =
+            self.frame.has_own_arguments || memchr::memmem::find(self.facts.excerpt(place).as_bytes(), b"$@").is_none();
         self.unless_recursive(function.body, |machine| {
             // A function sees its caller's variables.
             let (scope, jumps) = (machine.open_scope(Some(machine.frame.scope)), machine.jumps.len());

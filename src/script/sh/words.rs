@@ -8,9 +8,12 @@ impl<'a> Machine<'a, '_> {
     /// The arguments that `words` become.
     pub(super) fn expand_words(&mut self, words: &[Word<'a>]) -> &'a [Value<'a>] {
         let mut values = self.arena.growing(words.len());
-        let is_printed =
-            words.first().is_some_and(|first| matches!(self.facts.excerpt(self.place(&first.span)), "echo" | "printf"));
+        let is_printed = matches!(words.first().and_then(Word::plain), Some("echo" | "printf"));
         for word in words {
+            if let Some(value) = self.constant(word) {
+                values.push(value);
+                continue;
+            }
             let passes_on_arguments =
                 matches!(word.parts, [Part { kind: PartKind::Variable { name, .. }, .. }] if *name == "@");
             if passes_on_arguments && !is_printed && self.process.arguments.as_ref().is_some_and(|all| all.is_empty()) {
@@ -31,8 +34,19 @@ impl<'a> Machine<'a, '_> {
     }
 
     /// Expands a word in a place where the shell does not split it.
+    #[inline]
     pub(super) fn expand(&mut self, word: &Word<'a>) -> Value<'a> {
-        self.expand_word(word, false)
+        self.constant(word).unwrap_or_else(|| self.expand_word(word, false))
+    }
+
+    /// The value of a word that is one piece of text and no path, as most are.
+    #[inline(always)]
+    fn constant(&mut self, word: &Word<'a>) -> Option<Value<'a>> {
+        let [Part { kind: PartKind::Literal(text), span, .. }] = word.parts else { return None };
+        (self.frame.hole_taint.is_none() && !text.starts_with(['~', '/'])).then(|| {
+            self.spend(1);
+            Value::string(text, Taint::NONE, self.place(span))
+        })
     }
 
     fn expand_word(&mut self, word: &Word<'a>, splitting_matters: bool) -> Value<'a> {

@@ -23,7 +23,9 @@ fn check(context: &Context, findings: &mut Findings) {
         for launch in &run.facts.launches {
             let Some((file, code)) = launch.file.as_ref().and_then(|file| Some((file, file.code()?))) else { continue };
             let spoils_shebang = launch.runner == Runner::Direct && file.shebang().is_some_and(|it| it.ends_with('\r'));
-            if !(spoils_shebang || launch.language.is_shell()) || !seen.insert(&file.path) {
+            let is_harmed =
+                spoils_shebang || launch.language.is_shell() && memchr::memchr(b'\r', code.as_bytes()).is_some();
+            if !is_harmed || !seen.insert(&file.path) {
                 continue;
             }
             let returns: Vec<_> = code.match_indices("\r\n").map(|(at, _)| Splice::delete(at..at + 1)).collect();

@@ -36,7 +36,8 @@ fn check(context: &Context, findings: &mut Findings) {
 
 pub(super) fn is_personal(launch: &Launch, run: &Run, context: &Context) -> bool {
     let environment = &context.config.environment;
-    if !run.is_shared() || run.hook.file.path.starts_with(&environment.config_dir) || launch.is_probed(&run.facts) {
+    let may_be_personal = matches!(launch.anchor, Anchor::Absolute | Anchor::Home) && run.is_shared();
+    if !may_be_personal || run.hook.file.path.starts_with(&environment.config_dir) || launch.is_probed(&run.facts) {
         return false;
     }
     let path = launch.path.replace('\\', "/");

@@ -100,8 +100,8 @@ fn baseline(context: &Context, file: &HookFile) -> Option<(Text, String)> {
 
 /// The old hooks of the whole file, or of single events, of which nothing is left beside the newcomers.
 fn replaced<'a>(old: &'a HookFile, new: &HookFile, context: &Context) -> Vec<&'a Entry> {
-    let actions = |file: &HookFile| file.entries.iter().map(|entry| entry.handler.action()).collect::<FxHashSet<_>>();
-    let (old_actions, new_actions) = (actions(old), actions(new));
+    let [old_actions, new_actions] =
+        [old, new].map(|file| file.entries.iter().map(|entry| entry.handler.action()).collect::<FxHashSet<_>>());
     let anywhere: FxHashSet<_> =
         context.config.hooks.iter().map(|hook| (hook.event_name.as_str(), hook.handler.action())).collect();
     let within = |event: Option<&str>| {

@@ -44,7 +44,7 @@ fn check(context: &Context, findings: &mut Findings) {
 
 fn repair(file: &HookFile, flaw: &Flaw, node: &Node, parent: &Node) -> Option<(String, Option<Splice>)> {
     let rewriter = Rewriter::of(file);
-    let kind_of = |handler: &Node| Handler { node: handler.clone() }.kind().map(Kind::name);
+    let kind_of = |handler: &Node| Handler::new(handler.clone()).kind().map(Kind::name);
     let write = |json: String| Some((format!("write {json}"), Some(Splice::new(node.span.clone(), json))));
     match flaw {
         Flaw::NotAnObject => {

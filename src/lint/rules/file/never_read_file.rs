@@ -59,7 +59,7 @@ fn check(context: &Context, findings: &mut Findings) {
             continue;
         };
         // A copy that is kept as a template loses nothing.
-        let loaded: FxHashSet<String> = context.config.hooks.iter().map(|hook| hook.handler.action()).collect();
+        let loaded: FxHashSet<_> = context.config.hooks.iter().map(|hook| hook.handler.action()).collect();
         let is_copy =
             !file.entries.is_empty() && file.entries.iter().all(|entry| loaded.contains(&entry.handler.action()));
         let name = context.config.environment.display(&path);

@@ -85,7 +85,7 @@ impl Subject<'_> {
         };
         let known = self.event.matcher_values().iter().copied().chain(self.event.has_tool().then_some("Task"));
         let corrected = words.into_iter().filter_map(|word| {
-            let written = &self.text[word.clone()];
+            let written = Some(&self.text[word.clone()]).filter(|word| !self.event.matcher_values().contains(word))?;
             let right =
                 same_but_for_case(written, known.clone()).filter(|right| *right != written && !self.fires_on(right))?;
             let fixed =
@@ -97,7 +97,8 @@ impl Subject<'_> {
 
     /// The alternatives of the form `Tool(...)` that fit no tool, each with its tool.
     fn permission_rules(&self) -> Vec<(Span, &'static str)> {
-        let rules = self.parts().into_iter().filter_map(|part| {
+        let parts = if self.text.contains('(') { self.parts() } else { Vec::new() };
+        let rules = parts.into_iter().filter_map(|part| {
             let text = &self.text[part.clone()];
             let (name, _) = text.strip_suffix(')').filter(|_| self.event.has_tool())?.split_once('(')?;
             let name = tool::NAMES.iter().chain(&["Task"]).find(|known| known.eq_ignore_ascii_case(name))?;

@@ -39,6 +39,9 @@ fn check(context: &Context, findings: &mut Findings) {
             .runs_with_event()
             .filter(|(run, event)| event.is_guard && run.hook.state == State::Active && rewrites(&run.facts).is_some())
     };
+    if rewriters().nth(1).is_none() {
+        return;
+    }
     let can_compete = |a: &Hook, b: &Hook| {
         a.handler.action() != b.handler.action()
             && a.handler.condition().zip(b.handler.condition()).is_none_or(|(a, b)| a == b)

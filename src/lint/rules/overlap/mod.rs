@@ -9,6 +9,7 @@ use crate::lint::Context;
 use crate::lint::Rule;
 use crate::settings::Hook;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use std::hash::Hash;
 
 pub static RULES: &[&Rule] = &[&weakened_duplicate::RULE, &runs_twice::RULE, &competing_rewrites::RULE];
@@ -22,7 +23,8 @@ fn overlapping<'a, Key: Hash + Eq>(
     context: &Context<'a>,
     clashes: impl Fn(&Hook, &Hook) -> bool,
 ) -> Vec<(&'a Hook, &'a Hook, &'static Event)> {
-    let (mut earlier, mut pairs) = (FxHashMap::<_, Vec<&Hook>>::default(), Vec::new());
+    let (mut earlier, mut pairs) = (FxHashMap::<_, SmallVec<[&Hook; 2]>>::default(), Vec::new());
+    earlier.reserve(context.config.hooks.len());
     for (key, hook, event) in hooks {
         let others = earlier.entry((key, event.name)).or_default();
         let other = others.iter().find(|other| context.can_both_fire(other, hook, event) && clashes(other, hook));

@@ -27,7 +27,11 @@ fn check(context: &Context, findings: &mut Findings) {
     let keyed =
         context.runs_with_event().filter(|(run, _)| run.hook.state == State::Active).filter_map(|(run, event)| {
             let launch = only_script(run)?;
-            Some(((&launch.file.as_ref()?.path, &launch.arguments, run.hook.handler.condition()), run.hook, event))
+            Some((
+                (launch.file.as_ref()?.path.as_os_str(), &launch.arguments, run.hook.handler.condition()),
+                run.hook,
+                event,
+            ))
         });
     let both_run = |a: &Hook, b: &Hook| a.file.pool() != b.file.pool() || a.handler.action() != b.handler.action();
     for (first, second, event) in super::overlapping(keyed, context, both_run) {
@@ -48,7 +52,8 @@ fn only_script<'a>(run: &'a Run) -> Option<&'a Launch> {
     let launch = facts.launches.iter().find(|launch| launch.is_in_command)?;
     // An `=` outside the arguments sets a variable, which may make the script do something else.
     let in_arguments: usize = launch.arguments.iter().flatten().map(|it| it.matches('=').count()).sum();
-    let is_plain =
-        !facts.is_compound && run.strings().map(|(_, text)| text.matches('=').count()).sum::<usize>() == in_arguments;
+    let is_plain = !facts.is_compound
+        && run.strings().map(|(_, text)| memchr::memchr_iter(b'=', text.as_bytes()).count()).sum::<usize>()
+            == in_arguments;
     (is_plain && launch.arguments.iter().all(Option::is_some)).then_some(launch)
 }

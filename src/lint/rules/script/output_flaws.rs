@@ -75,13 +75,14 @@ fn wrong_value(object: &Json, fields: &[(&str, Type)], event: &Event) -> Option<
         let is_wrong = |value: &&Json| {
             !accepts(wanted, value) && (values.len() == 1 || value.as_str().is_some_and(|it| !it.is_empty()))
         };
+        let place = values.iter().find(is_wrong)?.place;
         let message = format!("Claude Code rejects this whole output: `{name}` must be {wanted}");
         let help = if name.ends_with("ecision") {
             how_to_block(event)
         } else {
             "correct the value, or leave the field out".into()
         };
-        Some(Flaw::new(values.iter().find(is_wrong)?.place, message, help))
+        Some(Flaw::new(place, message, help))
     })
 }
 
@@ -99,11 +100,11 @@ fn accepts(wanted: &Type, value: &Json) -> bool {
 }
 
 fn in_specific(specific: &Json, output: &Json, event: &Event) -> Option<Flaw> {
-    let add_name = format!(r#"write `"hookEventName": "{}"` in it"#, event.name);
+    let add_name = || format!(r#"write `"hookEventName": "{}"` in it"#, event.name);
     let names = specific.find(&["hookEventName"]);
     if names.is_empty() && specific.is_closed_object() {
         let message = format!("Claude Code rejects this whole output: `{SPECIFIC}` has no `hookEventName`");
-        return Some(Flaw::new(output.member(SPECIFIC)?.place, message, add_name));
+        return Some(Flaw::new(output.member(SPECIFIC)?.place, message, add_name()));
     }
     if names.iter().all(|name| name.as_str().is_some_and(|name| name != event.name))
         && let Some(name) = names.first()
@@ -111,7 +112,7 @@ fn in_specific(specific: &Json, output: &Json, event: &Event) -> Option<Flaw> {
         return Some(Flaw::new(
             name.place,
             format!("this output is dropped: it names another event than {}", event.name),
-            add_name,
+            add_name(),
         ));
     }
     let behaviors = specific.find(&["decision", "behavior"]);
@@ -197,7 +198,6 @@ fn at_top_level(member: &JsonMember, output: &Json, event: &Event) -> Option<Fla
         "permissionDecision" if !is_refused => {
             ignored(&format!("{} does not read `{key}`", event.name), how_to_block(event))
         }
-
         _ if key == "additionalContext" || INVENTED.contains(&key) => {
             let is_text =
                 matches!(key, "message" | "feedback" | "context" | "output" | "warning" | "additionalContext");

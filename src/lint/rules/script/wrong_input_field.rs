@@ -5,6 +5,7 @@ use crate::lint::{Context, Findings, Rule, Run, Severity};
 use crate::script::Field;
 use crate::text::closest;
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 pub static RULE: Rule = Rule {
     name: "wrong-input-field",
@@ -88,17 +89,19 @@ fn is_particular(field: &Field) -> bool {
     !COMMON_INPUT.contains(&&*field.path[0])
 }
 
+/// For each of some tools.
+type Fields = SmallVec<[&'static [&'static str]; 4]>;
+
 /// The fields of `tool_input`, if the hook's matcher names only tools whose input is known in full.
-fn tool_fields<'a>(run: &Run<'a>, context: &Context<'a>) -> Option<Vec<&'static str>> {
+fn tool_fields<'a>(run: &Run<'a>, context: &Context<'a>) -> Option<Fields> {
     let Matcher::Names(names) = context.matcher(run.hook) else { return None };
     // Scripts for Edit mostly still provide for MultiEdit, which it has replaced.
     let former = names.iter().any(|name| name == "Edit").then_some("MultiEdit");
-    let fields: Option<Vec<_>> = names.iter().map(String::as_str).chain(former).map(tool::input_fields).collect();
-    Some(fields?.concat())
+    names.iter().map(String::as_str).chain(former).map(tool::input_fields).collect()
 }
 
-fn everyday_tool_fields() -> Vec<&'static str> {
-    ["Bash", "Edit", "Write"].into_iter().filter_map(tool::input_fields).flatten().copied().collect()
+fn everyday_tool_fields() -> Fields {
+    ["Bash", "Edit", "Write"].into_iter().filter_map(tool::input_fields).collect()
 }
 
 fn is_sent<'a>(field: &Field, run: &Run<'a>, context: &Context<'a>) -> bool {
@@ -106,8 +109,11 @@ fn is_sent<'a>(field: &Field, run: &Run<'a>, context: &Context<'a>) -> bool {
     event.has_input(&field.path[0])
         && match field.path.get(1).filter(|_| &*field.path[0] == "tool_input") {
             Some(name) => tool_fields(run, context).map_or_else(
-                || crate::text::same_but_for_case(name, everyday_tool_fields()).is_none_or(|known| known == &**name),
-                |fields| fields.contains(&&**name),
+                || {
+                    crate::text::same_but_for_case(name, everyday_tool_fields().concat())
+                        .is_none_or(|known| known == &**name)
+                },
+                |fields| fields.iter().any(|fields| fields.contains(&&**name)),
             ),
             None => true,
         }
@@ -121,6 +127,6 @@ fn meant_by<'a>(field: &Field, run: &Run<'a>, event: &Event, context: &Context<'
     };
     let top: Vec<_> = event.input.iter().map(|row| row.0).chain(COMMON_INPUT.iter().copied()).collect();
     let of_tool =
-        || among(&tool_fields(run, context).unwrap_or_else(everyday_tool_fields)).filter(|_| event.has_tool());
+        || among(&tool_fields(run, context).unwrap_or_else(everyday_tool_fields).concat()).filter(|_| event.has_tool());
     among(&top).filter(|_| field.path.len() == 1).map(Into::into).or_else(|| Some(format!("tool_input.{}", of_tool()?)))
 }
