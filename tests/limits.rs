@@ -122,6 +122,16 @@ fn deep_code_does_not_overflow_the_stack() {
 }
 
 #[test]
+fn code_that_makes_ever_more_values_is_given_up_on() {
+    let members: String = (0..64).map(|number| format!("k{number}: 1, ")).collect();
+    let code =
+        format!("let a = {{{members}}}; function f() {{ {} }} {}", "a = {...a, ...a};".repeat(200), "f();".repeat(200));
+    // An analysis that got to the end would report the output.
+    let sandbox = with_script("node", "a.js", &format!("{code} console.log('{{\"decision\": \"no\"}}')"));
+    assert_eq!(sandbox.alarms(), [] as [String; 0]);
+}
+
+#[test]
 fn many_hooks_are_added_to_many_groups_once() {
     let [old, new] = ["ls", "echo"].map(|program| many_groups(|index| format!("M{index}"), program));
     let sandbox = Sandbox::with(&[(SETTINGS, &old), ("new.json", &new)]);

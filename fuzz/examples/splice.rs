@@ -50,8 +50,7 @@ fn check_toggle(config: &Config, hook: &Hook, before: &[u8]) {
     let Some(off) = planned(edit::set_enabled(config, &[hook], false)) else { return };
     let disabled = off.preview(config).unwrap();
     let on = planned(edit::set_enabled(&disabled, &[&disabled.hooks[hook.index]], true));
-    // The blanks inside an empty `{ }` cannot be told from those that came with the `if`.
-    if !off.files.is_empty() && !hook.handler.node.all_members().is_empty() {
+    if !off.files.is_empty() {
         assert_eq!(bytes_after(&on.unwrap()), before, "enable did not undo disable");
     }
 }

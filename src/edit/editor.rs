@@ -155,6 +155,16 @@ impl Editor {
             Some(old) => layout::replace(&self.document, old, json),
             None => layout::append(&self.document, self.expect(object)?, &[member(key, json)]),
         };
+        self.apply_member(splice, object, key, json)
+    }
+
+    /// Gives an empty object a member, and leaves its blanks where [`Self::remove`] will keep them.
+    pub fn set_first(&mut self, object: &Route, key: &str, json: &str) -> Result<()> {
+        let splice = Splice::insert(self.expect(object)?.span.start + 1, member(key, json));
+        self.apply_member(splice, object, key, json)
+    }
+
+    fn apply_member(&mut self, splice: Splice, object: &Route, key: &str, json: &str) -> Result<()> {
         let value = parse(json)?;
         self.apply(splice, object, |object| object.as_object_mut().map(|object| drop(object.insert(key.into(), value))))
     }

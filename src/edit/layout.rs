@@ -7,7 +7,7 @@ use crate::text::{Span, Splice, line_start};
 pub fn append(document: &Document, container: &Node, items: &[String]) -> Splice {
     let text = document.source();
     let style = Style::of(document);
-    let Some(last) = children(container).pop() else {
+    let Some(last) = container.child_span(container.children_before(container.span.end).wrapping_sub(1)) else {
         let inside = container.span.start + 1..container.span.end - 1;
         let is_root = document.root.as_ref().is_some_and(|root| root.span == container.span);
         let siblings_share_line = document
@@ -43,13 +43,16 @@ pub fn append(document: &Document, container: &Node, items: &[String]) -> Splice
 
 /// Takes out the item or member that holds `offset`. It is the exact inverse of [`append`].
 pub fn remove(container: &Node, offset: usize) -> Splice {
-    let children = children(container);
-    let index = children.partition_point(|child| child.end <= offset);
-    Splice::delete(match (index.checked_sub(1), children.get(index + 1)) {
-        (Some(previous), _) => children[previous].end..children[index].end,
-        (None, Some(next)) => children[index].start..next.start,
-        (None, None) => container.span.start + 1..container.span.end - 1,
-    })
+    let index = container.children_before(offset);
+    let child = container.child_span(index).unwrap_or(offset..offset);
+    Splice::delete(
+        match (index.checked_sub(1).and_then(|it| container.child_span(it)), container.child_span(index + 1)) {
+            (Some(previous), _) => previous.end..child.end,
+            (None, Some(next)) => child.start..next.start,
+            (None, None) if child.start == container.span.start + 1 => child,
+            (None, None) => container.span.start + 1..container.span.end - 1,
+        },
+    )
 }
 
 /// Puts `json` in the place of a value.
@@ -59,11 +62,6 @@ pub fn replace(document: &Document, node: &Node, json: &str) -> Splice {
     let is_inline = parent.is_some_and(|parent| is_one_line(text, &parent.span));
     let indent = Some(indentation(text, node.span.start)).filter(|_| !is_inline);
     Splice::new(node.span.clone(), Style::of(document).lay_out(json, indent))
-}
-
-fn children(container: &Node) -> Vec<Span> {
-    let members = container.all_members().iter().map(|member| member.span());
-    members.chain(container.items().iter().map(|item| item.span.clone())).collect()
 }
 
 fn is_one_line(text: &str, span: &Span) -> bool {

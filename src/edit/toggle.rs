@@ -58,7 +58,8 @@ pub fn set_enabled(config: &Config, hooks: &[&Hook], is_enabled: bool) -> Result
 fn switch_off(editor: &mut Editor, handler: &Route) -> Result<()> {
     let route = handler.key("if");
     let Some(node) = editor.get(&route)? else {
-        return editor.set(handler, "if", &quote(&condition::switched_off(None)));
+        let set = if editor.expect(handler)?.all_members().is_empty() { Editor::set_first } else { Editor::set };
+        return set(editor, handler, "if", &quote(&condition::switched_off(None)));
     };
     let Some(condition) = node.as_str() else {
         bail!("`if` on line {} is {}, not a string", editor.line_of(node.span.start), node.type_name());

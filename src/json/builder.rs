@@ -14,6 +14,8 @@ pub(super) struct Builder {
     /// Read, and waiting for its value.
     key: Option<(CompactString, Span)>,
     root: Option<Node>,
+    /// Set once the outermost bracket is closed. It is put together only at the end, as it may be opened again.
+    root_end: Option<usize>,
 }
 
 struct Open {
@@ -26,12 +28,12 @@ struct Open {
 
 impl Builder {
     pub fn depth(&self) -> usize {
-        self.open.len()
+        if self.root_end.is_some() { 0 } else { self.open.len() }
     }
 
     /// The bracket that would close what is open.
     pub fn closer(&self) -> Option<char> {
-        self.open.last().map(|open| if open.is_object { '}' } else { ']' })
+        self.open.last().filter(|_| self.root_end.is_none()).map(|open| if open.is_object { '}' } else { ']' })
     }
 
     pub fn key(&mut self, key: CompactString, span: Span) {
@@ -52,6 +54,10 @@ impl Builder {
     }
 
     pub fn close(&mut self, end: usize) {
+        if self.open.len() == 1 { self.root_end = Some(end) } else { self.assemble(end) }
+    }
+
+    fn assemble(&mut self, end: usize) {
         let Some(Open { is_object, start, first_child, key }) = self.open.pop() else { return };
         let value = match is_object {
             true => Value::object(self.members.drain(first_child..)),
@@ -61,17 +67,15 @@ impl Builder {
         self.value(Node { span: start..end, value });
     }
 
-    /// Lets more members follow in the root, if that is an object.
+    /// Lets more members follow in the root.
     pub fn reopen(&mut self) {
-        let Some(root) = self.root.take() else { return };
-        self.open(true, root.span.start);
-        self.members.extend_from_slice(root.all_members());
+        self.root_end = None;
     }
 
     /// The root. What is still open ends at `end`.
     pub fn finish(mut self, end: usize) -> Option<Node> {
         while !self.open.is_empty() {
-            self.close(end);
+            self.assemble(self.root_end.unwrap_or(end));
         }
         self.root
     }

@@ -142,11 +142,21 @@ impl Node {
         }
     }
 
+    /// How many of its members or items end at or before `offset`.
+    pub fn children_before(&self, offset: usize) -> usize {
+        self.all_members().partition_point(|member| member.node.span.end <= offset)
+            + self.items().partition_point(|item| item.span.end <= offset)
+    }
+
+    /// The text of a member, key included, or of an item.
+    pub fn child_span(&self, index: usize) -> Option<Span> {
+        self.all_members().get(index).map(Member::span).or_else(|| Some(self.items().get(index)?.span.clone()))
+    }
+
     /// The member or item whose text, key included, holds `offset`.
     pub fn child_at(&self, offset: usize) -> Option<&Node> {
-        let (members, items) = (self.all_members(), self.items());
-        let member = members.get(members.partition_point(|member| member.node.span.end <= offset));
-        let item = items.get(items.partition_point(|item| item.span.end <= offset));
+        let index = self.children_before(offset);
+        let (member, item) = (self.all_members().get(index), self.items().get(index));
         let member = member.filter(|member| member.key_span.start <= offset).map(|member| &member.node);
         member.or(item.filter(|item| item.span.start <= offset))
     }

@@ -34,7 +34,7 @@ impl<'a> Analysis<'a> {
         let run = |(hook, facts): (&'a Hook, Option<&Arc<Facts>>)| {
             Some(Run { hook, command: hook.handler.command()?, facts: facts?.clone() })
         };
-        let runs: Vec<Run> = context.hooks().zip(batch.facts(&context.scripts)).filter_map(run).collect();
+        let runs: Vec<Run> = context.hooks().zip(batch.facts(context.scripts())).filter_map(run).collect();
         let mut by_code = FxHashMap::<_, SmallVec<_>>::with_capacity_and_hasher(runs.len(), Default::default());
         for (index, run) in runs.iter().enumerate() {
             let uses = by_code.entry(run.code_key().into()).or_default();
@@ -145,7 +145,7 @@ impl<'a> Context<'a> {
             // Each thread that gets here helps, where it would otherwise wait.
             let batch =
                 self.batch.get_or_init(|| Batch::new(&self.hooks().collect::<Vec<_>>(), &self.config.environment));
-            batch.help(&self.scripts);
+            batch.help(self.scripts());
             self.analysis.get_or_init(|| Analysis::of(batch, self))
         })
     }

@@ -1,16 +1,16 @@
 //! What rules can look at. They may run on several threads.
 
-use std::ffi::OsString;
 use std::path::Path;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
+use super::Memory;
 use super::analysis::Analysis;
 use crate::claude::{Event, Matcher, Version};
 use crate::script::{Batch, Scripts};
 use crate::settings::git::Repository;
-use crate::settings::{Config, Fault, Hook, HookFile, project};
+use crate::settings::{Config, Fault, Hook, HookFile};
 use crate::text::Overlay;
 
 pub struct Context<'a> {
@@ -21,12 +21,9 @@ pub struct Context<'a> {
     pub oldest_version: Option<Version>,
     /// `--base`
     pub base: Option<&'a str>,
-    /// Those that rules have read. Their `hookctl: ignore` comments count.
-    pub(super) scripts: Scripts<'a>,
+    memory: &'a Memory,
     pub(super) batch: OnceLock<Batch<'a>>,
     pub(super) analysis: OnceLock<Analysis<'a>>,
-    /// By folder.
-    repositories: Mutex<FxHashMap<OsString, Option<Arc<Repository>>>>,
     matchers: OnceLock<FxHashMap<(&'static str, &'a str), Matcher>>,
 }
 
@@ -34,6 +31,7 @@ impl<'a> Context<'a> {
     pub fn new(
         config: &'a Config,
         overlay: &'a Overlay,
+        memory: &'a Memory,
         oldest_version: Option<Version>,
         base: Option<&'a str>,
     ) -> Self {
@@ -42,10 +40,9 @@ impl<'a> Context<'a> {
             overlay,
             oldest_version,
             base,
-            scripts: Scripts::new(overlay),
+            memory,
             batch: OnceLock::new(),
             analysis: OnceLock::new(),
-            repositories: Mutex::default(),
             matchers: OnceLock::new(),
         }
     }
@@ -83,17 +80,10 @@ impl<'a> Context<'a> {
 
     /// The git checkout that `path` lies in. Opening one takes a while, so ask late.
     pub fn repository(&self, path: &Path) -> Option<Arc<Repository>> {
-        let folder = path.parent()?;
-        let mut known = self.repositories.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(repository) = known.get(folder.as_os_str()) {
-            return repository.clone();
-        }
-        let root = project::checkout_root(folder);
-        let open = |root: &Path| {
-            known.entry(root.into()).or_insert_with(|| Repository::containing(root).map(Arc::new)).clone()
-        };
-        let repository = root.and_then(open);
-        known.insert(folder.into(), repository.clone());
-        repository
+        self.memory.repository(path.parent()?)
+    }
+
+    pub(super) fn scripts(&self) -> Scripts<'a> {
+        Scripts { overlay: self.overlay, known: &self.memory.scripts }
     }
 }

@@ -1,14 +1,17 @@
 //! Applies fixes in memory, round after round, until none is left.
 
 use std::collections::BTreeMap;
+use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use rustc_hash::FxHashMap;
 
-use super::{Edit, Finding, Fix, Options, Report, Target};
+use super::{Edit, Finding, Fix, Memory, Options, Report, Target};
 use crate::edit::{Access, Change, FileChange};
 use crate::json::Document;
 use crate::platform::real_path;
+use crate::script::Known;
 use crate::settings::{Environment, Source, project};
 use crate::text::{Files, Overlay, Splice, Text, count};
 
@@ -25,13 +28,17 @@ pub fn fix_all(targets: &[Target], options: &Options, allows_unsafe: bool) -> Re
     let mut fixer = Fixer::default();
     let mut reports = Vec::new();
     for target in targets {
-        let mut report = target.lint(&fixer.overlay, options)?;
+        let mut memory = Memory::lasting();
+        let mut report = target.lint_with(&fixer.overlay, &memory, options)?;
         for _ in 0..MAX_ROUNDS {
             let allowed = |finding: &&Finding| finding.fix.as_ref().is_some_and(|fix| fix.is_safe || allows_unsafe);
             if !fixer.round(report.findings.iter().filter(allowed), &target.environment)? {
                 break;
             }
-            report = target.lint(&fixer.overlay, options)?;
+            if memory.scripts.is_touched_by(&fixer.overlay) {
+                memory.scripts = Known::with_facts();
+            }
+            report = target.lint_with(&fixer.overlay, &memory, options)?;
         }
         reports.push(report);
     }
@@ -65,8 +72,15 @@ impl Fixer {
     fn round<'a>(&mut self, findings: impl Iterator<Item = &'a Finding>, environment: &Environment) -> Result<bool> {
         let applied_before = self.applied;
         let mut accepted: BTreeMap<&Path, Accepted> = BTreeMap::new();
+        // Asking the file system once for each file keeps a round quick.
+        let mut claims = FxHashMap::default();
         for (finding, fix) in findings.filter_map(|finding| Some((finding, finding.fix.as_ref()?))) {
-            if !self.claim(finding, fix, environment)? {
+            let is_personal = is_personal(finding, fix, environment);
+            let is_claimed = match claims.entry((fix.path.as_os_str(), is_personal)) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(new) => *new.insert(self.claim(finding, fix, is_personal, environment)?),
+            };
+            if !is_claimed {
                 continue;
             }
             self.applied += usize::from(match &fix.edit {
@@ -88,14 +102,11 @@ impl Fixer {
     }
 
     /// Whether the fix's file may be written. A cloned repository must not steer a fix to a file outside it.
-    fn claim(&mut self, finding: &Finding, fix: &Fix, environment: &Environment) -> Result<bool> {
+    fn claim(&mut self, finding: &Finding, fix: &Fix, is_personal: bool, environment: &Environment) -> Result<bool> {
         let real = real_path(&fix.path)?;
         let root = real_path(project::checkout_root(&environment.project).unwrap_or(&environment.project))?;
         let root = if root == environment.home { real_path(&environment.project)? } else { root };
         let is_inside = real.strip_prefix(root).is_ok_and(|inner| inner.iter().all(|part| part != ".git"));
-        let is_users = |path: &Path| path.starts_with(&environment.config_dir);
-        let is_personal = is_users(&fix.path)
-            && finding.hooks.iter().all(|hook| hook.file.source == Source::User || is_users(&hook.file.path));
         if !is_inside && !is_personal {
             let note = format!("{} was not fixed: it lies outside the project", environment.display(&fix.path));
             self.notes.extend(Some(note).filter(|note| !self.notes.contains(note)));
@@ -125,6 +136,13 @@ impl Fixer {
         let files = files.filter(|file| !file.is_idle() || file.access == Access::Executable).collect();
         Change { summary: format!("fixed {}", count(self.applied, "problem")), files, notes: self.notes }
     }
+}
+
+/// Whether it mends one of the user's own files for the user's own hooks.
+fn is_personal(finding: &Finding, fix: &Fix, environment: &Environment) -> bool {
+    let is_users = |path: &Path| path.starts_with(&environment.config_dir);
+    is_users(&fix.path)
+        && finding.hooks.iter().all(|hook| hook.file.source == Source::User || is_users(&hook.file.path))
 }
 
 fn accept(accepted: &mut Accepted, splices: &[Splice]) -> bool {

@@ -4,7 +4,7 @@ use anyhow::{Result, anyhow};
 use clap::ValueEnum;
 
 use super::suppression::Suppressions;
-use super::{Context, Finding, Findings, Rule, Severity, Target, rules};
+use super::{Context, Finding, Findings, Memory, Rule, Severity, Target, rules};
 use crate::claude::Version;
 use crate::parallel;
 use crate::script::Batch;
@@ -64,6 +64,10 @@ pub fn lint(targets: &[Target], options: &Options) -> Result<Report> {
 }
 
 pub fn lint_config(config: &Config, overlay: &Overlay, options: &Options) -> Result<Report> {
+    lint_with(config, overlay, &Memory::default(), options)
+}
+
+pub(super) fn lint_with(config: &Config, overlay: &Overlay, memory: &Memory, options: &Options) -> Result<Report> {
     let project = &config.environment.project;
     let team = if options.is_isolated { HookctlToml::default() } else { HookctlToml::read(overlay, project)? };
     let overrides = severity_overrides(&team)?;
@@ -73,10 +77,15 @@ pub fn lint_config(config: &Config, overlay: &Overlay, options: &Options) -> Res
         !is_in(&options.ignore)
             && if options.select.is_empty() { override_of(rule) != Some(None) } else { is_in(&options.select) }
     };
-    let context =
-        Context::new(config, overlay, options.oldest_version.or(team.min_claude_version), options.base.as_deref());
+    let context = Context::new(
+        config,
+        overlay,
+        memory,
+        options.oldest_version.or(team.min_claude_version),
+        options.base.as_deref(),
+    );
     if let Some(base) = &options.base {
-        context.repository(&project.join(".claude")).ok_or_else(|| git::unresolved(base))?.base(base)?;
+        memory.repository(project).ok_or_else(|| git::unresolved(base))?.base(base)?;
     }
     let rules: Vec<&Rule> = rules::all().filter(|rule| is_on(rule)).collect();
     let check = |&rule: &&'static Rule| {

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::projects::{self, MARKERS};
-use super::{Options, Report, lint_config};
+use super::session::lint_with;
+use super::{Memory, Options, Report, lint_config};
 use crate::platform::real_path;
 use crate::settings::{Config, Environment, Request, Source, is_plugin, project};
 use crate::text::{Overlay, absolute};
@@ -21,8 +22,15 @@ pub struct Target {
 
 impl Target {
     pub fn lint(&self, overlay: &Overlay, options: &Options) -> Result<Report> {
+        let memory = Memory::default();
+        let report = self.lint_with(overlay, &memory, options);
+        options.release(memory);
+        report
+    }
+
+    pub(super) fn lint_with(&self, overlay: &Overlay, memory: &Memory, options: &Options) -> Result<Report> {
         let config = Config::load(overlay, &self.environment, &self.request)?;
-        let mut report = lint_config(&config, overlay, options)?;
+        let mut report = lint_with(&config, overlay, memory, options)?;
         if self.only.is_empty() {
             options.release(config);
             return Ok(report);

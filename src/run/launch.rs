@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::Payload;
-use crate::json::Node;
+use crate::script::Invocation;
 use crate::settings::{Config, Hook, Source};
 use crate::shell;
 
@@ -19,8 +19,7 @@ const SHELL_PREFIX: &str = "CLAUDE_CODE_SHELL_PREFIX";
 pub fn command(hook: &Hook, config: &Config, payload: &Payload, scratch: &Path) -> Result<Command, String> {
     let environment = &config.environment;
     let cwd = payload.cwd(environment);
-    let line = hook.handler.command().and_then(Node::as_str).unwrap_or_default();
-    let args: Option<Vec<&str>> = hook.handler.args().map(|args| args.iter().filter_map(Node::as_str).collect());
+    let Invocation { command: line, args, is_powershell } = Invocation::of(&hook.handler).ok_or("it has no command")?;
     let placeholders = placeholders(hook, config);
     let holds = |text: &str| args.iter().flatten().chain([&line]).any(|word| word.contains(text));
     if let Some(name) =
@@ -54,7 +53,7 @@ pub fn command(hook: &Hook, config: &Config, payload: &Payload, scratch: &Path) 
         command = Command::new(program);
         command.args(&words[1..]);
     } else {
-        let (shell, flags) = environment.platform.shell(hook.handler.uses_powershell(), find);
+        let (shell, flags) = environment.platform.shell(is_powershell, find);
         command = Command::new(shell);
         command.args(flags).args(words);
     }

@@ -1,12 +1,9 @@
 //! Script files, each read once.
 
-use std::ffi::OsString;
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-
-use rustc_hash::FxHashMap;
+use std::sync::{Arc, OnceLock};
 
 use crate::text::{Overlay, Text, read_regular};
 use crate::{platform, shell};
@@ -82,7 +79,7 @@ pub struct File {
 }
 
 impl File {
-    fn at(path: PathBuf, overlay: &Overlay) -> Self {
+    pub(super) fn at(path: PathBuf, overlay: &Overlay) -> Self {
         let presence = match fs::metadata(&path) {
             Ok(metadata) if metadata.is_file() => Presence::File {
                 is_executable: platform::is_executable(&metadata) || overlay.made_executable.contains(&path),
@@ -113,6 +110,10 @@ impl File {
         self.text.get_or_init(read).as_ref()
     }
 
+    pub(super) fn has_been_read(&self) -> bool {
+        matches!(self.text.get(), Some(Some(_)))
+    }
+
     pub fn code(&self) -> Option<&str> {
         self.text().map(|text| text.as_str())
     }
@@ -138,47 +139,4 @@ impl File {
     pub(super) fn is_first_use(&self) -> bool {
         !self.was_used.swap(true, Ordering::Relaxed)
     }
-}
-
-/// The files met so far. Analyses that share one may run in parallel.
-#[derive(Debug)]
-pub struct Scripts<'a> {
-    overlay: &'a Overlay,
-    known: Mutex<FxHashMap<OsString, Arc<File>>>,
-}
-
-impl<'a> Scripts<'a> {
-    pub fn new(overlay: &'a Overlay) -> Self {
-        Self { overlay, known: Mutex::default() }
-    }
-
-    pub(super) fn get(&self, path: &Path) -> Arc<File> {
-        let path = normalise(path).into_os_string();
-        let known = || self.known.lock().unwrap_or_else(PoisonError::into_inner);
-        let found = known().get(&path).cloned();
-        // Other threads must not wait while the disk is asked.
-        found.unwrap_or_else(|| {
-            let file = Arc::new(File::at(path.clone().into(), self.overlay));
-            known().entry(path).or_insert(file).clone()
-        })
-    }
-
-    /// Those whose text has been read.
-    pub fn read_so_far(&self) -> Vec<Arc<File>> {
-        let known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
-        known.values().filter(|file| matches!(file.text.get(), Some(Some(_)))).cloned().collect()
-    }
-}
-
-/// Drops `.`, and each `..` that does not follow a symbolic link, so that a file has one name.
-fn normalise(path: &Path) -> PathBuf {
-    let mut normal = PathBuf::with_capacity(path.as_os_str().len());
-    for component in path.components() {
-        if component == Component::ParentDir && normal.file_name().is_some() && !normal.is_symlink() {
-            normal.pop();
-        } else {
-            normal.push(component);
-        }
-    }
-    normal
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::machine::{Machine, Value};
 use super::place::{Source, SourceId};
 use super::trees::Trees;
-use super::{Facts, Language, Origin, Place, Runner, Scripts, Taint};
+use super::{Facts, Known, Language, Origin, Place, Runner, Scripts, Taint};
 use crate::arena::Arena;
 use crate::claude::{Event, Handler};
 use crate::json::Node;
@@ -51,9 +51,16 @@ pub struct Job<'a> {
     pub roots: Roots<'a>,
 }
 
+impl<'a> Job<'a> {
+    /// Within one project, jobs with the same key have the same facts.
+    pub fn key(&self) -> (Invocation<'a>, Option<&'static str>, Option<&'a Path>) {
+        (self.invocation.clone(), self.event.map(|event| event.name), self.roots.plugin)
+    }
+}
+
 /// Analyses one handler after another in the same memory.
 pub struct Analyser<'k> {
-    files: &'k Scripts<'k>,
+    files: Scripts<'k>,
     trees: Trees<'k>,
     values: Arena,
     /// False when only the names of the scripts are wanted.
@@ -64,7 +71,7 @@ pub struct Analyser<'k> {
 const USUAL_BYTES: usize = 60 << 10;
 
 impl<'k> Analyser<'k> {
-    pub fn new(files: &'k Scripts, for_keeps: &'k Arena) -> Self {
+    pub fn new(files: Scripts<'k>, for_keeps: &'k Arena) -> Self {
         let trees = Trees::new(for_keeps, Arena::with_capacity(USUAL_BYTES));
         Self { files, trees, values: Arena::with_capacity(USUAL_BYTES), follows_files: true }
     }
@@ -87,8 +94,8 @@ impl<'k> Analyser<'k> {
 /// The script files that the handler's command names. None of them is read.
 pub fn script_files(job: &Job) -> Vec<ScriptFile> {
     let (overlay, for_keeps) = (Overlay::default(), Arena::default());
-    let files = Scripts::new(&overlay);
-    let facts = Analyser { follows_files: false, ..Analyser::new(&files, &for_keeps) }.analyse(job);
+    let files = Scripts { overlay: &overlay, known: &Known::default() };
+    let facts = Analyser { follows_files: false, ..Analyser::new(files, &for_keeps) }.analyse(job);
     let mut found = Vec::new();
     for file in facts.launches.into_iter().filter_map(|launch| launch.file) {
         let file = ScriptFile { path: file.path.clone(), exists: file.is_file() };

@@ -9,6 +9,7 @@ mod facts;
 mod files;
 mod handler;
 mod ir;
+mod known;
 mod launch;
 mod lower;
 mod machine;
@@ -26,8 +27,9 @@ mod wording;
 
 pub use cause::{Cause, Reason};
 pub use facts::*;
-pub use files::{File, Language, Presence, Scripts};
+pub use files::{File, Language, Presence};
 pub use handler::{Invocation, Roots, ScriptFile};
+pub use known::{Known, Scripts};
 pub use of_hook::{Batch, files_of, files_reached_from};
 pub use output::{Content, Json, JsonKind, JsonMember};
 pub use place::{Location, Nesting, Origin, Place};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::handler::{Analyser, Job, script_files};
-use super::{Facts, File, Invocation, Roots, ScriptFile, Scripts};
+use super::{Facts, File, Invocation, Known, Roots, ScriptFile, Scripts};
 use crate::arena::Arena;
 use crate::parallel::{self, Queue};
 use crate::settings::{Environment, Hook};
@@ -29,8 +29,7 @@ impl<'a> Batch<'a> {
         let mut jobs = Vec::with_capacity(hooks.len());
         let mut known = FxHashMap::with_capacity_and_hasher(hooks.len(), Default::default());
         let mut index_of = |job: Job<'a>| {
-            let key = (job.invocation.clone(), job.event.map(|event| event.name), job.roots.plugin);
-            *known.entry(key).or_insert_with(|| {
+            *known.entry(job.key()).or_insert_with(|| {
                 jobs.push(job);
                 jobs.len() - 1
             })
@@ -45,15 +44,15 @@ impl<'a> Batch<'a> {
     }
 
     /// Analyses until nothing is left to take.
-    pub fn help(&self, files: &Scripts) {
+    pub fn help(&self, files: Scripts) {
         let for_keeps = Arena::default();
         let mut analyser = Analyser::new(files, &for_keeps);
-        self.queue.serve(|job| Arc::new(analyser.analyse(&self.jobs[job])));
+        self.queue.serve(|job| files.facts(&self.jobs[job], || analyser.analyse(&self.jobs[job])));
     }
 
     /// For each hook, in order. Only command hooks have any.
-    pub fn facts(&self, files: &Scripts) -> impl Iterator<Item = Option<&Arc<Facts>>> {
-        let alone = |job| Arc::new(Analyser::new(files, &Arena::default()).analyse(job));
+    pub fn facts(&self, files: Scripts) -> impl Iterator<Item = Option<&Arc<Facts>>> {
+        let alone = move |job| Arc::new(Analyser::new(files, &Arena::default()).analyse(job));
         self.job_of_hook.iter().map(move |&job| job.map(|job| self.queue.output(job, || alone(&self.jobs[job]))))
     }
 }
@@ -66,8 +65,8 @@ pub fn files_of(hook: &Hook, environment: &Environment) -> Vec<ScriptFile> {
 /// For each hook those, and the files that they source, import or start.
 pub fn files_reached_from(hooks: &[&Hook], environment: &Environment) -> Vec<Vec<Arc<File>>> {
     let (overlay, batch) = (Overlay::default(), Batch::new(hooks, environment));
-    let files = Scripts::new(&overlay);
-    parallel::on_threads(Batch::threads_for(hooks.len()), || batch.help(&files));
+    let files = Scripts { overlay: &overlay, known: &Known::default() };
+    parallel::on_threads(Batch::threads_for(hooks.len()), || batch.help(files));
     let reached = |facts: &Arc<Facts>| {
         let launched = facts.launches.iter().filter_map(|launch| launch.file.as_ref());
         let mut all: Vec<_> = launched.chain(&facts.modules).cloned().collect();
@@ -75,5 +74,5 @@ pub fn files_reached_from(hooks: &[&Hook], environment: &Environment) -> Vec<Vec
         all.dedup_by(|a, b| Arc::ptr_eq(a, b));
         all
     };
-    batch.facts(&files).map(|facts| facts.map(reached).unwrap_or_default()).collect()
+    batch.facts(files).map(|facts| facts.map(reached).unwrap_or_default()).collect()
 }

@@ -11,7 +11,7 @@ use gix::bstr::BString;
 use gix::object::tree::{EntryKind, EntryMode};
 use rustc_hash::FxHashMap;
 
-use super::project;
+use super::{IgnoreRules, project};
 use crate::platform::real_path;
 use crate::text::{Files, MAX_FILE_BYTES, Text, absolute, with_slashes};
 
@@ -54,16 +54,14 @@ impl Repository {
     }
 
     pub fn is_ignored(&self, path: &Path) -> bool {
-        let check = || {
-            let git = self.git();
-            let index = gix::index::State::new(git.object_hash());
-            let mut rules = git.excludes(&index, None, Default::default()).ok()?;
-            Some(rules.at_path(path.strip_prefix(&self.root).ok()?, None).ok()?.is_excluded())
-        };
-        // gix would wait for ever on a FIFO.
-        let folders = path.ancestors().skip(1).take_while(|folder| folder.starts_with(&self.root));
-        let mut rule_files = folders.map(|folder| folder.join(".gitignore")).chain([self.private_ignore_file()]);
-        rule_files.all(|file| file.is_file() || !file.exists()) && check().unwrap_or(false)
+        let Ok(names) = path.strip_prefix(&self.root) else { return false };
+        let mut rules = IgnoreRules::default().with_file(&self.private_ignore_file(), &self.root);
+        let mut reached = self.root.clone();
+        names.iter().any(|name| {
+            rules = std::mem::take(&mut rules).entering(&reached);
+            reached.push(name);
+            rules.name(&reached, reached != path)
+        })
     }
 
     /// The file of ignore rules that this clone does not share.

@@ -26,6 +26,18 @@ fn disable_keeps_the_id_and_enable_restores_the_bytes() {
 }
 
 #[test]
+fn enable_restores_the_blanks_of_an_empty_handler() {
+    for handler in ["{}", "{ }", "{\n  }"] {
+        let original = format!("{{\"hooks\": {{\"Stop\": [{{\"hooks\": [\n  {handler}\n]}}]}}}}");
+        let sandbox = Sandbox::with(&[(SETTINGS, &original)]);
+        let id = sandbox.hooks()[0]["id"].as_str().unwrap().to_owned();
+        sandbox.hookctl(&["disable", &id]).expect(0, &["Disabled"]);
+        sandbox.hookctl(&["enable", &id]).expect(0, &["Enabled"]);
+        assert_eq!(sandbox.read(SETTINGS), original);
+    }
+}
+
+#[test]
 fn disable_names_a_copy_that_still_runs() {
     let text = settings("Stop", "", &[command("true")]);
     let sandbox = Sandbox::with(&[(USER, &text), (LOCAL, &text)]);

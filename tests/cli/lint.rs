@@ -171,6 +171,39 @@ fn fixes_give_the_file_that_was_meant() {
 }
 
 #[test]
+fn a_script_is_judged_anew_once_it_is_fixed() {
+    let guard = settings("PreToolUse", "bash", &[command("\"$CLAUDE_PROJECT_DIR\"/a.sh")]);
+    let sandbox = Sandbox::with(&[(SETTINGS, &guard), ("a.sh", "#!/bin/sh\r\ncd $CLAUDE_PROJECT_DIR\r\n")]);
+    sandbox.chmod("a.sh", 0o644);
+    sandbox.hookctl(&["lint", "--fix"]).expect(0, &["Fixed 4 problems", "No problems found"]);
+    assert_eq!(sandbox.read("a.sh"), "#!/bin/sh\ncd \"$CLAUDE_PROJECT_DIR\"\n");
+}
+
+#[test]
+fn many_hooks_get_the_findings_that_each_gets_alone() {
+    let scripts = [
+        ("bash", "sh", "jq -r .tool_input.command | grep -q rm && { echo Blocked >&2; exit 1; }; exit 0"),
+        ("python3", "py", "import json, sys\nif 'rm' in json.load(sys.stdin)['tool_input']['cmd']: sys.exit(2)"),
+        ("node", "js", "console.log(JSON.stringify({decision: 'deny'}))"),
+    ];
+    let rules_of = |copies: usize| {
+        let sandbox = Sandbox::new();
+        let handler = |(number, (program, extension, code)): (usize, &(&str, &str, &str))| {
+            sandbox.write(&format!("{number}.{extension}"), code);
+            command(&format!("{program} \"$CLAUDE_PROJECT_DIR\"/{number}.{extension}"))
+        };
+        let handlers: Vec<_> = scripts.iter().cycle().take(3 * copies).enumerate().map(handler).collect();
+        sandbox.write(SETTINGS, settings("PreToolUse", "Bash|PowerShell", &handlers));
+        let mut rules = sandbox.alarms();
+        rules.sort();
+        rules
+    };
+    let alone = rules_of(1);
+    assert_eq!(alone, ["exit-1-for-policy", "ignored-output", "wrong-input-field"]);
+    assert_eq!(rules_of(40), alone.iter().flat_map(|rule| [rule; 40]).cloned().collect::<Vec<_>>());
+}
+
+#[test]
 fn unsafe_fixes_need_their_flag() {
     let text = format!("// why\n{}", settings("PreToolUse", "Bash(git *)", &[command("true")]));
     let sandbox = Sandbox::with(&[(SETTINGS, &text)]);

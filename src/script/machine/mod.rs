@@ -50,7 +50,7 @@ pub struct Machine<'a, 'k> {
     pub jumps: Vec<Jump<'a>>,
     pub event: Option<&'static Event>,
     pub roots: Roots<'a>,
-    pub files: &'a Scripts<'a>,
+    pub files: Scripts<'a>,
     /// False when only the names of the scripts are wanted.
     pub follows_files: bool,
     /// The functions and files that are running, so that recursion is not followed.
@@ -107,7 +107,7 @@ impl<'a, 'k> Machine<'a, 'k> {
     pub fn new(
         event: Option<&'static Event>,
         roots: Roots<'a>,
-        files: &'a Scripts<'a>,
+        files: Scripts<'a>,
         trees: &'a Trees<'k>,
         arena: &'a Arena,
     ) -> Self {

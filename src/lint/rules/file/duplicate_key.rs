@@ -39,9 +39,10 @@ fn check(context: &Context, findings: &mut Findings) {
 
 fn visit(file: &HookFile, node: &Node, findings: &mut Findings) {
     let mut earlier: FxHashMap<&str, &Member> = FxHashMap::default();
+    let has_two_matchers = node.all_members().iter().any(|other| other.is_replaced && other.key == "matcher");
     for later in node.all_members() {
         if let Some(first) = earlier.remove(later.key.as_str()) {
-            report(file, node, first, later, findings);
+            report(file, node, [first, later], has_two_matchers, findings);
         }
         if later.is_replaced {
             earlier.insert(&later.key, later);
@@ -51,7 +52,13 @@ fn visit(file: &HookFile, node: &Node, findings: &mut Findings) {
     node.items().iter().for_each(|item| visit(file, item, findings));
 }
 
-fn report(file: &HookFile, object: &Node, first: &Member, later: &Member, findings: &mut Findings) {
+fn report(
+    file: &HookFile,
+    object: &Node,
+    [first, later]: [&Member; 2],
+    has_two_matchers: bool,
+    findings: &mut Findings,
+) {
     let before = |offset| file.entries.partition_point(|entry| entry.span().start < offset);
     let holds_hooks = |held: &Member| before(held.node.span.end).saturating_sub(before(held.node.span.start));
     let (key, lost) = (&first.key, holds_hooks(first));
@@ -66,7 +73,6 @@ fn report(file: &HookFile, object: &Node, first: &Member, later: &Member, findin
     finding.severity(severity).related(Place::new(file, &first.key_span), "replaced").help(format!("keep one `{key}`"));
     let Some(rewriter) = Rewriter::of(file) else { return };
     let drop_first = layout::remove(object, first.key_span.start);
-    let has_two_matchers = object.all_members().iter().any(|other| other.key == "matcher" && other.is_replaced);
     match merge(&rewriter, object, first, later).filter(|_| key != "args" && !has_two_matchers) {
         _ if is_same => finding.safe_fix("remove one", vec![drop_first]),
         Some(splices) if key == "hooks" || lost + holds_hooks(later) > 0 => finding.safe_fix("merge the two", splices),
