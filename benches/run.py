@@ -136,8 +136,10 @@ def scale(hookctl: str, root: Path) -> None:
 def main() -> None:
     if len(sys.argv) < 2:
         sys.exit(__doc__)
-    hookctl, tables = os.path.abspath(sys.argv[1]), {table.__name__: table for table in (lint, commands, scale)}
+    tables = {table.__name__: table for table in (lint, commands, scale)}
     with tempfile.TemporaryDirectory() as folder:
+        # As an installer does. Linux maps a file that the linker has just written in smaller pieces.
+        hookctl = shutil.copy(sys.argv[1], folder)
         path = os.environ["PATH"]
         os.environ.clear()
         os.environ.update(PATH=path, HOME=f"{folder}/home", HOOKCTL_MANAGED_DIR=f"{folder}/managed", TERM="xterm")

@@ -132,6 +132,14 @@ fn code_that_makes_ever_more_values_is_given_up_on() {
 }
 
 #[test]
+fn long_chains_and_long_lines_of_long_words_are_given_up_on() {
+    let words = format!("a={}; b=$a-; ls {}", "x".repeat(60_000), "\"$b\" ".repeat(100_000));
+    for code in ["a && ".repeat(100_000) + "a", words] {
+        with_script("bash", "a.sh", &code).hookctl(&["lint"]).expect(0, &["Checked 1 hook"]);
+    }
+}
+
+#[test]
 fn many_hooks_are_added_to_many_groups_once() {
     let [old, new] = ["ls", "echo"].map(|program| many_groups(|index| format!("M{index}"), program));
     let sandbox = Sandbox::with(&[(SETTINGS, &old), ("new.json", &new)]);

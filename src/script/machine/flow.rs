@@ -1,7 +1,7 @@
 //! Control flow: forks, loops, jumps and exits.
 
 use super::state::{Path, State};
-use super::{Kind, Machine, Side, Truth, Value};
+use super::{Kind, MAX_MARKS, Machine, Side, Truth, Value};
 use crate::script::cause::Question;
 use crate::script::marks::{Mark, Marks};
 use crate::script::{Cause, Ending, Exit, Place, Reason, Status, Taint};
@@ -32,6 +32,9 @@ impl<'a> Machine<'a, '_> {
     pub fn fork(&mut self, condition: &Value<'a>, mut arm: impl FnMut(&mut Self, bool) -> Value<'a>) -> Value<'a> {
         if !self.state.is_live {
             return Value::default();
+        }
+        if self.is_exhausted() {
+            return self.give_up(Place::default());
         }
         let (condition, cause) = (self.state.narrow(condition), self.state.cause);
         self.facts.consults_files |= condition.taint.has(Taint::FILE);
@@ -120,7 +123,8 @@ impl<'a> Machine<'a, '_> {
                 live += 1;
             }
         }
-        let paths = &mut paths[..live];
+        self.facts.is_partial |= live > MAX_MARKS.0 as usize;
+        let paths = &mut paths[..live.min(MAX_MARKS.0 as usize)];
         if paths.len() <= 1 {
             let (state, value) = paths.first_mut().map(std::mem::take).unwrap_or_default();
             self.state = state;

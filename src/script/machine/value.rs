@@ -151,6 +151,7 @@ impl<'a> Value<'a> {
         values.into_iter().for_each(|value| {
             taint |= value.taint;
             match value.kind {
+                _ if pieces.len() > MAX_PIECES => {}
                 Kind::Text(inner) => pieces.extend_from_slice(inner),
                 _ if value.is_empty() => {}
                 _ => pieces.push(value),
@@ -178,6 +179,13 @@ impl<'a> Value<'a> {
     /// Whether it is certainly no text at all.
     pub fn is_empty(&self) -> bool {
         matches!(&self.kind, Kind::Absent) || matches!(&self.kind, Kind::Str(text) if text.is_empty())
+    }
+
+    /// The steps that it takes to go through the words that it makes on a command line.
+    pub fn weight(&self) -> usize {
+        let words = if let Kind::List(items) = self.kind { items } else { std::slice::from_ref(self) };
+        let bytes = |piece: &Self| size_of::<Self>() + if let Kind::Str(text) = piece.kind { text.len() } else { 0 };
+        words.iter().flat_map(Self::pieces).map(bytes).sum::<usize>() / 256
     }
 
     pub fn pieces(&self) -> &[Self] {

@@ -50,10 +50,18 @@ impl<'a> Machine<'a, '_> {
     }
 
     fn expand_word(&mut self, word: &Word<'a>, splitting_matters: bool) -> Value<'a> {
-        self.spend(word.parts.len());
+        let value = self.expand_parts(word, splitting_matters);
+        self.spend(word.parts.len() + value.weight());
+        value
+    }
+
+    fn expand_parts(&mut self, word: &Word<'a>, splitting_matters: bool) -> Value<'a> {
         let place = self.place(&word.span);
         let mut pieces = self.arena.growing(if word.parts.len() > 1 { word.parts.len() } else { 0 });
         for part in word.parts {
+            if self.is_exhausted() {
+                return self.give_up(place);
+            }
             let place = self.place(&part.span);
             match part.literal().and_then(|text| text.strip_prefix('~')) {
                 Some(rest)
