@@ -15,6 +15,8 @@ use crate::text::{Text, short_hash};
 const FORMAT_VERSION: u32 = 1;
 const MAX_RECORDS: usize = 200;
 const MAX_TOTAL_BYTES: u64 = 64 << 20;
+/// Room is left for a whole history of records this small, so that one is added without weighing the others.
+const SMALL_BYTES: u64 = 40 << 10;
 /// A record's file name lists its files, so that one can be found without reading them all.
 const MAX_FILES_IN_NAME: usize = 20;
 
@@ -100,34 +102,23 @@ impl History {
     /// The files of the records, the newest first.
     fn paths(&self) -> Vec<PathBuf> {
         let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
-        let mut paths: Vec<PathBuf> =
-            entries.map(|entry| entry.path()).filter(|path| number_of(path).is_some()).collect();
-        paths.sort_by(|a, b| b.as_os_str().cmp(a.as_os_str()));
-        paths
+        let mut names: Vec<_> =
+            entries.map(|it| it.file_name()).filter(|name| number_of(name.as_ref()).is_some()).collect();
+        names.sort_unstable();
+        names.iter().rev().map(|name| self.folder.join(name)).collect()
     }
 
-    /// Returns where the record now is.
-    pub fn push(&self, record: &Record) -> Result<PathBuf> {
+    pub fn push(&self, record: &Record) -> Result<Pushed> {
         platform::create_private_dir(&self.folder)?;
-        let number = self.paths().first().and_then(|newest| number_of(newest)).map_or(1, |number| number + 1);
+        let (older, json) = (self.paths(), serde_json::to_vec(record)?);
+        let number = older.first().and_then(|newest| number_of(newest)).map_or(1, |number| number + 1);
         let tags: String = record.files.iter().take(MAX_FILES_IN_NAME).map(|file| tag(&file.path)).collect();
         let path = self.folder.join(format!("{number:010}{tags}.json"));
         let _ = fs::remove_file(self.folder.join("new"));
         let mut temporary = tempfile::Builder::new().prefix("new").rand_bytes(0).tempfile_in(&self.folder)?;
-        temporary.as_file_mut().write_all(&serde_json::to_vec(record)?)?;
+        temporary.as_file_mut().write_all(&json)?;
         temporary.persist(&path).map_err(|failure| failure.error)?;
-        Ok(path)
-    }
-
-    /// Forgets the oldest records beyond the limits. The newest always stays.
-    pub fn prune(&self) {
-        let mut total = 0;
-        for (index, path) in self.paths().iter().enumerate() {
-            total += fs::metadata(path).map_or(0, |metadata| metadata.len());
-            if index >= MAX_RECORDS || index > 0 && total > MAX_TOTAL_BYTES {
-                let _ = fs::remove_file(path);
-            }
-        }
+        Ok(Pushed { path, bytes: json.len() as u64, older })
     }
 
     /// The newest record about this project or the user's settings, and where it is.
@@ -154,6 +145,33 @@ impl History {
     }
 }
 
+/// The newest record, until its change has been made or has failed.
+pub struct Pushed {
+    path: PathBuf,
+    bytes: u64,
+    /// The newest first.
+    older: Vec<PathBuf>,
+}
+
+impl Pushed {
+    pub fn withdraw(self) {
+        let _ = fs::remove_file(self.path);
+    }
+
+    /// Forgets the oldest records beyond the limits.
+    pub fn keep(self) {
+        let mut total = self.bytes;
+        for (index, path) in self.older.iter().enumerate() {
+            if self.bytes > SMALL_BYTES {
+                total += fs::metadata(path).map_or(0, |metadata| metadata.len());
+            }
+            if index + 1 >= MAX_RECORDS || total > MAX_TOTAL_BYTES - SMALL_BYTES * MAX_RECORDS as u64 {
+                let _ = fs::remove_file(path);
+            }
+        }
+    }
+}
+
 fn tag(path: &Path) -> String {
     format!("-{}", short_hash(&path.to_string_lossy()))
 }
@@ -172,4 +190,24 @@ fn read(path: &Path) -> Result<Record> {
     ensure!(version == FORMAT_VERSION, "it has format version {version}, which needs a newer hookctl");
     // The parser's message could quote a secret.
     serde_json::from_slice(&bytes).ok().context("it is damaged")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_oldest_records_go_beyond_the_number_or_the_size() {
+        let folder = tempfile::tempdir().unwrap();
+        let history = History { folder: folder.path().to_owned() };
+        let add = |summary: String| {
+            let record = Record { version: 1, summary, project: None, files: Vec::new(), folders: Vec::new() };
+            history.push(&record).unwrap().keep();
+            history.paths().iter().filter_map(|path| number_of(path)).collect::<Vec<_>>()
+        };
+        (0..202).for_each(|_| drop(add(String::new())));
+        assert!(add(String::new()).into_iter().eq((4..=203).rev()));
+        fs::File::create(&history.paths()[2]).unwrap().set_len(MAX_TOTAL_BYTES).unwrap();
+        assert_eq!(add("x".repeat(SMALL_BYTES as usize)), [204, 203, 202]);
+    }
 }

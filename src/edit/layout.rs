@@ -65,13 +65,16 @@ pub fn replace(document: &Document, node: &Node, json: &str) -> Splice {
 }
 
 fn is_one_line(text: &str, span: &Span) -> bool {
-    !text[span.clone()].contains('\n')
+    memchr::memchr(b'\n', text[span.clone()].as_bytes()).is_none()
 }
 
 fn indentation(text: &str, offset: usize) -> &str {
     let line = &text[line_start(text, offset)..];
     &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }
+
+/// Each fix asks for the style, so it must not take a search of the whole file.
+const MAX_LINES_FOR_STYLE: usize = 100;
 
 struct Style {
     newline: &'static str,
@@ -88,13 +91,12 @@ impl Style {
         let first = document.root.as_ref().and_then(|root| root.all_members().first());
         let colon = first.map(|member| &text[member.key_span.end..member.node.span.start]);
         let colon = colon.filter(|colon| !colon.contains('\n')).unwrap_or(": ");
-        let indented = text.lines().skip(1).find(|line| line.starts_with([' ', '\t']) && !line.trim().is_empty());
+        let starts = (1..MAX_LINES_FOR_STYLE).map_while(|index| document.text.lines().start(index));
+        let has_text = |line: &str| line.trim_start_matches([' ', '\t', '\r']).starts_with(|next| next != '\n');
+        let indented = starts.map(|start| &text[start..]).find(|line| line.starts_with([' ', '\t']) && has_text(line));
+        let has_crlf = document.text.lines().start(1).is_some_and(|second| text[..second].ends_with("\r\n"));
         Self {
-            newline: if text.split_inclusive('\n').next().is_some_and(|line| line.ends_with("\r\n")) {
-                "\r\n"
-            } else {
-                "\n"
-            },
+            newline: if has_crlf { "\r\n" } else { "\n" },
             unit: indented.map_or("  ", |line| indentation(line, 0)).to_owned(),
             colon: colon.to_owned(),
             comma: if colon.ends_with(' ') { ", " } else { "," }.to_owned(),

@@ -38,16 +38,17 @@ impl<'a> Writer<'a> {
             return Ok(());
         }
         let writes = prepare(change, self.environment)?;
-        let history = History::of(self.environment);
         // The record comes first, so that a change cut short can be undone too.
         let record = Record::of(&change.summary, &writes, self.environment);
-        let saved = history.push(&record).context("cannot save the undo record, so nothing was written")?;
+        let saved = History::of(self.environment)
+            .push(&record)
+            .context("cannot save the undo record, so nothing was written")?;
         if let Err(error) = self.perform(&writes) {
-            let _ = fs::remove_file(saved);
+            saved.withdraw();
             remove_empty_folders(&record.folders);
             return Err(error);
         }
-        history.prune();
+        saved.keep();
         Ok(())
     }
 

@@ -105,7 +105,7 @@ pub(super) fn lint_with(config: &Config, overlay: &Overlay, memory: &Memory, opt
         finding.severity = override_of(finding.rule).flatten().unwrap_or(finding.severity);
     }
     let is_wanted = |source| options.sources.is_empty() || options.sources.contains(&source);
-    findings.retain(|finding| is_wanted(source_of(finding, config)));
+    findings.retain(|finding| options.sources.is_empty() || is_wanted(source_of(finding, config)));
     merge_equal(&mut findings);
     Ok(Report {
         findings,

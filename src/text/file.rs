@@ -84,7 +84,11 @@ impl Text {
     }
 
     pub fn position(&self, offset: usize) -> Position {
-        self.lines.get_or_init(|| Lines::new(&self.text)).position(&self.text, offset)
+        self.lines().position(&self.text, offset)
+    }
+
+    pub fn lines(&self) -> &Lines {
+        self.lines.get_or_init(|| Lines::new(&self.text))
     }
 
     /// Applies splices that do not overlap. Bytes outside them stay, even invalid ones.

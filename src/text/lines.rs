@@ -31,6 +31,11 @@ impl Lines {
         }
     }
 
+    /// Where the line of this index starts.
+    pub fn start(&self, index: usize) -> Option<usize> {
+        self.starts.get(index).copied()
+    }
+
     pub fn position(&self, text: &str, offset: usize) -> Position {
         let offset = offset.min(text.len());
         let line = self.starts.partition_point(|&start| start <= offset);
