@@ -25,13 +25,13 @@ KINDS = [
     ("PreToolUse", "Bash|PowerShell", "guard.sh"),
     ("PreToolUse", "Edit|Write", "protect.py"),
     ("PostToolUse", "Edit|Write", "format.sh"),
-    ("UserPromptSubmit", "", "context.js"),
+    ("UserPromptSubmit", None, "context.js"),
 ]
 ROUNDS = 5
 
 
 def make_project(folder: Path, handlers: int) -> Path:
-    """A committed project in which every handler has a script of its own."""
+    """A committed project in which every handler has a script of its own. Neither linter reports anything."""
     scripts = folder / ".claude/hooks"
     scripts.mkdir(parents=True)
     hooks: dict[str, list[dict]] = {}
@@ -41,7 +41,7 @@ def make_project(folder: Path, handlers: int) -> Path:
         script.write_text(f"{(SCRIPTS / name).read_text()}{'//' if name.endswith('js') else '#'} {number}\n")
         script.chmod(0o755)
         handler = {"type": "command", "command": f'"$CLAUDE_PROJECT_DIR"/.claude/hooks/{script.name}', "timeout": 30}
-        hooks.setdefault(event, []).append({"matcher": matcher, "hooks": [handler]})
+        hooks.setdefault(event, []).append(({"matcher": matcher} if matcher else {}) | {"hooks": [handler]})
     (folder / ".claude/settings.json").write_text(json.dumps({"hooks": hooks}, indent=2) + "\n")
     identity = ["-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0"]
     for words in (["init", "-q", "--template="], ["add", "-A"], ["commit", "-qm", "hooks"]):

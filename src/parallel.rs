@@ -50,7 +50,7 @@ pub fn map<'a, Item: Sync, Output: Send + Sync>(
     work: impl Fn(&'a Item) -> Output + Sync,
 ) -> Vec<Output> {
     let queue = Queue::new(items.len());
-    on_threads(threads.min(items.len()), || queue.serve(|index| work(&items[index])));
+    on_threads(threads.min(items.len()), || queue.serve(|| true, |index| work(&items[index])));
     queue.outputs.into_iter().filter_map(OnceLock::into_inner).collect()
 }
 
@@ -65,9 +65,14 @@ impl<Output> Queue<Output> {
         Self { outputs: (0..tasks).map(|_| OnceLock::new()).collect(), next: AtomicUsize::new(0) }
     }
 
-    /// Works until every task has been taken.
-    pub fn serve(&self, mut work: impl FnMut(usize) -> Output) {
-        loop {
+    /// How many tasks no thread has taken.
+    pub fn left(&self) -> usize {
+        self.outputs.len().saturating_sub(self.next.load(Ordering::Relaxed))
+    }
+
+    /// Takes one task after another, for as long as there are any and it `goes_on`.
+    pub fn serve(&self, goes_on: impl Fn() -> bool, mut work: impl FnMut(usize) -> Output) {
+        while goes_on() {
             let task = self.next.fetch_add(1, Ordering::Relaxed);
             let Some(output) = self.outputs.get(task) else { return };
             output.get_or_init(|| work(task));

@@ -1,6 +1,7 @@
 //! Analysing the hooks of a configuration.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
 
@@ -10,6 +11,9 @@ use crate::arena::Arena;
 use crate::parallel::{self, Queue};
 use crate::settings::{Environment, Hook};
 use crate::text::Overlay;
+
+/// A few usual scripts take less than this, and no second thread would pay.
+const TIME_ALONE: Duration = Duration::from_micros(600);
 
 fn job_of<'a>(hook: &'a Hook, environment: &'a Environment) -> Option<Job<'a>> {
     let roots = Roots { project: &environment.project, plugin: hook.file.plugin_root(), home: &environment.home };
@@ -43,11 +47,18 @@ impl<'a> Batch<'a> {
         hooks / 8
     }
 
-    /// Analyses until nothing is left to take.
+    /// Analyses until nothing is left to take. If the scripts turn out to be long, it starts more threads.
     pub fn help(&self, files: Scripts) {
-        let for_keeps = Arena::default();
-        let mut analyser = Analyser::new(files, &for_keeps);
-        self.queue.serve(|job| files.facts(&self.jobs[job], || analyser.analyse(&self.jobs[job])));
+        let serve = |goes_on: &dyn Fn() -> bool| {
+            let for_keeps = Arena::default();
+            let mut analyser = Analyser::new(files, &for_keeps);
+            self.queue.serve(goes_on, |job| files.facts(&self.jobs[job], || analyser.analyse(&self.jobs[job])));
+        };
+        let started = Instant::now();
+        serve(&|| started.elapsed() < TIME_ALONE || self.queue.left() < 2);
+        if self.queue.left() > 0 {
+            parallel::on_threads(self.queue.left(), || serve(&|| true));
+        }
     }
 
     /// For each hook, in order. Only command hooks have any.
