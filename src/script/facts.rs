@@ -194,7 +194,7 @@ pub struct Field {
     pub path: SmallVec<[CompactString; 2]>,
     pub place: Place,
     /// Indexes in [`Facts::fields`] of the reads that stand in for this one, as in `.a // .b`.
-    pub fallbacks: Vec<usize>,
+    pub fallbacks: SmallVec<[usize; 2]>,
 }
 
 /// A read of stdin that cannot get the event.

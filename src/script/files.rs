@@ -27,7 +27,8 @@ impl Language {
         if program.starts_with("python2") {
             return Some(Self::Other);
         }
-        Some(match program.trim_end_matches(".exe").trim_end_matches(|c: char| c.is_ascii_digit() || c == '.') {
+        let program = program.strip_suffix(".exe").unwrap_or(program);
+        Some(match program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.') {
             "sh" | "dash" => Self::Sh,
             "bash" => Self::Bash,
             "zsh" => Self::Zsh,

@@ -71,7 +71,10 @@ impl Repository {
 
     /// `None` before the first commit.
     pub fn head(&self) -> Option<Revision<'_>> {
-        Some(Revision::new(self, self.git().head_tree_id().ok()?.detach()))
+        // `head_tree_id` would unpack the commit twice.
+        let git = self.git();
+        let commit = git.find_commit(git.find_reference("HEAD").ok()?.follow_to_object().ok()?).ok()?;
+        Some(Revision::new(self, commit.tree_id().ok()?.detach()))
     }
 
     /// Where HEAD branched off from `name`, so that what has happened there since is not taken for a change here.

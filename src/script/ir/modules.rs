@@ -113,7 +113,7 @@ impl<'a> Machine<'a, '_> {
     }
 
     pub(super) fn import(&mut self, name: &'a str, place: Place) -> Value<'a> {
-        let name = name.trim_start_matches("node:");
+        let name = name.strip_prefix("node:").unwrap_or(name);
         let root = name.split(['.', '/']).next().unwrap_or_default();
         if KNOWN_MODULES.binary_search(&root).is_ok() {
             return self.library_value(name.split('/').next().unwrap_or_default(), place);

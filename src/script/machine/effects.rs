@@ -129,7 +129,7 @@ impl<'a> Machine<'a, '_> {
         }
         let path: SmallVec<[&str; 4]> = above.iter().map(|key| &**key).chain([key]).collect();
         let (taint, path) = (Taint::of_field(&path), path.into_iter().map(Into::into).collect());
-        self.facts.fields.push(Field { path, place, fallbacks: Vec::new() });
+        self.facts.fields.push(Field { path, place, fallbacks: SmallVec::new() });
         match self.event {
             // This is what lets one script serve several events and be judged for each.
             Some(event) if parent.is_none() && key == "hook_event_name" => Value::string(event.name, taint, place),
@@ -142,7 +142,7 @@ impl<'a> Machine<'a, '_> {
         let fields = &mut self.facts.fields;
         let field = |(value, _): (&Value, _)| if let Kind::Input(field) = value.kind { field } else { None };
         let reads = first.alternatives().chain(second.alternatives()).filter_map(field);
-        let group: Vec<usize> =
+        let group: SmallVec<[usize; 2]> =
             reads.flat_map(|it| fields[it].fallbacks.iter().copied().chain([it])).take(16).collect();
         if group.len() > 1 {
             group.iter().for_each(|&member| fields[member].fallbacks.clone_from(&group));

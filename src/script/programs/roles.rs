@@ -158,7 +158,7 @@ pub fn role(name: &str, arguments: &[&str]) -> Role {
         _ if QUIET.contains(&name) => Role::Quiet { changes_files: false },
         _ if EVERYDAY.contains(&name) || has(&["--version"]) => Role::Everyday,
         _ if !rewrites
-            && (CHECKERS.contains(&name.trim_end_matches("-cli"))
+            && (CHECKERS.contains(&name.strip_suffix("-cli").unwrap_or(name))
                 || FORMATTERS.contains(&name) && has(&["--check"])
                 || TASK_RUNNERS.contains(&name)
                     && (has(&["--check"]) || tasks().any(|it| CHECKING_TASKS.contains(&it)))) =>
