@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::syntax::{self, Mistake, Parsed, SyntaxError};
-use super::{Node, string, yaml};
+use super::syntax::{self, Parsed};
+use super::{Mistake, Node, SyntaxError, string, yaml};
 use crate::text::{Encoding, Span, Splice, Text};
 
 /// Real settings nest under 10 levels.

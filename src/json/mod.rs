@@ -3,6 +3,7 @@
 mod builder;
 mod credentials;
 mod document;
+mod mistake;
 mod node;
 mod secrets;
 mod string;
@@ -10,7 +11,7 @@ mod syntax;
 mod yaml;
 
 pub use document::{Dialect, Document, MAX_DEPTH, parse_strict};
+pub use mistake::{Mistake, SyntaxError};
 pub use node::{Member, Node, Sorted, Value};
 pub use secrets::{MASK, mask_secrets, mask_url, redact};
 pub use string::quote;
-pub use syntax::{Mistake, SyntaxError};

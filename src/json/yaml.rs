@@ -3,8 +3,7 @@
 use rustc_hash::FxHashMap;
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
-use super::syntax::{Mistake, SyntaxError};
-use super::{MAX_DEPTH, Member, Node, Value, string};
+use super::{MAX_DEPTH, Member, Mistake, Node, SyntaxError, Value, string};
 use crate::text::Span;
 
 /// Bounds the memory that anchors and aliases can expand to.

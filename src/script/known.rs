@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::handler::Job;
+use super::job::Job;
 use super::{Facts, File};
 use crate::text::Overlay;
 

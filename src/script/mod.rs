@@ -1,14 +1,17 @@
 //! What a hook's command and scripts do, found without running them.
 //!
-//! [`analyse`] plays the command on an abstract machine (`machine`). Shell runs on it straight from its syntax
+//! [`Batch`] plays each command on an abstract machine (`machine`). Shell runs on it straight from its syntax
 //! tree (`sh`); Python, JavaScript and jq are lowered (`lower`) to one small language first (`ir`). Whatever the
 //! language, the result is the same [`Facts`]. docs/script-analysis.md states the limits.
 
+mod analyser;
+mod batch;
 mod cause;
 mod facts;
 mod files;
 mod handler;
 mod ir;
+mod job;
 mod known;
 mod launch;
 mod lower;
@@ -25,12 +28,13 @@ pub mod variables;
 mod verdict;
 mod wording;
 
+pub use batch::Batch;
 pub use cause::{Cause, Reason};
 pub use facts::*;
 pub use files::{File, Language, Presence};
-pub use handler::{Invocation, Roots, ScriptFile};
+pub use job::{Invocation, Roots};
 pub use known::{Known, Scripts};
-pub use of_hook::{Batch, files_of, files_reached_from};
+pub use of_hook::{ScriptFile, files_of, files_reached_from};
 pub use output::{Content, Json, JsonKind, JsonMember};
 pub use place::{Location, Nesting, Origin, Place};
 pub use taint::Taint;
