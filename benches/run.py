@@ -31,7 +31,7 @@ ROUNDS = 5
 
 
 def make_project(folder: Path, handlers: int) -> Path:
-    """A committed project in which every handler has a script of its own. Neither linter reports anything."""
+    """A committed project in which every handler has a script of its own. Neither linter finds a fault in it."""
     scripts = folder / ".claude/hooks"
     scripts.mkdir(parents=True)
     hooks: dict[str, list[dict]] = {}
