@@ -124,11 +124,14 @@ fn deep_code_does_not_overflow_the_stack() {
 #[test]
 fn code_that_makes_ever_more_values_is_given_up_on() {
     let members: String = (0..64).map(|number| format!("k{number}: 1, ")).collect();
-    let code =
-        format!("let a = {{{members}}}; function f() {{ {} }} {}", "a = {...a, ...a};".repeat(200), "f();".repeat(200));
-    // An analysis that got to the end would report the output.
-    let sandbox = with_script("node", "a.js", &format!("{code} console.log('{{\"decision\": \"no\"}}')"));
-    assert_eq!(sandbox.alarms(), [] as [String; 0]);
+    let start = format!("let a = {{{members}}}; function f() {{ {} }}", "a = {...a};".repeat(200));
+    let alarms = |calls| {
+        let code = format!(r#"{start} {} console.log('{{"decision": "no"}}')"#, "f();".repeat(calls));
+        with_script("node", "a.js", &code).alarms()
+    };
+    // Both stay within the limit on steps.
+    assert_eq!(alarms(2), ["ignored-output"]);
+    assert_eq!(alarms(100), [] as [String; 0]);
 }
 
 #[test]

@@ -39,6 +39,20 @@ fn each_kind_of_change_is_named() {
 }
 
 #[test]
+fn a_changed_module_counts_for_the_hooks_that_import_it_and_other_line_ends_do_not() {
+    let sandbox = Sandbox::with(&[("rules.py", "LIMIT = 1\n")]);
+    let handler = |number: usize| {
+        sandbox.write(&format!("{number}.py"), if number < 3 { "import rules\n" } else { "import os\n" });
+        command(&format!("python3 \"$CLAUDE_PROJECT_DIR\"/{number}.py"))
+    };
+    sandbox.write(SETTINGS, settings("Stop", "", &(0..20).map(handler).collect::<Vec<_>>()));
+    sandbox.commit();
+    sandbox.write("rules.py", "LIMIT = 2\n");
+    sandbox.write("9.py", "import os\r\n");
+    sandbox.hookctl(&["diff"]).expect(0, &["script changed: rules.py", "3 hooks changed"]);
+}
+
+#[test]
 fn scripts_skills_and_broken_files_count() {
     let sandbox = committed();
     sandbox.write("lib.sh", "exit 0\n");

@@ -38,6 +38,24 @@ fn enable_restores_the_blanks_of_an_empty_handler() {
 }
 
 #[test]
+fn local_settings_are_excluded_from_git_unless_it_ignores_them_already() {
+    for (outer, inner, is_ignored) in [
+        ("", "", false),
+        (".claude/\n", "!*.json\n", true),
+        ("*.local.json\n", "", true),
+        ("*.local.json\n", "!settings.*\n", false),
+        ("", "/settings.local.json\r\n", true),
+        ("/settings.local.json\n", "", false),
+    ] {
+        let sandbox = Sandbox::with(&[(".gitignore", outer), (".claude/.gitignore", inner)]);
+        sandbox.git(&["init", "-q"]);
+        sandbox.write(".git/info/exclude", "");
+        sandbox.hookctl(&["add", "--event", "Stop", "--command", "true", "--scope", "local"]).expect(0, &["Added"]);
+        assert_eq!(sandbox.read(".git/info/exclude").is_empty(), is_ignored, "{outer:?} {inner:?}");
+    }
+}
+
+#[test]
 fn disable_names_a_copy_that_still_runs() {
     let text = settings("Stop", "", &[command("true")]);
     let sandbox = Sandbox::with(&[(USER, &text), (LOCAL, &text)]);
