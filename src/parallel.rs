@@ -1,8 +1,8 @@
 //! Sharing work among the cores. A command lasts a few milliseconds, so threads are started only as the work warrants.
 
 use std::cell::Cell;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::{self, Scope};
 
 use crate::platform::Core;
@@ -10,6 +10,11 @@ use crate::platform::Core;
 thread_local! {
     /// Whether this thread is one of several, so that the cores are taken.
     static IS_SHARING: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Goes on after a panic in another thread, which is reported when that thread is joined.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Runs `worker` on at most `threads` threads at once, this one included, and no more than there are cores.

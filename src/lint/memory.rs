@@ -2,10 +2,11 @@
 
 use std::ffi::OsString;
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 
+use crate::parallel::lock;
 use crate::script::Known;
 use crate::settings::git::Repository;
 use crate::settings::project;
@@ -25,7 +26,7 @@ impl Memory {
 
     /// The git checkout that `folder` lies in.
     pub(super) fn repository(&self, folder: &Path) -> Option<Arc<Repository>> {
-        let mut known = self.repositories.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = lock(&self.repositories);
         if let Some(repository) = known.get(folder.as_os_str()) {
             return repository.clone();
         }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -11,6 +11,7 @@ use super::{Payload, Verdict, http, launch, process, select, verdict};
 use crate::claude::handler::Kind;
 use crate::claude::outcome::{Ending, Outcome, Reply, judge};
 use crate::json::{MASK, mask_secrets};
+use crate::parallel::lock;
 use crate::settings::{Config, Hook, Source};
 
 /// Each takes three pipes, and a process commonly may hold 256 or 1,024.
@@ -103,7 +104,7 @@ fn run_all<'a>(
     let scratch = tempfile::Builder::new().prefix("hookctl").tempdir().context("cannot create a temporary folder")?;
     let input = input_line(payload, scratch.path())?;
     let queue = Mutex::new(waiting);
-    let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).pop().filter(|_| !stop.load(Ordering::Relaxed));
+    let next = || lock(&queue).pop().filter(|_| !stop.load(Ordering::Relaxed));
     let work = || {
         while let Some(step) = next() {
             step.fate = run_one(&step.hook, config, payload, &input, scratch.path(), stop);

@@ -2,12 +2,13 @@
 
 use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 
 use super::job::Job;
 use super::{Facts, File};
+use crate::parallel::lock;
 use crate::text::Overlay;
 
 #[derive(Debug, Default)]
@@ -15,10 +16,6 @@ pub struct Known {
     files: Mutex<FxHashMap<OsString, Arc<File>>>,
     /// By job, written out. Only kept where the same will be asked again.
     facts: Option<Mutex<FxHashMap<String, Arc<Facts>>>>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Known {

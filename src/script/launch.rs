@@ -305,11 +305,11 @@ fn is_installed(path: &str, name: &str, taint: Taint) -> bool {
         || path.split_inclusive('/').any(|folder| folder.ends_with("node_modules/") || folder.ends_with("venv/"))
 }
 
-fn is_one_of<'a>(word: &Value<'a>, names: &[&str]) -> bool {
+fn is_one_of(word: &Value, names: &[&str]) -> bool {
     word.as_str().is_some_and(|word| names.contains(&&*word))
 }
 
-fn language_by_name<'a>(script: &Value<'a>) -> Option<Language> {
+fn language_by_name(script: &Value) -> Option<Language> {
     Language::of_extension(&script.pieces().last()?.as_str()?)
 }
 

@@ -125,8 +125,7 @@ impl JsonMember {
 impl Content {
     /// `None` for white space alone.
     pub(super) fn of<'a>(value: &Value<'a>, cause: Cause, machine: &mut Machine<'a, '_>) -> Option<Self> {
-        let is_blank = |piece: &&Value| piece.is_empty() || piece.as_str().is_some_and(|text| text.trim().is_empty());
-        let mut pieces = value.pieces().iter().filter(|piece| !is_blank(piece));
+        let mut pieces = value.pieces().iter().filter(|piece| !piece.is_blank());
         let (first, is_alone) = (pieces.next()?, pieces.next().is_none());
         let start = first.as_str().unwrap_or_default();
         Some(match &first.kind {

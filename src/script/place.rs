@@ -20,8 +20,6 @@ pub struct Place {
 pub(super) type SourceId = u32;
 
 impl Place {
-    pub(super) const NOWHERE: Self = Self { source: 0, start: 0, end: 0 };
-
     pub(super) fn new(source: SourceId, span: &Span) -> Self {
         Self { source, start: span.start as u32, end: span.end as u32 }
     }

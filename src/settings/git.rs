@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use anyhow::{Result, anyhow};
 use gix::ObjectId;
@@ -12,6 +12,7 @@ use gix::object::tree::{EntryKind, EntryMode};
 use rustc_hash::FxHashMap;
 
 use super::{IgnoreRules, project};
+use crate::parallel::lock;
 use crate::platform::real_path;
 use crate::text::{Files, MAX_FILE_BYTES, Text, absolute, with_slashes};
 
@@ -30,7 +31,7 @@ impl Repository {
     }
 
     fn git(&self) -> MutexGuard<'_, gix::Repository> {
-        self.git.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.git)
     }
 
     /// `path` as git names it.
@@ -144,7 +145,7 @@ impl<'a> Revision<'a> {
     }
 
     fn folder(&self, (mode, id): Entry) -> Option<Arc<Folder>> {
-        let mut known = self.folders.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = lock(&self.folders);
         if mode.is_tree() && !known.contains_key(&id) {
             let git = self.repository.git();
             let tree = git.find_tree(id).ok()?;

@@ -19,8 +19,9 @@ pub fn cell(text: &str, width: usize) -> String {
 /// Users' text, made safe and wrapped after a label.
 pub fn paragraph(text: &str, width: usize, label: &str, style: Style) -> Vec<Line<'static>> {
     let label = printable(label);
-    let wrapped = wrap(&printable(&mask_secrets(text)), width.saturating_sub(label.width()).max(1), "", "");
-    let pieces = wrapped.split('\n').flat_map(|line| textwrap::wrap(line, width.saturating_sub(label.width()).max(1)));
+    let room = width.saturating_sub(label.width()).max(1);
+    let wrapped = wrap(&printable(&mask_secrets(text)), room, "", "");
+    let pieces = wrapped.split('\n').flat_map(|line| textwrap::wrap(line, room));
     let lines = pieces.enumerate().map(|(index, piece)| {
         let start = if index == 0 { label.to_string() } else { " ".repeat(label.width()) };
         Line::from_iter([start.bold(), Span::styled(piece.into_owned(), style)])

@@ -30,7 +30,7 @@ fn enable_restores_the_blanks_of_an_empty_handler() {
     for handler in ["{}", "{ }", "{\n  }"] {
         let original = format!("{{\"hooks\": {{\"Stop\": [{{\"hooks\": [\n  {handler}\n]}}]}}}}");
         let sandbox = Sandbox::with(&[(SETTINGS, &original)]);
-        let id = sandbox.hooks()[0]["id"].as_str().unwrap().to_owned();
+        let id = sandbox.ids().remove(0);
         sandbox.hookctl(&["disable", &id]).expect(0, &["Disabled"]);
         sandbox.hookctl(&["enable", &id]).expect(0, &["Enabled"]);
         assert_eq!(sandbox.read(SETTINGS), original);
@@ -59,7 +59,7 @@ fn local_settings_are_excluded_from_git_unless_it_ignores_them_already() {
 fn disable_names_a_copy_that_still_runs() {
     let text = settings("Stop", "", &[command("true")]);
     let sandbox = Sandbox::with(&[(USER, &text), (LOCAL, &text)]);
-    let ids: Vec<String> = sandbox.hooks().iter().map(|hook| hook["id"].as_str().unwrap().into()).collect();
+    let ids = sandbox.ids();
     sandbox.hookctl(&["disable", &ids[1]]).expect(0, &[&format!("a copy still runs: {} in the user scope", ids[0])]);
 }
 
@@ -130,7 +130,7 @@ fn move_keeps_unknown_fields_and_is_undone_in_one_step() {
 fn move_warns_of_a_script_that_will_be_out_of_reach() {
     let sandbox = Sandbox::new();
     sandbox.hookctl(&["add", "session-context"]).expect(0, &[]);
-    let id = sandbox.hooks()[0]["id"].as_str().unwrap().to_owned();
+    let id = sandbox.ids().remove(0);
     sandbox.hookctl(&["move", &id, "--scope", "user"]).expect(0, &["is only in this one"]);
 }
 
@@ -161,7 +161,7 @@ fn managed_and_plugin_hooks_are_read_only() {
 fn an_ambiguous_id_lists_its_candidates_and_changes_nothing() {
     let handlers: Vec<_> = (0..40).map(|number| command(&format!("echo {number}"))).collect();
     let sandbox = Sandbox::with(&[(SETTINGS, &settings("Stop", "", &handlers))]);
-    let mut ids: Vec<String> = sandbox.hooks().iter().map(|hook| hook["id"].as_str().unwrap().into()).collect();
+    let mut ids = sandbox.ids();
     ids.sort();
     let pair = ids.windows(2).find(|pair| pair[0][..1] == pair[1][..1]).unwrap();
     sandbox.hookctl(&["remove", &pair[0][..1]]).expect(2, &[&pair[0], &pair[1]]);

@@ -19,7 +19,7 @@ fn no_command_prints_a_secret_or_a_control_character() {
         ]);
         sandbox.commit();
         sandbox.write(SETTINGS, text);
-        let id = sandbox.hooks()[0]["id"].as_str().unwrap().to_owned();
+        let id = sandbox.ids().remove(0);
         let lines = [
             "show",
             "show --format json",

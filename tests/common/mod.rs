@@ -220,6 +220,10 @@ impl Sandbox {
             .unwrap()
             .to_owned()
     }
+
+    pub fn ids(&self) -> Vec<String> {
+        self.hooks().iter().map(|hook| hook["id"].as_str().unwrap().to_owned()).collect()
+    }
 }
 
 /// Settings with one group.

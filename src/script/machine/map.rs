@@ -74,7 +74,7 @@ impl<'a, T> Map<'a, T> {
         self.0.map(|node| node.branches).unwrap_or_default()
     }
 
-    pub fn is_same(self, other: Self) -> bool {
+    fn is_same(self, other: Self) -> bool {
         self.0.map(std::ptr::from_ref) == other.0.map(std::ptr::from_ref)
     }
 

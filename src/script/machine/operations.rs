@@ -99,8 +99,7 @@ impl<'a> Machine<'a, '_> {
         pieces.push(literal(text.ceil_char_boundary(done), text.len()));
         // A line break after a lone value would hide what the value is.
         pieces.retain(|piece| !piece.is_empty());
-        let is_blank = |last: &Value| last.as_str().is_some_and(|text| text.trim().is_empty());
-        pieces.truncate(pieces.len() - usize::from(pieces.last().is_some_and(is_blank)));
+        pieces.truncate(pieces.len() - usize::from(pieces.last().is_some_and(Value::is_blank)));
         Value::concat(self.arena, pieces.into_iter().chain(arguments.cloned()), place)
     }
 }

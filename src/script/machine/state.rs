@@ -103,8 +103,9 @@ impl<'a: 'p, 'p> Join<'a, 'p> {
             .for_each(|index| version(index - 1).compare(version(index), &mut |it| differing.push(it)));
         differing.sort_unstable();
         differing.dedup();
+        let unset = Value::default();
         differing.into_iter().fold(first, |joined, key| {
-            let value = self.values(|index| version(index).get(key).unwrap_or(&Value::UNKNOWN));
+            let value = self.values(|index| version(index).get(key).unwrap_or(&unset));
             joined.with(key, value, self.arena)
         })
     }

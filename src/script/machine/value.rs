@@ -85,8 +85,6 @@ pub struct Side<'a> {
 }
 
 impl<'a> Value<'a> {
-    pub const UNKNOWN: Self = Self { kind: Kind::Unknown, taint: Taint::NONE, depth: 0, place: Place::NOWHERE };
-
     // Inlined, so that nothing is left of the match where the kind is known.
     #[inline(always)]
     pub fn new(kind: Kind<'a>, taint: Taint, place: Place) -> Self {
@@ -157,11 +155,12 @@ impl<'a> Value<'a> {
                 _ => pieces.push(value),
             }
         });
-        let bytes = || pieces.iter().map(|piece| if let Kind::Str(text) = piece.kind { text.len() } else { 0 });
         match pieces.len() {
             0 => Self::string("", taint, place),
             1 => pieces[0].tainted(taint),
-            count if count > MAX_PIECES || bytes().sum::<usize>() > MAX_TEXT_BYTES => Self::unknown(taint, place),
+            count if count > MAX_PIECES || pieces.iter().map(Self::literal_length).sum::<usize>() > MAX_TEXT_BYTES => {
+                Self::unknown(taint, place)
+            }
             _ => Self::new(Kind::Text(arena.copy(&pieces)), taint, place),
         }
     }
@@ -181,10 +180,19 @@ impl<'a> Value<'a> {
         matches!(&self.kind, Kind::Absent) || matches!(&self.kind, Kind::Str(text) if text.is_empty())
     }
 
+    /// Whether it is known to be white space or nothing.
+    pub fn is_blank(&self) -> bool {
+        self.is_empty() || self.as_str().is_some_and(|text| text.trim().is_empty())
+    }
+
+    fn literal_length(&self) -> usize {
+        if let Kind::Str(text) = self.kind { text.len() } else { 0 }
+    }
+
     /// The steps that it takes to go through the words that it makes on a command line.
     pub fn weight(&self) -> usize {
         let words = if let Kind::List(items) = self.kind { items } else { std::slice::from_ref(self) };
-        let bytes = |piece: &Self| size_of::<Self>() + if let Kind::Str(text) = piece.kind { text.len() } else { 0 };
+        let bytes = |piece: &Self| size_of::<Self>() + piece.literal_length();
         words.iter().flat_map(Self::pieces).map(bytes).sum::<usize>() / 256
     }
 

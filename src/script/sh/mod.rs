@@ -280,7 +280,7 @@ impl<'a> Machine<'a, '_> {
 }
 
 /// Whether a status can be a failure that means something.
-fn can_fail<'a>(status: &Value<'a>) -> bool {
+fn can_fail(status: &Value) -> bool {
     status.alternatives().any(|(status, _)| match status.kind {
         Kind::Status => status.taint.has(Taint::CHECK | Taint::OPAQUE),
         Kind::Unknown => true,

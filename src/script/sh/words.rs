@@ -199,7 +199,10 @@ impl<'a> Machine<'a, '_> {
             Kind::List(items) if !assignment.is_array => Value::concat(self.arena, items.iter().cloned(), place),
             _ => value,
         };
-        match self.variable(assignment.name, self.frame.scope).filter(|_| assignment.keeps_old_value) {
+        if !assignment.keeps_old_value {
+            return value;
+        }
+        match self.variable(assignment.name, self.frame.scope) {
             Some(old) if assignment.is_array => Value::unknown(old.taint | value.taint, place),
             Some(old) => Value::concat(self.arena, [old.derived(place), value], place),
             None => value,

@@ -26,7 +26,10 @@ pub static RULE: Rule = Rule {
 
 fn check(context: &Context, findings: &mut Findings) {
     for run in context.runs() {
-        for worst in run.facts.bashisms.iter().filter(|_| !run.facts.mentions("BASH_VERSION")) {
+        if run.facts.bashisms.is_empty() || run.facts.mentions("BASH_VERSION") {
+            continue;
+        }
+        for worst in &run.facts.bashisms {
             let effect = match worst.in_dash {
                 InDash::Aborts => match run.hook.event.filter(|event| event.can_block()) {
                     Some(event) => format!("stops with exit 2, which {}", event.exit_2_effect()),
