@@ -1,13 +1,18 @@
 //! The command line: arguments in, text out. The work is done elsewhere.
 
 mod add;
+mod audit;
 mod completion;
 mod diff;
 mod edit;
 mod handler_flags;
 mod lint;
+mod log;
 mod output;
+mod replay;
 mod run;
+mod self_check;
+mod server;
 mod show;
 
 use std::io::Read;
@@ -69,10 +74,21 @@ enum Command {
     Explain(lint::Explain),
     /// Say which hooks were added, removed, disabled or weakened since a commit
     Diff(diff::Diff),
+    /// List what a repository's configuration would run on your machine, and what that does
+    Audit(audit::Audit),
     /// Play one event: which hooks fire, and do they block?
     Run(run::Run),
     /// Run the cases in .claude/hookctl.toml
     Test(run::Test),
+    /// Show what your hooks did, from Claude Code's records
+    Log(log::Log),
+    /// Run today's hooks on past events
+    Replay(replay::Replay),
+    /// Start the language server, on stdio
+    Server(server::Server),
+    /// The hook that `hookctl add self-check` installs; reads the event on stdin
+    #[command(hide = true)]
+    SelfCheck(self_check::SelfCheck),
     /// Print a shell's completion script
     Completions(completion::Completions),
 }
@@ -141,6 +157,11 @@ impl Cli {
             Command::Diff(command) => command.run(environment),
             Command::Run(command) => command.run(environment),
             Command::Test(command) => command.run(environment),
+            Command::Audit(command) => command.run(environment),
+            Command::Log(command) => command.run(environment),
+            Command::Replay(command) => command.run(environment),
+            Command::Server(command) => command.run(environment),
+            Command::SelfCheck(command) => command.run(environment),
             Command::Disable(command) => command.run(environment, false),
             Command::Enable(command) => command.run(environment, true),
             Command::Completions(command) => command.run(),

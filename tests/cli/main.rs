@@ -6,14 +6,26 @@
 mod common;
 
 mod add;
+mod audit;
 mod browser;
 mod diff;
 mod edit;
+mod fix;
 mod generated;
+mod git;
 mod lint;
+mod log;
+mod plugin;
+mod portability;
 mod properties;
 mod recipes;
+mod replay;
+mod reports;
 mod run;
 mod secrets;
+mod self_check;
+mod server;
+mod sets;
 mod show;
+mod undo;
 mod writing;

@@ -1,0 +1,1 @@
+//! What a repository's configuration would run and do.

@@ -1,0 +1,16 @@
+//! `hookctl audit`
+
+use anyhow::{Result, bail};
+use clap::Args;
+
+use super::Status;
+use crate::settings::Environment;
+
+#[derive(Args)]
+pub struct Audit {}
+
+impl Audit {
+    pub fn run(self, _: &Environment) -> Result<Status> {
+        bail!("this command is not built yet")
+    }
+}

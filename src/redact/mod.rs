@@ -1,0 +1,1 @@
+//! Hides credentials in users' text on its way out.

@@ -1,0 +1,1 @@
+//! Tells Claude when it has just broken a hook.
