@@ -9,6 +9,7 @@ mod handler_flags;
 mod lint;
 mod log;
 mod output;
+mod recipe_flags;
 mod replay;
 mod run;
 mod self_check;
