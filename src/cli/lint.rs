@@ -81,7 +81,6 @@ impl Lint {
             is_isolated: self.isolated,
             base: self.base.clone(),
             oldest_version: self.min_claude_version,
-            is_last_run: targets.len() == 1 && !self.fix && !self.diff,
         };
         let report = if self.fix || self.diff {
             let writer = (!self.diff).then(|| Writer::lock(environment)).transpose()?;
@@ -109,8 +108,6 @@ impl Lint {
         };
         self.print(&report, environment)?;
         let has_failed = report.findings.iter().any(|finding| finding.severity >= self.fail_on);
-        // The process is about to end, and freeing every tree would only delay that.
-        std::mem::forget(report);
         Ok(Status::from_failure(has_failed))
     }
 

@@ -1,4 +1,4 @@
-//! What rules can look at. They may run on several threads.
+//! What rules can look at.
 
 use std::path::Path;
 use std::sync::{Arc, OnceLock};

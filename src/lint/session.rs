@@ -7,7 +7,6 @@ use super::suppression::Suppressions;
 use super::{Context, Finding, Findings, Memory, Rule, Severity, Target, rules};
 use crate::claude::Version;
 use crate::parallel;
-use crate::script::Batch;
 use crate::settings::git;
 use crate::settings::hookctl_toml::HookctlToml;
 use crate::settings::{Config, FileState, Source};
@@ -24,16 +23,6 @@ pub struct Options {
     pub is_isolated: bool,
     pub base: Option<String>,
     pub oldest_version: Option<Version>,
-    /// The process ends after this run, so freeing its memory would only delay that.
-    pub is_last_run: bool,
-}
-
-impl Options {
-    pub(super) fn release<T>(&self, memory: T) {
-        if self.is_last_run {
-            std::mem::forget(memory);
-        }
-    }
 }
 
 #[derive(Debug, Default)]
@@ -87,20 +76,17 @@ pub(super) fn lint_with(config: &Config, overlay: &Overlay, memory: &Memory, opt
     if let Some(base) = &options.base {
         memory.repository(project).ok_or_else(|| git::unresolved(base))?.base(base)?;
     }
-    let rules: Vec<&Rule> = rules::all().filter(|rule| is_on(rule)).collect();
-    let check = |&rule: &&'static Rule| {
-        let mut findings = Findings { rule, found: Vec::new() };
-        (rule.check)(&context, &mut findings);
-        findings.found
-    };
-    let threads = Batch::threads_for(config.hooks.len());
-    let mut findings: Vec<Finding> = parallel::map(&rules, threads, check).into_iter().flatten().collect();
+    let mut findings = Vec::new();
+    for rule in rules::all().filter(|rule| is_on(rule)) {
+        let mut of_rule = Findings { rule, found: Vec::new() };
+        (rule.check)(&context, &mut of_rule);
+        findings.append(&mut of_rule.found);
+    }
     if !options.is_isolated {
         let mut suppressions = Suppressions::gather(&team, &context)?;
         findings.retain(|finding| !suppressions.silence(finding));
         findings.extend(suppressions.unused(&is_on));
     }
-    options.release(context);
     for finding in &mut findings {
         finding.severity = override_of(finding.rule).flatten().unwrap_or(finding.severity);
     }

@@ -22,17 +22,13 @@ pub struct Target {
 
 impl Target {
     pub fn lint(&self, overlay: &Overlay, options: &Options) -> Result<Report> {
-        let memory = Memory::default();
-        let report = self.lint_with(overlay, &memory, options);
-        options.release(memory);
-        report
+        self.lint_with(overlay, &Memory::default(), options)
     }
 
     pub(super) fn lint_with(&self, overlay: &Overlay, memory: &Memory, options: &Options) -> Result<Report> {
         let config = Config::load(overlay, &self.environment, &self.request)?;
         let mut report = lint_with(&config, overlay, memory, options)?;
         if self.only.is_empty() {
-            options.release(config);
             return Ok(report);
         }
         let is_asked = |path: &Path| self.only.iter().any(|asked| path.starts_with(asked));
