@@ -11,17 +11,18 @@ use crate::claude::{Event, Matcher, Version};
 use crate::script::{Batch, Scripts};
 use crate::settings::git::Repository;
 use crate::settings::{Config, Fault, Hook, HookFile};
-use crate::text::Overlay;
+use crate::text::{Files, Overlay};
 
 pub struct Context<'a> {
     pub config: &'a Config,
-    /// Scripts must be read through this: while fixing, it holds the edits that are not written yet.
+    /// Rules look at files only through this: it may be a commit, or hold text that is not saved yet.
+    pub fs: &'a dyn Files,
     pub overlay: &'a Overlay,
     /// The oldest Claude Code that the team runs, if it has said.
     pub oldest_version: Option<Version>,
     /// `--base`
     pub base: Option<&'a str>,
-    memory: &'a Memory,
+    pub(super) memory: &'a Memory,
     pub(super) batch: OnceLock<Batch<'a>>,
     pub(super) analysis: OnceLock<Analysis<'a>>,
     matchers: OnceLock<FxHashMap<(&'static str, &'a str), Matcher>>,
@@ -37,6 +38,7 @@ impl<'a> Context<'a> {
     ) -> Self {
         Self {
             config,
+            fs: overlay,
             overlay,
             oldest_version,
             base,
