@@ -5,8 +5,6 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::{self, Scope};
 
-use crate::platform::Core;
-
 thread_local! {
     /// Whether this thread is one of several, so that the cores are taken.
     static IS_SHARING: Cell<bool> = const { Cell::new(false) };
@@ -38,14 +36,9 @@ pub fn on_threads(threads: usize, worker: impl Fn() + Sync) {
     });
 }
 
-/// Starts a thread and lets it get to a core of its own. If the system refuses it, the others do its part.
+/// If the system refuses the thread, the others do its part.
 fn start<'scope>(scope: &'scope Scope<'scope, '_>, work: impl FnOnce() + Send + 'scope) {
-    let taken = Core::current();
-    let _ = thread::Builder::new().spawn_scoped(scope, move || {
-        taken.leave();
-        work();
-    });
-    thread::yield_now();
+    let _ = thread::Builder::new().spawn_scoped(scope, work);
 }
 
 /// What `work` gives for each item, in order.

@@ -49,9 +49,7 @@ impl Platform {
         wants_powershell: bool,
         find: impl Fn(&str) -> Option<PathBuf>,
     ) -> (PathBuf, &'static [&'static str]) {
-        // The `bash` on the PATH of Windows is usually WSL's, so Git's is looked for beside git.
-        let git_bash = || Some(find("git")?.parent()?.parent()?.join("bin").join("bash.exe"));
-        let posix = if self == Self::Windows { git_bash() } else { Some("/bin/sh".into()) };
+        let posix = if self == Self::Windows { git_bash(None, &find) } else { Some("/bin/sh".into()) };
         match posix.filter(|_| !wants_powershell) {
             Some(shell) => (shell, &["-c"]),
             None => {
@@ -59,6 +57,11 @@ impl Platform {
                 (program, &["-NoProfile", "-NonInteractive", "-Command"])
             }
         }
+    }
+
+    /// The POSIX shell that gets a command in shell form. `None` on a Windows without Git, where PowerShell gets it.
+    pub fn posix_shell(self, git_bash_path: Option<&str>, find: impl Fn(&str) -> Option<PathBuf>) -> Option<PathBuf> {
+        if self == Self::Windows { git_bash(git_bash_path, find) } else { Some("/bin/sh".into()) }
     }
 
     pub fn has_executable_bit(self) -> bool {
@@ -70,37 +73,24 @@ impl Platform {
     }
 }
 
+/// Git Bash, where Claude Code looks for it on Windows. `configured` is `CLAUDE_CODE_GIT_BASH_PATH`, and `find`
+/// gives a program that exists, from its name or its full path.
+fn git_bash(configured: Option<&str>, find: impl Fn(&str) -> Option<PathBuf>) -> Option<PathBuf> {
+    const USUAL: [&str; 2] = [r"C:\Program Files\Git\bin\bash.exe", r"C:\Program Files (x86)\Git\bin\bash.exe"];
+    // The `bash` on the PATH is usually WSL's, so the last resort starts from git.
+    let beside_git = || find(find("git")?.parent()?.parent()?.join("bin").join("bash.exe").to_str()?);
+    configured.filter(|path| !path.is_empty()).into_iter().chain(USUAL).find_map(&find).or_else(beside_git)
+}
+
+/// With links and junctions resolved. On Windows it has no `\\?\` prefix, which shells do not understand.
+pub fn real_path(path: &Path) -> io::Result<PathBuf> {
+    dunce::canonicalize(path)
+}
+
 pub use native::*;
 
 pub fn is_executable(metadata: &Metadata) -> bool {
     mode(metadata) & 0o111 != 0
-}
-
-/// The core that a thread runs on. In a virtual machine, Linux tends to queue a new thread behind the one that
-/// started it, and moves it to an idle core only after some milliseconds.
-#[derive(Clone, Copy)]
-pub struct Core(#[cfg(target_os = "linux")] usize);
-
-impl Core {
-    pub fn current() -> Self {
-        Self(
-            #[cfg(target_os = "linux")]
-            rustix::thread::sched_getcpu(),
-        )
-    }
-
-    /// Moves this thread to another core, if it is on this one and may use another.
-    pub fn leave(self) {
-        #[cfg(target_os = "linux")]
-        if Self::current().0 == self.0
-            && self.0 < rustix::thread::CpuSet::MAX_CPU
-            && let Ok(allowed) = rustix::thread::sched_getaffinity(None)
-        {
-            let mut others = allowed;
-            others.unset(self.0);
-            let _ = [others, allowed].iter().try_for_each(|cores| rustix::thread::sched_setaffinity(None, cores));
-        }
-    }
 }
 
 #[cfg(unix)]
@@ -111,10 +101,6 @@ mod native {
 
     /// The signals that ask a program to end.
     pub const ENDING_SIGNALS: &[i32] = &[SIGINT, SIGTERM, signal_hook::consts::SIGHUP];
-
-    pub fn real_path(path: &Path) -> io::Result<PathBuf> {
-        path.canonicalize()
-    }
 
     pub fn mode(metadata: &Metadata) -> u32 {
         metadata.mode() & 0o7777
@@ -158,13 +144,6 @@ mod native {
 
     pub const ENDING_SIGNALS: &[i32] = &[SIGINT, SIGTERM];
 
-    /// Without the `\\?\` prefix, which shells do not understand.
-    pub fn real_path(path: &Path) -> io::Result<PathBuf> {
-        let real = path.canonicalize()?;
-        let plain = real.to_str().and_then(|text| text.strip_prefix(r"\\?\")).filter(|text| !text.starts_with("UNC"));
-        Ok(plain.map_or_else(|| real.clone(), PathBuf::from))
-    }
-
     /// Any file can be run.
     pub fn mode(_: &Metadata) -> u32 {
         0o755
@@ -207,10 +186,16 @@ mod tests {
     }
 
     #[test]
-    fn windows_prefers_git_bash_to_powershell() {
-        let only = |wanted: &'static str| move |name: &str| (name == wanted).then(|| Path::new("/Git/cmd").join(name));
-        assert_eq!(Platform::Windows.shell(false, only("git")).0, Path::new("/Git/bin/bash.exe"));
-        assert_eq!(Platform::Windows.shell(false, only("powershell")).0, Path::new("/Git/cmd/powershell"));
-        assert_eq!(Platform::Macos.shell(false, only("git")).0, Path::new("/bin/sh"));
+    fn git_bash_is_the_configured_one_then_the_usual_one_then_that_beside_git() {
+        let beside_git = Path::new("/Git").join("bin").join("bash.exe");
+        let all = ["D:/bash.exe", r"C:\Program Files (x86)\Git\bin\bash.exe", beside_git.to_str().unwrap()];
+        for missing in 0..=all.len() {
+            let find = |name: &str| match name {
+                "git" => Some("/Git/cmd/git.exe".into()),
+                _ => all[missing..].contains(&name).then(|| name.into()),
+            };
+            assert_eq!(Platform::Windows.posix_shell(Some(all[0]), find), all.get(missing).map(PathBuf::from));
+            assert_eq!(Platform::Macos.posix_shell(Some(all[0]), find), Some("/bin/sh".into()));
+        }
     }
 }

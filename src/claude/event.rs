@@ -1,7 +1,7 @@
 //! What Claude Code does on an event.
 
 use super::event_table::EVENTS;
-use super::handler::Kind;
+use super::handler::HandlerKind;
 use super::schema::Type;
 use super::{Version, tool};
 use crate::text;
@@ -13,7 +13,7 @@ pub struct Event {
     /// What a matcher is compared with. `None`: the matcher is ignored.
     pub matched: Option<Matched>,
     pub exit_2: Exit2,
-    pub handlers: &'static [Kind],
+    pub handlers: &'static [HandlerKind],
     /// For command, http and mcp_tool handlers that set none.
     pub timeout_seconds: f64,
     /// Whether plain stdout at exit 0 becomes context.
@@ -30,6 +30,57 @@ pub struct Event {
     pub rare_input: &'static [&'static str],
     /// Fields of `hookSpecificOutput` besides `hookEventName`.
     pub output: &'static [(&'static str, Type)],
+    /// The version from which the matcher counts, if that is later than the event itself.
+    pub matcher_since: Option<Version>,
+    /// The version from which http handlers work here, if that is later than elsewhere.
+    pub http_since: Option<Version>,
+    /// Whether a matcher with `-`, `,` or a space is still a list of names, and not a regular expression.
+    pub has_loose_name_lists: bool,
+    /// Kinds that are skipped while Claude Code starts, and run on a later firing such as `/clear`.
+    pub handlers_after_startup: &'static [HandlerKind],
+    /// Whether one limit ends all of its hooks together: see [`super::time_limit`].
+    pub has_shared_time_limit: bool,
+    pub moment: Moment,
+    /// The event that this one is read as in an agent's frontmatter.
+    pub in_agent: Option<&'static str>,
+    /// Whether its hooks get `CLAUDE_ENV_FILE`.
+    pub has_env_file: bool,
+    /// A hook must give a path, on stdout. Any failure, and a hook that does not run, makes the action fail.
+    pub needs_path: bool,
+    /// Whether managed hooks run to their end before any other starts.
+    pub policy_runs_first: bool,
+    /// Whether the other hooks get the input as managed hooks have rewritten it.
+    pub passes_on_rewrite: bool,
+    /// The first hook to decide settles it. Elsewhere the strongest decision does.
+    pub first_answer_wins: bool,
+    /// Whether a top-level `"decision": "approve"` allows the call.
+    pub reads_approve: bool,
+    /// Whether the model is told the reason of a block. If not, only the user is.
+    pub reason_reaches_model: bool,
+    /// Whether `"continue": false` also stops the action itself.
+    pub continue_blocks: bool,
+    /// Whether `"continue": false` from a managed hook keeps the others from starting.
+    pub continue_stops_other_hooks: bool,
+    /// Whether a plugin's hook that exits 2 because its script is missing does not block.
+    pub forgives_missing_plugin_script: bool,
+    /// Whether it fires when Claude Code wants the user's attention.
+    pub is_notification: bool,
+}
+
+/// When in a session an event fires, as far as anything depends on that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Moment {
+    /// Before Claude can have changed the working folder.
+    Startup,
+    /// Instruction files are loaded, which belongs to no prompt.
+    Instructions,
+    /// The user has sent a prompt, and the model has not seen it yet.
+    Prompt,
+    /// A batch of tool calls has ended.
+    ToolBatch,
+    /// Claude or a subagent wants to stop.
+    Stop,
+    Other,
 }
 
 #[derive(Debug)]
@@ -193,12 +244,50 @@ impl Event {
     }
 
     pub fn is_stop(&self) -> bool {
-        matches!(self.name, "Stop" | "SubagentStop")
+        self.moment == Moment::Stop
+    }
+
+    pub fn is_prompt(&self) -> bool {
+        self.moment == Moment::Prompt
+    }
+
+    pub fn is_startup(&self) -> bool {
+        self.moment == Moment::Startup
+    }
+
+    pub fn has_prompt_id(&self) -> bool {
+        !matches!(self.moment, Moment::Startup | Moment::Instructions)
+    }
+
+    /// Whether its input describes one tool call or a batch of them.
+    pub fn has_calls(&self) -> bool {
+        self.has_tool() || self.moment == Moment::ToolBatch
+    }
+
+    /// Whether `"continue": false` ends the turn and yet lets the guarded call run.
+    pub fn continue_lets_call_run(&self) -> bool {
+        self.is_guard && self.reads_continue
+    }
+
+    /// The first version that runs a handler of this kind on it.
+    pub fn handler_since(&self, kind: HandlerKind) -> Version {
+        match kind {
+            HandlerKind::Http => self.http_since.unwrap_or(kind.since()),
+            HandlerKind::Agent if !self.is_stop() => Version(2, 1, 118),
+            _ => kind.since(),
+        }
+    }
+
+    /// Whether it runs a handler of this kind. `matched` is the value that its matcher is compared with.
+    pub fn runs(&self, kind: HandlerKind, matched: &str) -> bool {
+        // No MCP server is connected yet when a session is started, resumed or forked from the command line.
+        let is_running = matches!(matched, "clear" | "compact");
+        self.handlers.contains(&kind) || is_running && self.handlers_after_startup.contains(&kind)
     }
 
     /// Whether managed hooks run to their end before any other starts.
     pub fn runs_policy_first(&self) -> bool {
-        self.name != "PostToolUse"
+        self.policy_runs_first
     }
 
     /// Whether the event is about one tool call, and so can satisfy an `if`.

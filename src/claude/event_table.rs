@@ -1,11 +1,11 @@
 //! Every event, one row each, in the order of a session's life.
 
 use super::Version;
-use super::event::{Event, Exit2, Matched, Values};
-use super::handler::Kind;
+use super::event::{Event, Exit2, Matched, Moment, Values};
+use super::handler::HandlerKind;
 use super::schema::Type;
 
-const ALL_KINDS: &[Kind] = &Kind::ALL;
+const ALL_KINDS: &[HandlerKind] = &HandlerKind::ALL;
 const TOOL_NAME: Matched = Matched { field: "tool_name", values: Values::Tools };
 const CONTEXT: (&str, Type) = ("additionalContext", Type::String);
 
@@ -15,7 +15,7 @@ const USUAL: Event = Event {
     since: Version(1, 0, 38),
     matched: None,
     exit_2: Exit2::TellsUser,
-    handlers: &[Kind::Command, Kind::Http, Kind::McpTool],
+    handlers: &[HandlerKind::Command, HandlerKind::Http, HandlerKind::McpTool],
     timeout_seconds: 600.0,
     stdout_reaches_model: false,
     is_guard: false,
@@ -24,6 +24,24 @@ const USUAL: Event = Event {
     input: &[],
     rare_input: &[],
     output: &[],
+    matcher_since: None,
+    http_since: None,
+    has_loose_name_lists: true,
+    handlers_after_startup: &[],
+    has_shared_time_limit: false,
+    moment: Moment::Other,
+    in_agent: None,
+    has_env_file: false,
+    needs_path: false,
+    policy_runs_first: true,
+    passes_on_rewrite: false,
+    first_answer_wins: false,
+    reads_approve: false,
+    reason_reaches_model: true,
+    continue_blocks: false,
+    continue_stops_other_hooks: true,
+    forgives_missing_plugin_script: false,
+    is_notification: false,
 };
 
 pub static EVENTS: &[Event] = &[
@@ -31,7 +49,9 @@ pub static EVENTS: &[Event] = &[
         name: "Setup",
         since: Version(2, 1, 10),
         matched: Some(Matched { field: "trigger", values: Values::Only(&["init", "maintenance"]) }),
-        handlers: &[Kind::Command],
+        handlers: &[HandlerKind::Command],
+        moment: Moment::Startup,
+        has_env_file: true,
         input: &[("trigger", r#""init""#)],
         output: &[CONTEXT],
         ..USUAL
@@ -43,8 +63,11 @@ pub static EVENTS: &[Event] = &[
             field: "source",
             values: Values::Only(&["startup", "resume", "clear", "compact", "fork"]),
         }),
-        handlers: &[Kind::Command],
+        handlers: &[HandlerKind::Command],
         stdout_reaches_model: true,
+        handlers_after_startup: &[HandlerKind::McpTool],
+        moment: Moment::Startup,
+        has_env_file: true,
         input: &[("source", r#""startup""#)],
         rare_input: &[
             "agent_type",
@@ -72,6 +95,7 @@ pub static EVENTS: &[Event] = &[
             values: Values::Only(&["session_start", "nested_traversal", "path_glob_match", "include", "compact"]),
         }),
         exit_2: Exit2::Ignored,
+        moment: Moment::Instructions,
         input: &[
             ("file_path", r#""CLAUDE.md""#),
             ("memory_type", r#""Project""#),
@@ -89,6 +113,10 @@ pub static EVENTS: &[Event] = &[
         stdout_reaches_model: true,
         reads_decision: true,
         reads_continue: true,
+        moment: Moment::Prompt,
+        reason_reaches_model: false,
+        continue_blocks: true,
+        forgives_missing_plugin_script: true,
         input: &[("prompt", r#""Fix the failing test""#)],
         rare_input: &["source", "session_title", "attachments"],
         output: &[CONTEXT, ("sessionTitle", Type::String), ("suppressOriginalPrompt", Type::Boolean)],
@@ -103,6 +131,9 @@ pub static EVENTS: &[Event] = &[
         stdout_reaches_model: true,
         reads_decision: true,
         reads_continue: true,
+        moment: Moment::Prompt,
+        reason_reaches_model: false,
+        continue_blocks: true,
         input: &[
             ("expansion_type", r#""slash_command""#),
             ("command_name", r#""review""#),
@@ -120,6 +151,7 @@ pub static EVENTS: &[Event] = &[
         exit_2: Exit2::Blocks("skips the command"),
         reads_decision: true,
         reads_continue: true,
+        continue_blocks: true,
         input: &[
             ("tool_name", r#""Bash""#),
             ("tool_input", "{}"),
@@ -143,6 +175,9 @@ pub static EVENTS: &[Event] = &[
         is_guard: true,
         reads_decision: true,
         reads_continue: true,
+        passes_on_rewrite: true,
+        reads_approve: true,
+        continue_stops_other_hooks: false,
         input: &[
             ("tool_name", r#""Bash""#),
             ("tool_input", "{}"),
@@ -162,8 +197,9 @@ pub static EVENTS: &[Event] = &[
         since: Version(2, 0, 45),
         matched: Some(TOOL_NAME),
         exit_2: Exit2::Ignored,
-        handlers: &[Kind::Command, Kind::Http, Kind::McpTool, Kind::Prompt],
+        handlers: &[HandlerKind::Command, HandlerKind::Http, HandlerKind::McpTool, HandlerKind::Prompt],
         is_guard: true,
+        first_answer_wins: true,
         input: &[("tool_name", r#""Bash""#), ("tool_input", "{}"), ("permission_suggestions", "[]")],
         rare_input: &["mcp_server"],
         output: &[("decision", Type::Object)],
@@ -212,6 +248,7 @@ pub static EVENTS: &[Event] = &[
         handlers: ALL_KINDS,
         reads_decision: true,
         reads_continue: true,
+        policy_runs_first: false,
         input: &[
             ("tool_name", r#""Bash""#),
             ("tool_input", "{}"),
@@ -253,6 +290,8 @@ pub static EVENTS: &[Event] = &[
         handlers: ALL_KINDS,
         reads_decision: true,
         reads_continue: true,
+        moment: Moment::ToolBatch,
+        reason_reaches_model: false,
         input: &[("tool_calls", "[]")],
         output: &[CONTEXT],
         ..USUAL
@@ -293,6 +332,7 @@ pub static EVENTS: &[Event] = &[
         handlers: ALL_KINDS,
         reads_decision: true,
         reads_continue: true,
+        moment: Moment::Stop,
         input: &[
             ("stop_hook_active", "false"),
             ("agent_id", r#""a1b2c3d4e5f607182""#),
@@ -339,6 +379,8 @@ pub static EVENTS: &[Event] = &[
                 "quota_auto_resume_disabled",
             ]),
         }),
+        matcher_since: Some(Version(2, 0, 37)),
+        is_notification: true,
         input: &[
             ("message", r#""Claude needs your permission to use Bash""#),
             ("notification_type", r#""permission_prompt""#),
@@ -353,6 +395,8 @@ pub static EVENTS: &[Event] = &[
         handlers: ALL_KINDS,
         reads_decision: true,
         reads_continue: true,
+        moment: Moment::Stop,
+        in_agent: Some("SubagentStop"),
         input: &[
             ("stop_hook_active", "false"),
             ("last_assistant_message", r#""Done.""#),
@@ -384,6 +428,7 @@ pub static EVENTS: &[Event] = &[
             ]),
         }),
         exit_2: Exit2::Ignored,
+        has_loose_name_lists: false,
         input: &[("error", r#""rate_limit""#), ("last_assistant_message", r#""Done.""#)],
         rare_input: &["error_details"],
         ..USUAL
@@ -412,6 +457,7 @@ pub static EVENTS: &[Event] = &[
         matched: Some(Matched { field: "trigger", values: Values::Only(&["manual", "auto"]) }),
         exit_2: Exit2::Blocks("blocks the compaction"),
         reads_decision: true,
+        reason_reaches_model: false,
         input: &[("trigger", r#""manual""#), ("custom_instructions", "null")],
         ..USUAL
     },
@@ -429,6 +475,7 @@ pub static EVENTS: &[Event] = &[
         exit_2: Exit2::Blocks("cancels the switch"),
         timeout_seconds: 30.0,
         reads_decision: true,
+        reason_reaches_model: false,
         input: &[
             ("from_model", r#""claude-sonnet-4-5""#),
             ("to_model", r#""claude-opus-4-5""#),
@@ -473,12 +520,14 @@ pub static EVENTS: &[Event] = &[
         }),
         exit_2: Exit2::Blocks("blocks the change"),
         reads_decision: true,
+        reason_reaches_model: false,
         input: &[("source", r#""project_settings""#), ("file_path", r#"".claude/settings.json""#)],
         ..USUAL
     },
     Event {
         name: "CwdChanged",
         since: Version(2, 1, 83),
+        has_env_file: true,
         input: &[("old_cwd", r#"".""#), ("new_cwd", r#""src""#)],
         output: &[("watchPaths", Type::Strings)],
         ..USUAL
@@ -494,6 +543,8 @@ pub static EVENTS: &[Event] = &[
         name: "FileChanged",
         since: Version(2, 1, 83),
         matched: Some(Matched { field: "file_path", values: Values::FileNames }),
+        has_loose_name_lists: false,
+        has_env_file: true,
         input: &[("file_path", r#"".env""#), ("event", r#""change""#)],
         output: &[("watchPaths", Type::Strings)],
         ..USUAL
@@ -502,6 +553,8 @@ pub static EVENTS: &[Event] = &[
         name: "WorktreeCreate",
         since: Version(2, 1, 50),
         exit_2: Exit2::Blocks("fails the creation"),
+        http_since: Some(Version(2, 1, 84)),
+        needs_path: true,
         input: &[("name", r#""feature""#)],
         output: &[("worktreePath", Type::String)],
         ..USUAL
@@ -521,6 +574,8 @@ pub static EVENTS: &[Event] = &[
             values: Values::Only(&["clear", "resume", "logout", "prompt_input_exit", "other"]),
         }),
         timeout_seconds: 1.5,
+        has_shared_time_limit: true,
+        continue_stops_other_hooks: false,
         input: &[("reason", r#""other""#)],
         ..USUAL
     },

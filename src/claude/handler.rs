@@ -9,7 +9,7 @@ use crate::shell;
 use crate::text::{Span, join_words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Kind {
+pub enum HandlerKind {
     Command,
     Http,
     McpTool,
@@ -21,22 +21,22 @@ pub enum Kind {
 pub struct Field {
     pub name: &'static str,
     pub wanted: Type,
-    pub kinds: &'static [Kind],
+    pub kinds: &'static [HandlerKind],
     pub is_required: bool,
     pub since: Version,
 }
 
 const FIRST: Version = Version(1, 0, 38);
-const COMMAND: &[Kind] = &[Kind::Command];
-const HTTP: &[Kind] = &[Kind::Http];
-const MCP: &[Kind] = &[Kind::McpTool];
-const MODEL: &[Kind] = &[Kind::Prompt, Kind::Agent];
+const COMMAND: &[HandlerKind] = &[HandlerKind::Command];
+const HTTP: &[HandlerKind] = &[HandlerKind::Http];
+const MCP: &[HandlerKind] = &[HandlerKind::McpTool];
+const MODEL: &[HandlerKind] = &[HandlerKind::Prompt, HandlerKind::Agent];
 
-const fn required(name: &'static str, wanted: Type, kinds: &'static [Kind]) -> Field {
+const fn required(name: &'static str, wanted: Type, kinds: &'static [HandlerKind]) -> Field {
     Field { name, wanted, kinds, is_required: true, since: FIRST }
 }
 
-const fn optional(name: &'static str, wanted: Type, kinds: &'static [Kind], since: Version) -> Field {
+const fn optional(name: &'static str, wanted: Type, kinds: &'static [HandlerKind], since: Version) -> Field {
     Field { name, wanted, kinds, is_required: false, since }
 }
 
@@ -48,13 +48,18 @@ pub static FIELDS: &[Field] = &[
     required("tool", Type::String, MCP),
     required("prompt", Type::String, MODEL),
     optional("args", Type::Strings, COMMAND, Version(2, 1, 139)),
-    optional("if", Type::String, &Kind::ALL, Version(2, 1, 85)),
-    optional("timeout", Type::Seconds, &Kind::ALL, Version(1, 0, 41)),
+    optional("if", Type::String, &HandlerKind::ALL, Version(2, 1, 85)),
+    optional("timeout", Type::Seconds, &HandlerKind::ALL, Version(1, 0, 41)),
     optional("async", Type::Boolean, COMMAND, FIRST),
-    optional("onFailure", Type::OneOf(&["continue", "block"]), &[Kind::Command, Kind::Http], Version(2, 1, 295)),
+    optional(
+        "onFailure",
+        Type::OneOf(&["continue", "block"]),
+        &[HandlerKind::Command, HandlerKind::Http],
+        Version(2, 1, 295),
+    ),
     optional("onFailure", Type::Any, MCP, Version(2, 1, 328)),
-    optional("statusMessage", Type::String, &Kind::ALL, FIRST),
-    optional("once", Type::Boolean, &Kind::ALL, Version(2, 1, 0)),
+    optional("statusMessage", Type::String, &HandlerKind::ALL, FIRST),
+    optional("once", Type::Boolean, &HandlerKind::ALL, Version(2, 1, 0)),
     optional("shell", Type::OneOf(&["bash", "powershell"]), COMMAND, FIRST),
     optional("asyncRewake", Type::Boolean, COMMAND, FIRST),
     optional("rewakeMessage", Type::NonEmptyString, COMMAND, FIRST),
@@ -63,10 +68,10 @@ pub static FIELDS: &[Field] = &[
     optional("allowedEnvVars", Type::Strings, HTTP, FIRST),
     optional("input", Type::Object, MCP, FIRST),
     optional("model", Type::String, MODEL, Version(2, 0, 41)),
-    optional("continueOnBlock", Type::Boolean, &[Kind::Prompt], Version(2, 1, 139)),
+    optional("continueOnBlock", Type::Boolean, &[HandlerKind::Prompt], Version(2, 1, 139)),
 ];
 
-impl Kind {
+impl HandlerKind {
     pub const ALL: [Self; 5] = [Self::Command, Self::Http, Self::McpTool, Self::Prompt, Self::Agent];
     pub const NAMES: [&str; 5] = ["command", "http", "mcp_tool", "prompt", "agent"];
 
@@ -121,7 +126,7 @@ impl fmt::Display for Flaw {
         match self {
             Self::NotAnObject => write!(formatter, "a handler must be an object"),
             Self::NoType => write!(formatter, "a handler has no `type`"),
-            Self::UnknownType => write!(formatter, "`type` must be {}", join_words(Kind::NAMES, "or")),
+            Self::UnknownType => write!(formatter, "`type` must be {}", join_words(HandlerKind::NAMES, "or")),
             Self::Missing(field) => write!(formatter, "a handler has no `{}`", field.name),
             Self::Invalid(field) => write!(formatter, "`{}` must be {}", field.name, field.wanted),
         }
@@ -133,7 +138,7 @@ impl fmt::Display for Flaw {
 pub struct Handler {
     pub node: Node,
     // Most rules ask for these.
-    kind: Option<Kind>,
+    kind: Option<HandlerKind>,
     is_async: bool,
     is_switched_off: bool,
 }
@@ -144,18 +149,18 @@ pub enum Action<'a> {
     Command { command: &'a str, uses_powershell: bool, args: Option<String> },
     Http(&'a str),
     McpTool { server: &'a str, tool: &'a str, input: String },
-    Model(Kind, &'a str),
+    Model(HandlerKind, &'a str),
     Malformed(String),
 }
 
 impl Handler {
     pub fn new(node: Node) -> Self {
-        let declared = node.get_str("type").and_then(Kind::named);
+        let declared = node.get_str("type").and_then(HandlerKind::named);
         let kind = declared
-            .or_else(|| node.members().find_map(|member| Kind::requiring(&member.key)))
-            .or_else(|| node.as_str().map(|_| Kind::Command));
+            .or_else(|| node.members().find_map(|member| HandlerKind::requiring(&member.key)))
+            .or_else(|| node.as_str().map(|_| HandlerKind::Command));
         let is_set = |field| node.get_bool(field) == Some(true);
-        let is_async = kind == Some(Kind::Command) && (is_set("async") || is_set("asyncRewake"));
+        let is_async = kind == Some(HandlerKind::Command) && (is_set("async") || is_set("asyncRewake"));
         let is_switched_off = node.get_str("if").is_some_and(|condition| condition::switched_on(condition).is_some());
         Self { node, kind, is_async, is_switched_off }
     }
@@ -166,14 +171,14 @@ impl Handler {
     }
 
     /// The kind that `type` names, or else the one that the other fields suggest.
-    pub fn kind(&self) -> Option<Kind> {
+    pub fn kind(&self) -> Option<HandlerKind> {
         self.kind
     }
 
     /// The string that holds a command handler's command.
     pub fn command(&self) -> Option<&Node> {
         let node = if self.node.is_object() { self.get("command")? } else { &self.node };
-        (self.kind() == Some(Kind::Command) && node.as_str().is_some()).then_some(node)
+        (self.kind() == Some(HandlerKind::Command) && node.as_str().is_some()).then_some(node)
     }
 
     /// Present in exec form, where no shell is involved.
@@ -205,8 +210,8 @@ impl Handler {
 
     pub fn timeout_on(&self, event: &Event) -> f64 {
         self.timeout().unwrap_or(match self.kind() {
-            Some(Kind::Prompt) => 30.0,
-            Some(Kind::Agent) => 60.0,
+            Some(HandlerKind::Prompt) => 30.0,
+            Some(HandlerKind::Agent) => 60.0,
             _ => event.timeout_seconds,
         })
     }
@@ -228,12 +233,15 @@ impl Handler {
         }
         let of_type = match self.get("type") {
             None => Some((Flaw::NoType, whole())),
-            Some(node) => node.as_str().and_then(Kind::named).is_none().then(|| (Flaw::UnknownType, node.span.clone())),
+            Some(node) => {
+                node.as_str().and_then(HandlerKind::named).is_none().then(|| (Flaw::UnknownType, node.span.clone()))
+            }
         };
-        let of_fields = self.kind().into_iter().flat_map(Kind::fields).filter_map(|field| match self.get(field.name) {
-            None => field.is_required.then(|| (Flaw::Missing(field), whole())),
-            Some(node) => (!field.wanted.accepts(node)).then(|| (Flaw::Invalid(field), node.span.clone())),
-        });
+        let of_fields =
+            self.kind().into_iter().flat_map(HandlerKind::fields).filter_map(|field| match self.get(field.name) {
+                None => field.is_required.then(|| (Flaw::Missing(field), whole())),
+                Some(node) => (!field.wanted.accepts(node)).then(|| (Flaw::Invalid(field), node.span.clone())),
+            });
         of_type.into_iter().chain(of_fields).collect()
     }
 
@@ -241,13 +249,13 @@ impl Handler {
         let json = |node: &Node| serde_json::to_string(node).unwrap_or_default();
         let text = |field| self.node.get_str(field).unwrap_or_default();
         match self.kind() {
-            Some(Kind::Command) => Action::Command {
+            Some(HandlerKind::Command) => Action::Command {
                 command: self.command().and_then(Node::as_str).unwrap_or_default(),
                 uses_powershell: self.uses_powershell(),
                 args: self.get("args").map(json),
             },
-            Some(Kind::Http) => Action::Http(text("url")),
-            Some(Kind::McpTool) => {
+            Some(HandlerKind::Http) => Action::Http(text("url")),
+            Some(HandlerKind::McpTool) => {
                 let input = self.get("input").map_or("{}".into(), json);
                 Action::McpTool { server: text("server"), tool: text("tool"), input }
             }
@@ -278,9 +286,11 @@ impl Handler {
                     false => format!("{line} {arg}"),
                 })
             }
-            (Some(Kind::Http), _) => format!("POST {}", mask_url(text("url"))),
-            (Some(Kind::McpTool), _) => format!("mcp_tool: {} on {}", text("tool"), text("server")),
-            (Some(kind @ (Kind::Prompt | Kind::Agent)), _) => format!("{}: {}", kind.name(), text("prompt")),
+            (Some(HandlerKind::Http), _) => format!("POST {}", mask_url(text("url"))),
+            (Some(HandlerKind::McpTool), _) => format!("mcp_tool: {} on {}", text("tool"), text("server")),
+            (Some(kind @ (HandlerKind::Prompt | HandlerKind::Agent)), _) => {
+                format!("{}: {}", kind.name(), text("prompt"))
+            }
             _ => self.redacted().to_string(),
         })
     }
@@ -290,3 +300,5 @@ impl Handler {
         crate::json::redact(self.node.to_value())
     }
 }
+
+pub use HandlerKind as Kind;

@@ -35,7 +35,7 @@ impl Matcher {
         if text.is_empty() || text == "*" || event.matched.is_none() {
             return Self::Everything;
         }
-        let separators = if matches!(event.name, "FileChanged" | "StopFailure") { "_|" } else { "_|-, " };
+        let separators = if event.has_loose_name_lists { "_|-, " } else { "_|" };
         if text.chars().all(|c| c.is_ascii_alphanumeric() || separators.contains(c)) {
             let names = text.split(['|', ',']).map(str::trim).filter(|name| !name.is_empty());
             return Self::Names(names.map(str::to_owned).collect());

@@ -11,7 +11,9 @@ pub mod other_settings;
 pub mod outcome;
 pub mod output;
 pub mod schema;
+pub mod time_limit;
 pub mod tool;
+mod tool_input;
 mod version;
 pub mod wildcard;
 

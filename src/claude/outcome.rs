@@ -86,7 +86,7 @@ pub fn judge(event: &'static Event, handler: &Handler, is_from_plugin: bool, rep
     let succeeded = matches!(reply.ending, Ending::Exit(0) | Ending::Http(200..300));
     let is_read = succeeded || matches!(reply.ending, Ending::Exit(_) | Ending::Killed);
     // Whatever such a command prints is taken for the path.
-    let is_path = event.name == "WorktreeCreate" && !matches!(reply.ending, Ending::Http(_));
+    let is_path = event.needs_path && !matches!(reply.ending, Ending::Http(_));
     let output = if is_read && !is_path { Output::read(&reply.stdout) } else { Output::Text };
     if handler.is_async() || matches!(output, Output::Async) && !handler.blocks_on_failure() {
         judge.note("async: decides nothing");
@@ -105,7 +105,7 @@ pub fn judge(event: &'static Event, handler: &Handler, is_from_plugin: bool, rep
         judge.exit_2(is_from_plugin);
     } else if !succeeded || !is_usable {
         judge.failure(succeeded);
-    } else if event.name == "WorktreeCreate" && reply.stdout.trim().is_empty() {
+    } else if event.needs_path && reply.stdout.trim().is_empty() {
         judge.block("it printed no path".into(), "no path on stdout");
     }
     judge.outcome
@@ -154,7 +154,7 @@ impl Judge<'_> {
     /// Plain stdout after a success. Returns whether that is a valid reply.
     fn text(&mut self) -> bool {
         let text = self.reply.stdout.trim();
-        if text.is_empty() || self.event.name == "WorktreeCreate" {
+        if text.is_empty() || self.event.needs_path {
             return true;
         }
         if matches!(self.reply.ending, Ending::Http(_)) {
@@ -175,7 +175,7 @@ impl Judge<'_> {
         let stderr = self.reply.stderr.to_lowercase();
         let lacks_script =
             self.reply.stdout.is_empty() && (stderr.contains("no such file") || stderr.contains("can't open"));
-        if lacks_script && (self.event.is_stop() || is_from_plugin && self.event.name == "UserPromptSubmit") {
+        if lacks_script && (self.event.is_stop() || is_from_plugin && self.event.forgives_missing_plugin_script) {
             self.note("exit 2 from a missing script: does not block on this event");
         } else {
             self.block(self.stderr(), "exit 2");
@@ -184,7 +184,7 @@ impl Judge<'_> {
 
     fn failure(&mut self, ended_well: bool) {
         let ending = self.reply.ending.to_string();
-        if self.event.name == "WorktreeCreate" {
+        if self.event.needs_path {
             self.block(self.stderr(), &ending);
         } else if self.handler.blocks_on_failure() && !self.event.is_stop() {
             let reason = format!("failed; blocking because onFailure is \"block\"\n{}", self.reply.stderr);
@@ -211,7 +211,7 @@ impl Judge<'_> {
             Some("block") if self.event.reads_decision => {
                 self.block(reason.unwrap_or("Blocked by hook").to_owned(), "decision \"block\"");
             }
-            Some("approve") if self.event.name == "PreToolUse" => self.permit(Decision::Allow, reason),
+            Some("approve") if self.event.reads_approve => self.permit(Decision::Allow, reason),
             Some(decision) => {
                 self.outcome.objects |= decision == "block";
                 self.note(format!("`decision` has no effect on {}", self.event.name));
@@ -230,7 +230,7 @@ impl Judge<'_> {
 
     /// `"continue": false`
     fn stop(&mut self, reason: Option<&str>) {
-        self.outcome.objects |= !matches!(self.event.name, "PreToolUse" | "SessionEnd");
+        self.outcome.objects |= self.event.continue_stops_other_hooks;
         if self.event.reads_continue {
             self.outcome.ends_turn = true;
             self.outcome.messages.extend(reason.map(str::to_owned));

@@ -48,7 +48,7 @@ fn validate(root: &Node) -> Result<(), String> {
     let name = specific.get_str("hookEventName").ok_or("no hookEventName")?;
     let event = Event::named(name).ok_or_else(|| format!("hookEventName \"{name}\" is no event"))?;
     check_fields(specific, event.output)?;
-    if name == "PermissionRequest" {
+    if event.has_output("decision") {
         let is_decided = |answer: &&Node| matches!(answer.get_str("behavior"), Some("allow" | "deny"));
         let answer = specific.get("decision").filter(is_decided);
         check_fields(answer.ok_or("`decision.behavior` must be \"allow\" or \"deny\"")?, PERMISSION_ANSWER)?;

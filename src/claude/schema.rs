@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::json::{Node, Value};
+use crate::json::{Node, NodeValue};
 use crate::text::join_words;
 
 #[derive(Debug, PartialEq)]
@@ -30,21 +30,21 @@ impl Type {
     pub fn accepts(&self, node: &Node) -> bool {
         match (self, &node.value) {
             (Self::Any, _)
-            | (Self::Boolean, Value::Boolean(_))
-            | (Self::Number, Value::Number(_))
-            | (Self::String, Value::String(_))
-            | (Self::Array, Value::Array(_))
-            | (Self::Object, Value::Object(_)) => true,
-            (Self::Seconds, Value::Number(number)) => *number > 0.0 && number.is_finite(),
-            (Self::Fraction, Value::Number(number)) => (0.0..=1.0).contains(number),
-            (Self::WholeAboveZero, Value::Number(number)) => *number > 0.0 && number.fract() == 0.0,
-            (Self::NonEmptyString, Value::String(text)) => !text.is_empty(),
-            (Self::Url, Value::String(text)) => url::Url::parse(text).is_ok(),
-            (Self::OneOf(values), Value::String(text)) => values.contains(&text.as_str()),
-            (Self::Strings, Value::Array(items)) => items.iter().all(|item| item.as_str().is_some()),
-            (Self::ListOf(inner), Value::Array(items)) => items.iter().all(|item| inner.accepts(item)),
-            (Self::MapOf(inner), Value::Object(_)) => node.members().all(|member| inner.accepts(&member.node)),
-            (Self::ObjectWith(keys), Value::Object(_)) => keys.iter().all(|key| node.get(key).is_some()),
+            | (Self::Boolean, NodeValue::Boolean(_))
+            | (Self::Number, NodeValue::Number(_))
+            | (Self::String, NodeValue::String(_))
+            | (Self::Array, NodeValue::Array(_))
+            | (Self::Object, NodeValue::Object(_)) => true,
+            (Self::Seconds, NodeValue::Number(number)) => *number > 0.0 && number.is_finite(),
+            (Self::Fraction, NodeValue::Number(number)) => (0.0..=1.0).contains(number),
+            (Self::WholeAboveZero, NodeValue::Number(number)) => *number > 0.0 && number.fract() == 0.0,
+            (Self::NonEmptyString, NodeValue::String(text)) => !text.is_empty(),
+            (Self::Url, NodeValue::String(text)) => url::Url::parse(text).is_ok(),
+            (Self::OneOf(values), NodeValue::String(text)) => values.contains(&text.as_str()),
+            (Self::Strings, NodeValue::Array(items)) => items.iter().all(|item| item.as_str().is_some()),
+            (Self::ListOf(inner), NodeValue::Array(items)) => items.iter().all(|item| inner.accepts(item)),
+            (Self::MapOf(inner), NodeValue::Object(_)) => node.members().all(|member| inner.accepts(&member.node)),
+            (Self::ObjectWith(keys), NodeValue::Object(_)) => keys.iter().all(|key| node.get(key).is_some()),
             (Self::Either(first, second), _) => first.accepts(node) || second.accepts(node),
             _ => false,
         }

@@ -1,5 +1,6 @@
 //! Claude Code's built-in tools.
 
+use super::tool_input::{INPUTS, Input, NOT_TEXT};
 use crate::text;
 
 pub const NAMES: &[&str] = &[
@@ -135,33 +136,24 @@ pub fn resembling(name: &str) -> Option<&'static str> {
     foreign.map(|row| row.0).or_else(|| text::closest(name, NAMES.iter().copied()))
 }
 
-/// Every field of the tool's `tool_input`, for the tools whose input is known in full.
-pub fn input_fields(name: &str) -> Option<&'static [&'static str]> {
-    Some(match current_name(name) {
-        "Bash" | "PowerShell" => {
-            &["command", "description", "timeout", "run_in_background", "dangerouslyDisableSandbox"]
-        }
-        "Write" => &["file_path", "content"],
-        "Edit" => &["file_path", "old_string", "new_string", "replace_all"],
-        "MultiEdit" => &["file_path", "edits"],
-        "Read" => &["file_path", "offset", "limit", "pages"],
-        "NotebookEdit" => &["notebook_path", "new_source", "cell_id", "cell_type", "edit_mode"],
-        "Glob" => &["pattern", "path"],
-        "WebFetch" => &["url", "prompt"],
-        "WebSearch" => &["query", "allowed_domains", "blocked_domains"],
-        "Skill" => &["skill", "args"],
-        _ => return None,
-    })
+fn input_of(name: &str) -> Option<&'static Input> {
+    INPUTS.iter().find(|input| input.tool == current_name(name))
 }
 
-/// The text fields without which the tool refuses a call, as far as they are known.
-pub fn required_fields(name: &str) -> impl Iterator<Item = &'static str> {
-    let others: &[&str] = match name {
-        "Write" => &["content"],
-        "Edit" => &["old_string", "new_string"],
-        _ => &[],
-    };
-    subject_field(name).into_iter().chain(others.iter().copied())
+/// Every field of the tool's `tool_input`, for the tools whose input is known in full.
+pub fn input_fields(name: &str) -> Option<&'static [&'static str]> {
+    input_of(name).map(|input| input.fields)
+}
+
+/// The fields without which the tool refuses a call. None for a tool whose input is not known.
+pub fn required_fields(name: &str) -> impl Iterator<Item = &'static str> + use<> {
+    input_of(name).into_iter().flat_map(|input| input.required).copied()
+}
+
+/// The first required field for which `input` has no usable value.
+pub fn lacking_field(name: &str, input: &serde_json::Value) -> Option<&'static str> {
+    required_fields(name)
+        .find(|field| if NOT_TEXT.contains(field) { input[field].is_null() } else { !input[field].is_string() })
 }
 
 /// The input field that a pattern in `if` is tried on. With other tools no pattern ever matches.

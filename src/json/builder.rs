@@ -2,7 +2,7 @@
 
 use compact_str::CompactString;
 
-use super::{Member, Node, Value};
+use super::{Member, Node, NodeValue};
 use crate::text::Span;
 
 #[derive(Default)]
@@ -60,8 +60,8 @@ impl Builder {
     fn assemble(&mut self, end: usize) {
         let Some(Open { is_object, start, first_child, key }) = self.open.pop() else { return };
         let value = match is_object {
-            true => Value::object(self.members.drain(first_child..)),
-            false => Value::Array(self.items.drain(first_child..).collect()),
+            true => NodeValue::object(self.members.drain(first_child..)),
+            false => NodeValue::Array(self.items.drain(first_child..).collect()),
         };
         self.key = key;
         self.value(Node { span: start..end, value });

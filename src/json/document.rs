@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::syntax::{self, Parsed};
-use super::{Mistake, Node, SyntaxError, string, yaml};
+use super::{JsonError, Mistake, Node, string, yaml};
 use crate::text::{Encoding, Span, Splice, Text};
 
 /// Real settings nest under 10 levels.
@@ -23,7 +23,7 @@ pub struct Document {
     /// As much as could be read. `None` for a blank or hopeless text.
     pub root: Option<Node>,
     /// Empty exactly when Claude Code can parse the text.
-    pub errors: Vec<SyntaxError>,
+    pub errors: Vec<JsonError>,
     cut: Option<usize>,
 }
 
@@ -39,7 +39,7 @@ impl Document {
         let Parsed { root, mut errors, cut } =
             if source.trim().is_empty() { Parsed::default() } else { syntax::parse(source) };
         if let Some(name) = unreadable_encoding(&text) {
-            errors = vec![SyntaxError { mistake: Mistake::Encoding(name), span: 0..0, repair: None }];
+            errors = vec![JsonError { mistake: Mistake::Encoding(name), span: 0..0, repair: None }];
         }
         Self { text: Arc::new(text), dialect: Dialect::Json, root, errors, cut }
     }

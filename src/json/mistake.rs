@@ -6,7 +6,7 @@ use super::MAX_DEPTH;
 use crate::text::{Span, Splice};
 
 #[derive(Clone, Debug)]
-pub struct SyntaxError {
+pub struct JsonError {
     pub mistake: Mistake,
     pub span: Span,
     pub repair: Option<Splice>,

@@ -11,7 +11,8 @@ mod syntax;
 mod yaml;
 
 pub use document::{Dialect, Document, MAX_DEPTH, parse_strict};
-pub use mistake::{Mistake, SyntaxError};
-pub use node::{Member, Node, Sorted, Value};
+pub use mistake::{JsonError, Mistake};
+pub use node::{Member, Node, NodeValue, Sorted};
 pub use secrets::{MASK, mask_secrets, mask_url, redact};
 pub use string::quote;
+pub use {JsonError as SyntaxError, NodeValue as Value};

@@ -11,11 +11,11 @@ use crate::text::Span;
 #[derive(Clone, Debug)]
 pub struct Node {
     pub span: Span,
-    pub value: Value,
+    pub value: NodeValue,
 }
 
 #[derive(Clone, Debug)]
-pub enum Value {
+pub enum NodeValue {
     Null,
     Boolean(bool),
     Number(f64),
@@ -44,7 +44,7 @@ impl Member {
     }
 }
 
-impl Value {
+impl NodeValue {
     pub(super) fn object(members: impl Iterator<Item = Member>) -> Self {
         /// Up to here, comparing each key with all the others is quicker than hashing.
         const FEW: usize = 8;
@@ -89,12 +89,12 @@ impl Node {
     }
 
     pub fn all_members(&self) -> &[Member] {
-        if let Value::Object(members) = &self.value { members } else { &[] }
+        if let NodeValue::Object(members) = &self.value { members } else { &[] }
     }
 
     /// Empty unless this is an array.
     pub fn items(&self) -> &[Node] {
-        if let Value::Array(items) = &self.value { items } else { &[] }
+        if let NodeValue::Array(items) = &self.value { items } else { &[] }
     }
 
     /// The items of an array, or else this node alone.
@@ -107,38 +107,38 @@ impl Node {
     }
 
     pub fn as_str(&self) -> Option<&str> {
-        if let Value::String(text) = &self.value { Some(text) } else { None }
+        if let NodeValue::String(text) = &self.value { Some(text) } else { None }
     }
 
     pub fn as_bool(&self) -> Option<bool> {
-        if let Value::Boolean(value) = self.value { Some(value) } else { None }
+        if let NodeValue::Boolean(value) = self.value { Some(value) } else { None }
     }
 
     pub fn as_number(&self) -> Option<f64> {
-        if let Value::Number(value) = self.value { Some(value) } else { None }
+        if let NodeValue::Number(value) = self.value { Some(value) } else { None }
     }
 
     pub fn is_null(&self) -> bool {
-        matches!(self.value, Value::Null)
+        matches!(self.value, NodeValue::Null)
     }
 
     pub fn is_array(&self) -> bool {
-        matches!(self.value, Value::Array(_))
+        matches!(self.value, NodeValue::Array(_))
     }
 
     pub fn is_object(&self) -> bool {
-        matches!(self.value, Value::Object(_))
+        matches!(self.value, NodeValue::Object(_))
     }
 
     /// "a string", "null".
     pub fn type_name(&self) -> &'static str {
         match self.value {
-            Value::Null => "null",
-            Value::Boolean(_) => "a boolean",
-            Value::Number(_) => "a number",
-            Value::String(_) => "a string",
-            Value::Array(_) => "an array",
-            Value::Object(_) => "an object",
+            NodeValue::Null => "null",
+            NodeValue::Boolean(_) => "a boolean",
+            NodeValue::Number(_) => "a number",
+            NodeValue::String(_) => "a string",
+            NodeValue::Array(_) => "an array",
+            NodeValue::Object(_) => "an object",
         }
     }
 
@@ -182,8 +182,8 @@ impl Serialize for Sorted<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let inner = |node| Sorted { node, without: None };
         match &self.node.value {
-            Value::Array(items) => serializer.collect_seq(items.iter().map(inner)),
-            Value::Object(_) => {
+            NodeValue::Array(items) => serializer.collect_seq(items.iter().map(inner)),
+            NodeValue::Object(_) => {
                 let members = self.node.members().map(|member| (member.key.as_str(), inner(&member.node)));
                 let mut members: SmallVec<[_; 8]> = members.filter(|member| Some(member.0) != self.without).collect();
                 members.sort_unstable_by_key(|member| member.0);
@@ -197,13 +197,13 @@ impl Serialize for Sorted<'_> {
 impl Serialize for Node {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match &self.value {
-            Value::Null => serializer.serialize_unit(),
-            Value::Boolean(value) => serializer.serialize_bool(*value),
-            Value::Number(value) if *value == (*value as i64) as f64 => serializer.serialize_i64(*value as i64),
-            Value::Number(value) => serializer.serialize_f64(*value),
-            Value::String(text) => serializer.serialize_str(text),
-            Value::Array(items) => serializer.collect_seq(items.iter()),
-            Value::Object(_) => {
+            NodeValue::Null => serializer.serialize_unit(),
+            NodeValue::Boolean(value) => serializer.serialize_bool(*value),
+            NodeValue::Number(value) if *value == (*value as i64) as f64 => serializer.serialize_i64(*value as i64),
+            NodeValue::Number(value) => serializer.serialize_f64(*value),
+            NodeValue::String(text) => serializer.serialize_str(text),
+            NodeValue::Array(items) => serializer.collect_seq(items.iter()),
+            NodeValue::Object(_) => {
                 serializer.collect_map(self.members().map(|member| (member.key.as_str(), &member.node)))
             }
         }

@@ -4,7 +4,7 @@ use serde_json::value::RawValue;
 
 use super::builder::Builder;
 use super::string::{self, is_quote, quote};
-use super::{MAX_DEPTH, Mistake, Node, SyntaxError, Value};
+use super::{JsonError, MAX_DEPTH, Mistake, Node, NodeValue};
 use crate::text::{Span, Splice, line_start};
 
 /// After this many, the text is not JSON with mistakes but something else.
@@ -15,7 +15,7 @@ const MAX_LOOKAHEAD_BYTES: usize = 8 << 10;
 #[derive(Default)]
 pub(super) struct Parsed {
     pub root: Option<Node>,
-    pub errors: Vec<SyntaxError>,
+    pub errors: Vec<JsonError>,
     /// Where reading had to stop. What was open there ends there.
     pub cut: Option<usize>,
 }
@@ -37,7 +37,7 @@ struct Scanner<'a> {
     /// The end of the last whole value or opening bracket.
     settled: usize,
     comma: Option<usize>,
-    errors: Vec<SyntaxError>,
+    errors: Vec<JsonError>,
 }
 
 pub(super) fn parse(text: &str) -> Parsed {
@@ -55,7 +55,7 @@ pub(super) fn parse(text: &str) -> Parsed {
     let cut = stopped.map(|mistake| {
         let end_of_text = text.trim_end().len();
         let span = text[at..].chars().next().map_or(end_of_text..end_of_text, |next| at..at + next.len_utf8());
-        errors.push(SyntaxError { mistake, span, repair: None });
+        errors.push(JsonError { mistake, span, repair: None });
         settled
     });
     errors.sort_by_key(|error| error.span.start);
@@ -100,7 +100,7 @@ impl Scanner<'_> {
     }
 
     fn note(&mut self, mistake: Mistake, span: Span, repair: Splice) {
-        self.errors.push(SyntaxError { mistake, span, repair: Some(repair) });
+        self.errors.push(JsonError { mistake, span, repair: Some(repair) });
     }
 
     fn in_object(&self) -> bool {
@@ -159,7 +159,7 @@ impl Scanner<'_> {
         let is_plain = self.text[closer + 1..self.at].trim().is_empty()
             && self.errors.last().is_none_or(|error| error.span.end < last_value_end);
         let span = self.at..self.at + 1;
-        self.errors.push(SyntaxError { mistake: Mistake::SecondDocument, span, repair: is_plain.then_some(repair) });
+        self.errors.push(JsonError { mistake: Mistake::SecondDocument, span, repair: is_plain.then_some(repair) });
         self.tree.reopen();
         (self.at, self.want) = (self.at + 1, Want::Key);
     }
@@ -216,10 +216,10 @@ impl Scanner<'_> {
         } else if self.want == Want::Value && matches!(word, "True" | "False" | "None") {
             let meant = word.replace("None", "null").to_lowercase();
             self.note(Mistake::Expected("`true`, `false` or `null`"), span.clone(), Splice::new(span.clone(), &meant));
-            literal_value(&meant).unwrap_or(Value::Null)
+            literal_value(&meant).unwrap_or(NodeValue::Null)
         } else if word.len() > 1 && word.starts_with(|c: char| c.is_ascii_alphabetic()) && self.tree.depth() > 0 {
             self.note(Mistake::Unquoted, span.clone(), Splice::new(span.clone(), quote(word)));
-            Value::String(word.into())
+            NodeValue::String(word.into())
         } else {
             return Err(self.unexpected());
         };
@@ -229,10 +229,10 @@ impl Scanner<'_> {
 
     /// Adds a key or a value that is no container.
     #[inline(always)]
-    fn take(&mut self, value: Value, span: Span) {
+    fn take(&mut self, value: NodeValue, span: Span) {
         self.at = span.end;
         match value {
-            Value::String(key) if self.want == Want::Key => self.tree.key(key, span),
+            NodeValue::String(key) if self.want == Want::Key => self.tree.key(key, span),
             value => self.tree.value(Node { span, value }),
         }
         self.finish_value();
@@ -241,7 +241,7 @@ impl Scanner<'_> {
     fn string(&mut self, opener: char) -> Result<(), Mistake> {
         match string::read_valid(&self.text[self.at..]) {
             Some((value, length)) if self.want == Want::Key || can_follow_value(&self.text[self.at + length..]) => {
-                self.take(Value::String(value), self.at..self.at + length);
+                self.take(NodeValue::String(value), self.at..self.at + length);
                 Ok(())
             }
             _ => self.doubtful_string(opener),
@@ -261,7 +261,7 @@ impl Scanner<'_> {
             let at = span.start + inner.start..span.start + inner.end;
             self.note(mistake, at, Splice::new(span.clone(), quote(&value)));
         }
-        self.take(Value::String(string::decode(literal).into()), span);
+        self.take(NodeValue::String(string::decode(literal).into()), span);
         Ok(())
     }
 
@@ -287,12 +287,12 @@ impl Scanner<'_> {
     }
 }
 
-fn literal_value(word: &str) -> Option<Value> {
+fn literal_value(word: &str) -> Option<NodeValue> {
     Some(match word {
-        "null" => Value::Null,
-        "true" | "false" => Value::Boolean(word == "true"),
+        "null" => NodeValue::Null,
+        "true" | "false" => NodeValue::Boolean(word == "true"),
         // Rust reads more spellings of a number than JSON has.
-        _ => Value::Number(serde_json::from_str::<&RawValue>(word).ok().and(word.parse().ok())?),
+        _ => NodeValue::Number(serde_json::from_str::<&RawValue>(word).ok().and(word.parse().ok())?),
     })
 }
 

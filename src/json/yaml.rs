@@ -3,13 +3,13 @@
 use rustc_hash::FxHashMap;
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
-use super::{MAX_DEPTH, Member, Mistake, Node, SyntaxError, Value, string};
+use super::{JsonError, MAX_DEPTH, Member, Mistake, Node, NodeValue, string};
 use crate::text::Span;
 
 /// Bounds the memory that anchors and aliases can expand to.
 const MAX_COPIED_BYTES: usize = 16 << 20;
 
-pub(super) fn parse_frontmatter(text: &str) -> Result<Option<Node>, SyntaxError> {
+pub(super) fn parse_frontmatter(text: &str) -> Result<Option<Node>, JsonError> {
     let Some(whole) = frontmatter_span(text) else { return Ok(None) };
     let Some(hooks) = hooks_span(text, whole.clone()) else { return Ok(None) };
     // Claude Code forgives mistakes in the other keys, such as a colon in `description`.
@@ -47,11 +47,11 @@ struct Open {
     children: Vec<Node>,
 }
 
-fn parse(text: &str, span: Span) -> Result<Node, SyntaxError> {
+fn parse(text: &str, span: Span) -> Result<Node, JsonError> {
     // The parser counts characters.
     let offsets: Vec<usize> = text[span.clone()].char_indices().map(|(at, _)| span.start + at).collect();
     let offset = |marker: &saphyr_parser::Marker| offsets.get(marker.index()).copied().unwrap_or(span.end);
-    let fail = |mistake, at: usize| SyntaxError { mistake, span: at..at, repair: None };
+    let fail = |mistake, at: usize| JsonError { mistake, span: at..at, repair: None };
     let mut open: Vec<Open> = Vec::new();
     let mut anchors: FxHashMap<usize, Node> = FxHashMap::default();
     let mut copied_bytes = 0;
@@ -115,14 +115,14 @@ fn close(open: Open, text: &str, closer: Span) -> Node {
     let last_end = open.children.last().map_or(open.start, |last| last.span.end);
     let span = open.start..if is_flow { closer.end } else { last_end }.max(open.start);
     if !open.is_mapping {
-        return Node { span, value: Value::Array(open.children.into()) };
+        return Node { span, value: NodeValue::Array(open.children.into()) };
     }
     let mut children = open.children.into_iter();
     let members = std::iter::from_fn(|| {
         let (key, node) = (children.next()?, children.next()?);
         Some(Member::new(key.as_str().unwrap_or(&text[key.span.clone()]).into(), key.span, node))
     });
-    Node { span, value: Value::object(members) }
+    Node { span, value: NodeValue::object(members) }
 }
 
 fn scalar_node(text: &str, value: &str, style: ScalarStyle, mut span: Span) -> Node {
@@ -140,7 +140,7 @@ fn scalar_node(text: &str, value: &str, style: ScalarStyle, mut span: Span) -> N
             span.end = span.start + quoted_length(&text[span.clone()]);
         }
     }
-    Node { span, value: Value::String(value.into()) }
+    Node { span, value: NodeValue::String(value.into()) }
 }
 
 fn quoted_length(literal: &str) -> usize {
@@ -156,14 +156,14 @@ fn quoted_length(literal: &str) -> usize {
     literal.len()
 }
 
-fn plain_value(value: &str) -> Value {
+fn plain_value(value: &str) -> NodeValue {
     match value {
-        "" | "~" | "null" | "Null" | "NULL" => Value::Null,
-        "true" | "True" | "TRUE" => Value::Boolean(true),
-        "false" | "False" | "FALSE" => Value::Boolean(false),
+        "" | "~" | "null" | "Null" | "NULL" => NodeValue::Null,
+        "true" | "True" | "TRUE" => NodeValue::Boolean(true),
+        "false" | "False" | "FALSE" => NodeValue::Boolean(false),
         _ => match value.parse::<f64>() {
-            Ok(number) if number.is_finite() => Value::Number(number),
-            _ => Value::String(value.into()),
+            Ok(number) if number.is_finite() => NodeValue::Number(number),
+            _ => NodeValue::String(value.into()),
         },
     }
 }
@@ -172,7 +172,7 @@ fn plain_value(value: &str) -> Value {
 pub(super) fn scalar(value: &str) -> String {
     let is_plain = value.starts_with(char::is_alphabetic)
         && value.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '|' | '.' | '*'))
-        && matches!(plain_value(value), Value::String(_));
+        && matches!(plain_value(value), NodeValue::String(_));
     if is_plain {
         value.to_owned()
     } else if value.contains(char::is_control) {

@@ -6,7 +6,10 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Entry, Environment, Hook, HookFile, Request, Source, State, Switches, discovery, duplicates, hook};
+use super::{
+    Entry, Environment, Format, Hook, HookFile, Request, Source, State, Switches, discovery, duplicates, hook,
+};
+use crate::claude::time_limit::{self, SESSION_END_VARIABLE};
 use crate::claude::{Event, allowlist};
 use crate::text::{Files, short_hash};
 
@@ -80,6 +83,20 @@ impl Config {
 
     pub fn switches(&self) -> Switches<'_> {
         Switches(&self.files)
+    }
+
+    /// The seconds after which Claude Code kills a hook. `inherited` is [`SESSION_END_VARIABLE`] as Claude Code gets
+    /// it from outside; the settings' `env` goes before that.
+    pub fn time_limit(&self, hook: &Hook, event: &Event, inherited: Option<&str>) -> f64 {
+        if !event.has_shared_time_limit {
+            return hook.handler.timeout_on(event);
+        }
+        let variable = self.switches().env().remove(SESSION_END_VARIABLE);
+        let counts = |other: &&Hook| {
+            other.event == Some(event) && other.state.is_live() && other.file.format == Format::Settings
+        };
+        let timeouts = self.hooks.iter().filter(counts).filter_map(|other| other.handler.timeout());
+        time_limit::seconds(event, &hook.handler, variable.as_deref().or(inherited), timeouts)
     }
 
     /// By event in the order of a session's life, unknown events last.

@@ -71,9 +71,16 @@ pub fn find(
         let switches = Switches(&found);
         let plugins = match request.own_plugins {
             true => own_plugins(files, environment, request),
-            false => installed::enabled(files, environment, switches, &request.plugin_dirs, &mut notices),
+            false => {
+                let mut enabled = installed::enabled(files, environment, switches, &request.plugin_dirs, &mut notices);
+                add_current_plugin(files, environment, switches, &mut enabled, &mut notices);
+                enabled
+            }
         };
-        for plugin in plugins {
+        for mut plugin in plugins {
+            if !request.own_plugins && environment.cwd.starts_with(&plugin.root) {
+                plugin.list_absent_hooks_file(files);
+            }
             let is_forced = switches.forces(&plugin.id);
             more.extend(plugin.into_files(files, is_forced));
         }
@@ -153,21 +160,48 @@ fn settings_files(files: &dyn Files, environment: &Environment, request: &Reques
 
 /// The plugins whose source is in the project, and those of `--plugin-dir`.
 fn own_plugins(files: &dyn Files, environment: &Environment, request: &Request) -> Vec<Plugin> {
-    let project = &environment.project;
     let mut plugins: Vec<Plugin> =
         request.plugin_dirs.iter().flat_map(|dir| installed::in_plugin_dir(files, dir)).collect();
-    if let Some(marketplace) = Marketplace::read(files, project) {
+    plugins.extend(in_project(files, environment, |_| true));
+    let among_skills = installed::with_manifest(files, &environment.project.join(".claude/skills"));
+    plugins.extend(among_skills.iter().map(|root| Plugin::in_folder(files, root, "inline")));
+    plugins
+}
+
+/// The plugins that the project's marketplace lists, if their folders are wanted, and those around the current folder.
+fn in_project(files: &dyn Files, environment: &Environment, is_wanted: impl Fn(&Path) -> bool) -> Vec<Plugin> {
+    let mut plugins = Vec::new();
+    if let Some(marketplace) = Marketplace::read(files, &environment.project) {
         for (index, entry) in marketplace.entries().iter().enumerate() {
+            let Some(root) = marketplace.folder_of(entry).filter(|root| is_wanted(root)) else { continue };
             let id = format!("{}@{}", entry.get_str("name").unwrap_or_default(), marketplace.name());
-            plugins.extend(marketplace.folder_of(entry).map(|root| marketplace.plugin(files, index, &root, id, true)));
+            plugins.push(marketplace.plugin(files, index, &root, id, true));
         }
     }
-    let above = environment.cwd.ancestors().take_while(|folder| folder.starts_with(project) && folder != project);
-    let mut roots: Vec<PathBuf> =
-        above.chain([project.as_path()]).filter(|root| is_plugin(files, root)).map(Path::to_owned).collect();
-    roots.extend(installed::with_manifest(files, &project.join(".claude/skills")));
-    plugins.extend(roots.iter().map(|root| Plugin::in_folder(files, root, "inline")));
+    let roots = environment.folders_up_to_project().filter(|root| is_plugin(files, root));
+    plugins.extend(roots.map(|root| Plugin::in_folder(files, root, "inline")));
     plugins
+}
+
+/// Adds the plugin that is being worked on. As with `--plugin-dir`, it takes the place of an installed copy.
+fn add_current_plugin(
+    files: &dyn Files,
+    environment: &Environment,
+    switches: Switches,
+    enabled: &mut Vec<Plugin>,
+    notices: &mut Vec<String>,
+) {
+    let mut current = in_project(files, environment, |root| environment.cwd.starts_with(root));
+    current.retain(|plugin| enabled.iter().all(|other| other.root != plugin.root));
+    if let Some(plugin) = current.iter().rfind(|plugin| plugin.has_hooks()) {
+        notices.push(format!(
+            "this is the plugin {}: its hooks count here as under `claude --plugin-dir {}`",
+            plugin.name(),
+            environment.display(&plugin.root)
+        ));
+    }
+    enabled.retain(|other| switches.locks(other.name()) || current.iter().all(|plugin| plugin.name() != other.name()));
+    enabled.extend(current);
 }
 
 /// A plugin needs no manifest. But other agents have a `hooks/hooks.json` too, so that must name Claude Code.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::platform::{self, Platform};
-use crate::text::{absolute, printable};
+use crate::text::{Overlay, absolute, printable};
 
 #[derive(Clone, Debug)]
 pub struct Environment {
@@ -32,7 +32,11 @@ impl Environment {
         let folders = directories::BaseDirs::new().context("cannot find the home folder; set HOME")?;
         let home = platform::real_path(folders.home_dir()).unwrap_or_else(|_| folders.home_dir().into());
         let cwd = match directory {
-            None => env::current_dir().context("cannot read the current folder")?,
+            // On Windows the current folder can be spelt through a junction, which Claude Code resolves.
+            None => {
+                let cwd = env::current_dir().context("cannot read the current folder")?;
+                platform::real_path(&cwd).unwrap_or(cwd)
+            }
             Some(directory) => platform::real_path(&directory.join("."))
                 .with_context(|| format!("cannot use the folder {}", directory.display()))?,
         };
@@ -57,6 +61,18 @@ impl Environment {
     /// The same machine, with Claude Code started in another folder.
     pub fn in_project(&self, project: &Path) -> Self {
         Self { project: project.to_owned(), ..self.clone() }
+    }
+
+    /// The folder of the plugin that hookctl was started in, if that is part of the project.
+    pub fn plugin_root(&self) -> Option<&Path> {
+        self.folders_up_to_project().find(|folder| super::is_plugin(&Overlay::default(), folder))
+    }
+
+    /// The current folder if it is in the project, those above it, and lastly the project's.
+    pub(super) fn folders_up_to_project(&self) -> impl Iterator<Item = &Path> {
+        let below =
+            self.cwd.ancestors().take_while(|folder| folder.starts_with(&self.project) && *folder != self.project);
+        below.chain([self.project.as_path()])
     }
 
     /// The shortest plain way to name a path from here, safe to print.

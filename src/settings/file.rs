@@ -58,22 +58,43 @@ pub enum Scope {
     Project,
     /// .claude/settings.local.json: this project, only you
     Local,
+    /// hooks/hooks.json of the plugin whose folder you are in
+    Plugin,
 }
 
 impl Scope {
+    /// The settings files, which every project has. [`Self::available`] adds the plugin.
     pub const ALL: [Self; 3] = [Self::User, Self::Project, Self::Local];
 
+    /// Those that can be written to from here.
+    pub fn available(environment: &Environment) -> Vec<Self> {
+        Self::ALL.into_iter().chain(environment.plugin_root().map(|_| Self::Plugin)).collect()
+    }
+
     pub fn source(self) -> Source {
-        [Source::User, Source::Project, Source::Local][self as usize]
+        match self {
+            Self::User => Source::User,
+            Self::Project => Source::Project,
+            Self::Local => Source::Local,
+            Self::Plugin => Source::Plugin,
+        }
     }
 
     /// The folder that holds its settings file and its `hooks` folder.
     pub fn folder(self, environment: &Environment) -> PathBuf {
-        if self == Self::User { environment.config_dir.clone() } else { environment.project.join(".claude") }
+        match self {
+            Self::User => environment.config_dir.clone(),
+            Self::Project | Self::Local => environment.project.join(".claude"),
+            Self::Plugin => environment.plugin_root().unwrap_or(&environment.project).to_owned(),
+        }
     }
 
     pub fn path(self, environment: &Environment) -> PathBuf {
-        self.folder(environment).join(if self == Self::Local { "settings.local.json" } else { "settings.json" })
+        self.folder(environment).join(match self {
+            Self::User | Self::Project => "settings.json",
+            Self::Local => "settings.local.json",
+            Self::Plugin => super::plugin::HOOKS,
+        })
     }
 }
 
@@ -224,6 +245,15 @@ impl HookFile {
     /// What `CLAUDE_PLUGIN_ROOT` is for its hooks.
     pub fn plugin_root(&self) -> Option<&Path> {
         self.owner.as_ref()?.root.as_deref()
+    }
+
+    /// The scope that it belongs to. `None` for files that hookctl does not edit, such as an installed plugin's.
+    pub fn scope(&self, environment: &Environment) -> Option<Scope> {
+        let is_own_plugin = || self.plugin_root().is_some_and(|root| environment.plugin_root() == Some(root));
+        match self.format {
+            Format::PluginHooks => is_own_plugin().then_some(Scope::Plugin),
+            _ => self.source.scope(),
+        }
     }
 
     /// Hooks are de-duplicated only among files that have the same pool.

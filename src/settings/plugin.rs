@@ -77,6 +77,14 @@ impl Plugin {
         self.hook_files.iter().chain([&self.manifest]).any(|file| file.is_loaded() && !file.entries.is_empty())
     }
 
+    /// Lists `hooks/hooks.json` even if there is none yet, so that a hook can be added to it.
+    pub fn list_absent_hooks_file(&mut self, files: &dyn Files) {
+        let path = self.root.join(HOOKS);
+        if self.hook_files.iter().all(|file| file.path != path) {
+            self.hook_files.insert(0, read_hooks_file(files, &path));
+        }
+    }
+
     pub fn into_files(self, files: &dyn Files, is_forced: bool) -> Vec<HookFile> {
         let listed = self.manifest.document.get("skills").map(Node::items_or_self).unwrap_or_default();
         let mut skills = frontmatter::skills(files, &self.root.join("skills"));

@@ -6,11 +6,15 @@ use super::Environment;
 use crate::platform::real_path;
 use crate::text::{Text, read_bytes};
 
-/// The nearest folder with `.claude/`, not past the git root and not the home; else the git root; else `start`.
+/// The nearest folder with `.claude/`, not past the git root and not the home; else the git root; else the nearest
+/// plugin; else `start`.
 pub fn find(start: &Path, home: &Path) -> PathBuf {
-    let mut below_home = start.ancestors().take_while(|folder| *folder != home);
-    let found = below_home.find(|folder| folder.join(".claude").is_dir() || has_git(folder));
-    found.unwrap_or(start).to_owned()
+    let below_home = || start.ancestors().take_while(|folder| *folder != home);
+    let found = below_home().find(|folder| folder.join(".claude").is_dir() || has_git(folder));
+    found
+        .or_else(|| below_home().find(|folder| folder.join(super::plugin::MANIFEST).is_file()))
+        .unwrap_or(start)
+        .to_owned()
 }
 
 fn has_git(folder: &Path) -> bool {

@@ -1,7 +1,7 @@
 //! Finds the hooks in a document, loadable or not, and every fault in their shape.
 
 use super::{Effect, Entry, Fault, FaultKind, Format, Source, stray};
-use crate::claude::handler::{Flaw, Kind};
+use crate::claude::handler::{Flaw, HandlerKind};
 use crate::claude::{Event, Handler, other_settings};
 use crate::json::{Document, Member, Node};
 use crate::text::{Span, closest, same_but_for_case};
@@ -216,10 +216,11 @@ impl Reader<'_> {
                 dropped = dropped.or(reason);
             }
         }
-        let becomes_subagent_stop = self.source == Source::Agent && under.name == "Stop";
+        let read_as =
+            Event::named(under.name).filter(|_| self.source == Source::Agent).and_then(|event| event.in_agent);
         self.entries.push(Entry {
-            event_name: if becomes_subagent_stop { "SubagentStop" } else { under.name }.into(),
-            event: if becomes_subagent_stop { Event::named("SubagentStop") } else { under.event },
+            event_name: read_as.unwrap_or(under.name).into(),
+            event: read_as.map_or(under.event, Event::named),
             group: group.span.clone(),
             matcher: group.get("matcher").filter(|matcher| matcher.as_str().is_some()).cloned(),
             handler,
@@ -233,5 +234,5 @@ fn event_meant(key: &str) -> Option<&'static Event> {
 }
 
 fn looks_like_handler(node: &Node) -> bool {
-    node.members().any(|member| member.key == "type" || Kind::requiring(&member.key).is_some())
+    node.members().any(|member| member.key == "type" || HandlerKind::requiring(&member.key).is_some())
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::{Effect, Hook, HookFile, Source};
-use crate::json::{Node, Value};
+use crate::json::{Node, NodeValue};
 
 /// They say where Claude Code keeps its files, so a project's `env` may not set them.
 const USER_ONLY_VARIABLES: &[&str] = &[
@@ -171,9 +171,9 @@ fn is_on(policy: &Node) -> bool {
 
 fn as_javascript_string(node: &Node) -> String {
     match &node.value {
-        Value::String(text) => text.to_string(),
-        Value::Array(items) => items.iter().map(as_javascript_string).collect::<Vec<_>>().join(","),
-        Value::Object(_) => "[object Object]".into(),
+        NodeValue::String(text) => text.to_string(),
+        NodeValue::Array(items) => items.iter().map(as_javascript_string).collect::<Vec<_>>().join(","),
+        NodeValue::Object(_) => "[object Object]".into(),
         _ => node.to_value().to_string(),
     }
 }

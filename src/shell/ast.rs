@@ -6,19 +6,19 @@ use crate::text::Span;
 pub struct Script<'a> {
     /// As much as could be parsed.
     pub body: List<'a>,
-    pub error: Option<SyntaxError<'a>>,
+    pub error: Option<ParseError<'a>>,
     pub bashisms: &'a [Bashism],
 }
 
 #[derive(Clone, Debug)]
-pub struct SyntaxError<'a> {
+pub struct ParseError<'a> {
     pub message: &'a str,
     pub span: Span,
     /// The parser rejects a few valid forms, so only a second, independent check makes an error certain.
     pub is_certain: bool,
 }
 
-impl<'a> SyntaxError<'a> {
+impl<'a> ParseError<'a> {
     /// Code that was not understood, which need not be the code's fault.
     pub fn doubtful(message: &'a str) -> Self {
         Self { message, span: 0..0, is_certain: false }
@@ -49,10 +49,22 @@ pub type List<'a> = &'a [Statement<'a>];
 pub struct Statement<'a> {
     pub command: Command<'a>,
     pub redirects: &'a [Redirect<'a>],
+    pub keyword: Option<Keyword>,
     pub is_negated: bool,
     /// The `&` that ends it.
     pub background: Option<Span>,
     pub span: Span,
+}
+
+/// The keyword of a statement that runs like a more common one, and so shares its [`Command`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Keyword {
+    /// `for ((...))`, a [`Command::While`] without a condition.
+    ArithmeticFor,
+    /// A [`Command::For`].
+    Select,
+    /// A [`Command::Group`] of what is timed.
+    Time,
 }
 
 #[derive(Clone, Debug)]
@@ -148,6 +160,8 @@ pub struct Arithmetic<'a> {
 pub struct Redirect<'a> {
     pub descriptor: i32,
     pub kind: RedirectKind,
+    /// As written, without the descriptor: `>>`, `<<-`.
+    pub operator: &'static str,
     /// The file, the other descriptor, or the text of a here-document or here-string.
     pub target: Word<'a>,
     pub span: Span,
@@ -232,6 +246,13 @@ impl<'a> Part<'a> {
             PartKind::Literal(text) => Some(text),
             _ => None,
         }
+    }
+}
+
+impl Redirect<'_> {
+    /// Whether it adds to a file and keeps what is there.
+    pub fn appends(&self) -> bool {
+        matches!(self.operator, ">>" | "&>>")
     }
 }
 

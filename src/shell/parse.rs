@@ -17,10 +17,10 @@ pub fn parse<'a>(source: &'a str, arena: &'a Arena) -> Script<'a> {
     let parsed = if source.len() > MAX_SCRIPT_BYTES { Err(Stop::Limit) } else { parser.statements(&mut body) };
     let error = match parsed {
         Ok(()) if parser.peek().is_none() => None,
-        Err(Stop::Limit) => Some(SyntaxError::doubtful("it is too long or nested too deeply")),
+        Err(Stop::Limit) => Some(ParseError::doubtful("it is too long or nested too deeply")),
         _ => Some(match find_mistake(source) {
-            Some((message, span)) => SyntaxError { message: arena.text(&message), span, is_certain: true },
-            None => SyntaxError::doubtful("it has syntax that hookctl does not know"),
+            Some((message, span)) => ParseError { message: arena.text(&message), span, is_certain: true },
+            None => ParseError::doubtful("it has syntax that hookctl does not know"),
         }),
     };
     Script { body: body.into_bump_slice(), error, bashisms: parser.bashisms.into_bump_slice() }
@@ -236,7 +236,7 @@ impl<'a> Parser<'a> {
             self.arena.one([self.nested(Self::pipeline)?])
         };
         let span = start..timed.last().map_or(self.at, |last| last.span.end);
-        Ok(Statement::new(Command::Group(timed), span))
+        Ok(Statement { keyword: Some(Keyword::Time), ..Statement::new(Command::Group(timed), span) })
     }
 
     /// Leaves the cursor at the next token.
@@ -245,8 +245,14 @@ impl<'a> Parser<'a> {
         if self.is_at_list_end() {
             return Err(Stop::Syntax);
         }
+        let first_word = self.peek_word();
         let Some(command) = self.compound()? else { return self.simple() };
-        let mut statement = Statement::new(command, start..self.at);
+        let keyword = match (first_word, &command) {
+            ("for", Command::While { .. }) => Some(Keyword::ArithmeticFor),
+            ("select", _) => Some(Keyword::Select),
+            _ => None,
+        };
+        let mut statement = Statement { keyword, ..Statement::new(command, start..self.at) };
         self.skip_blanks();
         let mut redirects = self.arena.growing(0);
         while let Some(redirect) = self.redirect()? {
@@ -261,7 +267,7 @@ impl<'a> Parser<'a> {
 
 impl<'a> Statement<'a> {
     pub(super) fn new(command: Command<'a>, span: Span) -> Self {
-        Self { command, redirects: &[], is_negated: false, background: None, span }
+        Self { command, redirects: &[], keyword: None, is_negated: false, background: None, span }
     }
 }
 

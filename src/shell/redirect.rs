@@ -50,7 +50,7 @@ impl<'a> Parser<'a> {
         }
         let target =
             if matches!(operator, "<<" | "<<-") { self.here_document(&word, operator == "<<-")? } else { word };
-        Ok(Some(Redirect { descriptor: digits.parse().unwrap_or(usual), kind, target, span }))
+        Ok(Some(Redirect { descriptor: digits.parse().unwrap_or(usual), kind, operator, target, span }))
     }
 
     /// Reads the text ahead of time. The cursor jumps over it on reaching the end of this line.

@@ -16,7 +16,7 @@ const ALWAYS_SET: &str = "PWD OLDPWD USER LOGNAME PATH SHELL TMPDIR RANDOM HOSTN
 const UNKNOWN: &str = "__";
 
 #[derive(Clone, PartialEq)]
-enum Value {
+enum Variable {
     Known(String),
     Unknown,
     Unusable,
@@ -32,7 +32,7 @@ enum Role {
 
 struct Reader<'a> {
     source: &'a str,
-    variables: FxHashMap<String, Value>,
+    variables: FxHashMap<String, Variable>,
     spellings: Vec<String>,
     /// Once a command has run, Claude Code no longer trusts the value of a new assignment.
     has_run_command: bool,
@@ -40,8 +40,8 @@ struct Reader<'a> {
 
 /// Each text that a pattern is tried on.
 pub fn spellings(script: &Script, source: &str, home: &str) -> Option<Vec<String>> {
-    let always_set = ALWAYS_SET.split(' ').map(|name| (name.to_string(), Value::Unknown));
-    let variables = always_set.chain([("HOME".to_owned(), Value::Known(home.to_owned()))]).collect();
+    let always_set = ALWAYS_SET.split(' ').map(|name| (name.to_string(), Variable::Unknown));
+    let variables = always_set.chain([("HOME".to_owned(), Variable::Known(home.to_owned()))]).collect();
     let mut reader = Reader { source, variables, spellings: Vec::new(), has_run_command: false };
     reader.list(script.body)?;
     Some(reader.spellings)
@@ -105,17 +105,16 @@ impl<'a> Reader<'a> {
                 let lists = branches.iter().flat_map(|(condition, body)| [*condition, *body]);
                 lists.chain([*otherwise]).flatten().try_for_each(|inner| self.apart(|reader| reader.statement(inner)))
             }
-            Command::While { condition, body } if !self.text(&statement.span)?.starts_with("for") => {
+            Command::While { condition, body } if statement.keyword != Some(Keyword::ArithmeticFor) => {
                 self.apart(|reader| reader.list(condition).and_then(|()| reader.list(body)))
             }
             Command::For { variable, .. } if matches!(*variable, "PATH" | "HOME" | "IFS") => None,
-            Command::For { variable, words, body } if !self.text(&statement.span)?.starts_with("select") => {
+            Command::For { variable, words, body } if statement.keyword != Some(Keyword::Select) => {
                 words.unwrap_or_default().iter().try_for_each(|word| self.word(word, Role::LoopItem).map(drop))?;
-                self.variables.insert(variable.to_string(), Value::Unusable);
+                self.variables.insert(variable.to_string(), Variable::Unusable);
                 self.apart(|reader| reader.list(body))
             }
-            // The parser makes a group of the keyword `time`.
-            Command::Group(list) if self.text(&statement.span)?.starts_with("time") => {
+            Command::Group(list) if statement.keyword == Some(Keyword::Time) => {
                 self.spellings.push(self.text(&statement.span)?.to_owned());
                 list.iter().all(|timed| !matches!(timed.command, Command::Subshell(_))).then(|| self.list(list))?
             }
@@ -163,7 +162,7 @@ impl<'a> Reader<'a> {
                 let (value, literal) = (self.word(target, Role::Argument)?, target.literal());
                 let is_known =
                     literal.is_some() || !value.contains(UNKNOWN) && !target.parts.iter().any(is_bare_expansion);
-                (is_known && value != "-" && !line.starts_with("<>")).then_some(())
+                (is_known && value != "-" && redirect.operator != "<>").then_some(())
             }
         }
     }
@@ -182,8 +181,8 @@ impl<'a> Reader<'a> {
         self.has_run_command = true;
         let has_any = |words: &[&str]| arguments.iter().any(|argument| words.contains(&argument.as_str()));
         match name.as_str() {
-            "read" => self.variables.extend(arguments.iter().map(|name| (name.clone(), Value::Unknown))),
-            "unset" => self.variables.extend(arguments.iter().map(|name| (name.clone(), Value::Unusable))),
+            "read" => self.variables.extend(arguments.iter().map(|name| (name.clone(), Variable::Unknown))),
+            "unset" => self.variables.extend(arguments.iter().map(|name| (name.clone(), Variable::Unusable))),
             "declare" | "typeset" | "local" if has_any(&["-a", "-A", "-g", "-i", "-n"]) => return None,
             "[" if arguments.len() > 5 && has_any(&["-a", "-o"]) => return None,
             "[" => {
@@ -222,10 +221,10 @@ impl<'a> Reader<'a> {
         let word = assignment.values.first().unwrap_or(&empty);
         let text = self.word(word, Role::Assigned).filter(|text| !text.contains('~'))?;
         let value = match self.variables.get(assignment.name) {
-            _ if self.has_run_command || text.contains(UNKNOWN) && word.literal().is_none() => Value::Unknown,
-            Some(Value::Known(old)) if assignment.keeps_old_value => Value::Known(format!("{old}{text}")),
-            Some(Value::Known(old)) if *old != text => Value::Unknown,
-            _ => Value::Known(text.clone()),
+            _ if self.has_run_command || text.contains(UNKNOWN) && word.literal().is_none() => Variable::Unknown,
+            Some(Variable::Known(old)) if assignment.keeps_old_value => Variable::Known(format!("{old}{text}")),
+            Some(Variable::Known(old)) if *old != text => Variable::Unknown,
+            _ => Variable::Known(text.clone()),
         };
         if lasts {
             self.variables.insert(assignment.name.to_owned(), value);
@@ -289,12 +288,12 @@ impl<'a> Reader<'a> {
             },
             PartKind::Variable { name, modifier: Modifier::None } if !written.starts_with("${") => {
                 match self.variables.get(*name)? {
-                    Value::Known(value) => {
+                    Variable::Known(value) => {
                         let would_split = value.is_empty() || value.contains([' ', '\t', '\n', '*', '?', '[']);
                         (part.quoting == Quoting::Double || !would_split).then(|| Some(value.clone()))
                     }
-                    Value::Unknown => Some(None),
-                    Value::Unusable => None,
+                    Variable::Unknown => Some(None),
+                    Variable::Unusable => None,
                 }
             }
             _ => None,
