@@ -34,7 +34,7 @@ pub use facts::*;
 pub use files::{File, Language, Presence};
 pub use job::{Invocation, Roots};
 pub use known::{Known, Scripts};
-pub use of_hook::{ScriptFile, files_of, files_reached_from};
+pub use of_hook::{ScriptFile, analyse, files_of, files_reached_from};
 pub use output::{Content, Json, JsonKind, JsonMember};
 pub use place::{Location, Nesting, Origin, Place};
 pub use taint::Taint;

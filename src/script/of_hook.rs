@@ -47,3 +47,10 @@ pub fn files_reached_from(hooks: &[&Hook], environment: &Environment) -> Vec<Vec
     };
     batch.facts(files).map(|facts| facts.map(reached).unwrap_or_default()).collect()
 }
+
+/// What each hook does, in order. Only command hooks have facts.
+pub fn analyse(hooks: &[&Hook], environment: &Environment, _files: &dyn crate::text::Files) -> Vec<Option<Arc<Facts>>> {
+    let (overlay, batch) = (Overlay::default(), Batch::new(hooks, environment));
+    let files = Scripts { overlay: &overlay, known: &Known::default() };
+    batch.facts(files).map(|facts| facts.cloned()).collect()
+}

@@ -3,7 +3,7 @@
 use std::ops::{BitOr, BitOrAssign};
 
 /// A set of origins, which a value passes on to whatever is computed from it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Taint(u32);
 
 impl Taint {
@@ -38,6 +38,9 @@ impl Taint {
     pub const FOREIGN: Self = Self(1 << 15);
     /// What a program that the analysis knows nothing about may print.
     pub const PROGRAM: Self = Self(1 << 16);
+    pub const PROMPT: Self = Self(1 << 17);
+    /// The transcript's path, or with [`Self::FILE`] its text.
+    pub const TRANSCRIPT: Self = Self(1 << 18);
 
     /// Whether any of `origins` is among these.
     pub fn has(self, origins: Self) -> bool {

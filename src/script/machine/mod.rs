@@ -179,6 +179,9 @@ impl<'a, 'k> Machine<'a, 'k> {
     /// The result of code that is not followed.
     pub fn give_up(&mut self, place: Place) -> Value<'a> {
         self.facts.is_partial = true;
+        if self.facts.gaps.is_empty() {
+            self.facts.gaps.push(super::Gap { reason: super::GapReason::Unsupported, target: None, place });
+        }
         Value::unknown(Taint::OPAQUE, place)
     }
 

@@ -1,9 +1,17 @@
 //! What an analysis finds out, in the same terms for every language.
 
+mod effect;
+mod gap;
+mod hazard;
+
 use std::sync::Arc;
 
 use compact_str::CompactString;
 use smallvec::SmallVec;
+
+pub use effect::{Effect, EffectKind, FileChange, Inflow};
+pub use gap::{Gap, GapReason};
+pub use hazard::Hazard;
 
 use super::marks::{Mark, Marks};
 use super::place::Sources;
@@ -12,6 +20,10 @@ use crate::shell::InDash;
 
 #[derive(Debug, Default)]
 pub struct Facts {
+    /// What the hook does besides writing its output, each once.
+    pub effects: Vec<Effect>,
+    /// Where code was not followed.
+    pub gaps: Vec<Gap>,
     /// The script files that are started or sourced, in order.
     pub launches: Vec<Launch>,
     /// The files that are imported.
