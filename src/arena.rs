@@ -4,78 +4,93 @@ use std::borrow::Cow;
 
 use bumpalo::Bump;
 
-/// Nothing in it is ever dropped, so what it holds must own no other memory.
+/// Nothing in it is ever dropped, so what it holds must own no other memory. The compiler checks that.
 #[derive(Debug, Default)]
 pub struct Arena(Bump);
 
-/// A slice in the making.
-pub type Growing<'a, T> = bumpalo::collections::Vec<'a, T>;
+/// A vector in an arena, which `into_bump_slice` turns into a slice that lives as long as the arena.
+pub type ArenaVec<'a, T> = bumpalo::collections::Vec<'a, T>;
 
 impl Arena {
     pub fn with_capacity(bytes: usize) -> Self {
         Self(Bump::with_capacity(bytes))
     }
 
-    #[inline(always)]
-    pub fn one<T>(&self, item: T) -> &T {
+    pub fn alloc<T>(&self, item: T) -> &T {
         const { assert!(!std::mem::needs_drop::<T>()) };
         self.0.alloc(item)
     }
 
     /// The items of an iterator that knows their number. It may use the arena too.
-    #[inline(always)]
-    pub fn each<T>(&self, items: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>) -> &mut [T] {
+    pub fn alloc_slice<T>(&self, items: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>) -> &mut [T] {
         const { assert!(!std::mem::needs_drop::<T>()) };
         self.0.alloc_slice_fill_iter(items)
     }
 
-    #[inline]
-    pub fn all<T>(&self, items: impl IntoIterator<Item = T>) -> &[T] {
-        let items = items.into_iter();
-        let mut all = self.growing(items.size_hint().0);
-        items.for_each(|item| all.push(item));
-        all.into_bump_slice()
+    /// The items of any iterator.
+    pub fn collect<T>(&self, items: impl IntoIterator<Item = T>) -> &[T] {
+        let mut collected = self.vec(0);
+        collected.extend(items);
+        collected.into_bump_slice()
     }
 
-    #[inline(always)]
-    pub fn growing<T>(&self, capacity: usize) -> Growing<'_, T> {
+    pub fn vec<T>(&self, capacity: usize) -> ArenaVec<'_, T> {
         const { assert!(!std::mem::needs_drop::<T>()) };
-        Growing::with_capacity_in(capacity, &self.0)
+        ArenaVec::with_capacity_in(capacity, &self.0)
     }
 
-    #[inline]
-    pub fn copy<T: Copy>(&self, items: &[T]) -> &mut [T] {
+    pub fn alloc_copy<T: Copy>(&self, items: &[T]) -> &mut [T] {
         self.0.alloc_slice_copy(items)
     }
 
-    #[inline]
-    pub fn text(&self, text: &str) -> &str {
+    pub fn alloc_str(&self, text: &str) -> &str {
         self.0.alloc_str(text)
     }
 
     /// Copies only a text that is not borrowed.
-    #[inline]
-    pub fn keep<'a>(&'a self, text: Cow<'a, str>) -> &'a str {
+    pub fn alloc_cow<'a>(&'a self, text: Cow<'a, str>) -> &'a str {
         match text {
             Cow::Borrowed(text) => text,
-            Cow::Owned(text) => self.text(&text),
+            Cow::Owned(text) => self.alloc_str(&text),
         }
     }
 
     pub fn concat<'t>(&self, texts: impl IntoIterator<Item = &'t str, IntoIter: Clone>) -> &str {
         let texts = texts.into_iter();
-        let mut all = bumpalo::collections::String::with_capacity_in(texts.clone().map(str::len).sum(), &self.0);
-        texts.for_each(|text| all.push_str(text));
-        all.into_bump_str()
+        let mut joined = bumpalo::collections::String::with_capacity_in(texts.clone().map(str::len).sum(), &self.0);
+        joined.extend(texts);
+        joined.into_bump_str()
     }
 
     /// What it has taken from the system.
-    pub fn bytes(&self) -> usize {
+    pub fn allocated_bytes(&self) -> usize {
         self.0.allocated_bytes()
     }
+}
 
-    /// Forgets all that it holds, and keeps its largest block for what comes next.
-    pub fn clear(&mut self) {
-        self.0.reset();
+// Former names, until their callers have moved.
+pub type Growing<'a, T> = ArenaVec<'a, T>;
+
+impl Arena {
+    pub fn one<T>(&self, item: T) -> &T {
+        self.alloc(item)
+    }
+    pub fn each<T>(&self, items: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>) -> &mut [T] {
+        self.alloc_slice(items)
+    }
+    pub fn all<T>(&self, items: impl IntoIterator<Item = T>) -> &[T] {
+        self.collect(items)
+    }
+    pub fn growing<T>(&self, capacity: usize) -> ArenaVec<'_, T> {
+        self.vec(capacity)
+    }
+    pub fn copy<T: Copy>(&self, items: &[T]) -> &mut [T] {
+        self.alloc_copy(items)
+    }
+    pub fn text(&self, text: &str) -> &str {
+        self.alloc_str(text)
+    }
+    pub fn keep<'a>(&'a self, text: Cow<'a, str>) -> &'a str {
+        self.alloc_cow(text)
     }
 }

@@ -29,12 +29,8 @@ impl<'k> Analyser<'k> {
         let mut machine = Machine::new(job.event, job.roots, self.files, &self.trees, &self.values);
         machine.follows_files = self.follows_files;
         let facts = machine.run_handler(&job.invocation);
-        self.trees.scratch.clear();
-        // Each analysis starts with the same room, so that none depends on another for reaching its limit.
-        if self.values.bytes() > 2 * USUAL_BYTES {
-            self.values = Arena::with_capacity(USUAL_BYTES);
-        }
-        self.values.clear();
+        self.trees.scratch = Arena::default();
+        self.values = Arena::with_capacity(USUAL_BYTES);
         facts
     }
 }

@@ -32,7 +32,7 @@ impl<'a> Machine<'a, '_> {
 
     /// The text at `place`, with the variables replaced that are written between a pair of `delimiters`.
     fn replace_placeholders(&mut self, place: Place, delimiters: &[(&str, &str)]) -> Value<'a> {
-        let text = self.arena.text(self.facts.excerpt(place));
+        let text = self.arena.alloc_str(self.facts.excerpt(place));
         let part = |start: usize, end: usize| place.with_span(&(place.span().start + start..place.span().start + end));
         let (mut pieces, mut done) = (Vec::new(), 0);
         for (start, _) in text.match_indices('$') {

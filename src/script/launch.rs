@@ -125,7 +125,7 @@ impl<'a> Machine<'a, '_> {
         if let Code::File(rest) | Code::Inline(rest) | Code::Stdin(rest) = code
             && language.is_shell()
         {
-            self.process.options_for_child = self.arena.copy(&arguments[..arguments.len() - rest.len()]);
+            self.process.options_for_child = self.arena.alloc_copy(&arguments[..arguments.len() - rest.len()]);
         }
         match code {
             Code::File([script, rest @ ..]) => {
@@ -213,7 +213,9 @@ impl<'a> Machine<'a, '_> {
             if language.is_shell() {
                 let options = file.shebang().filter(|_| is_direct).into_iter().flat_map(str::split_whitespace).skip(1);
                 let arena = machine.arena;
-                machine.set_options(arena.all(options.map(|it| Value::string(arena.text(it), Taint::NONE, whole))));
+                machine.set_options(
+                    arena.collect(options.map(|it| Value::string(arena.alloc_str(it), Taint::NONE, whole))),
+                );
                 let status = machine.in_frame(frame, |machine| machine.run_shell(machine.trees.script(&file), whole));
                 return if is_sourced { status } else { machine.exit(&status, Place::default()) };
             }

@@ -242,7 +242,7 @@ impl<'a> Reader<'a> {
             let key = reader.rest().starts_with('"').then(|| reader.string())??;
             let value = reader.eat(":").then(|| reader.value(depth + 1))??;
             match key.as_str() {
-                Some(name) => object.set(reader.arena.keep(name), key.place, value),
+                Some(name) => object.set(reader.arena.alloc_cow(name), key.place, value),
                 None => object.is_open = true,
             }
             Some(())
@@ -265,7 +265,7 @@ impl<'a> Reader<'a> {
             Some(hole) if text == HOLE => hole.map(|value| {
                 value
                     .as_str()
-                    .map_or_else(unknown, |text| Value::string(self.arena.keep(text), value.taint, value.place))
+                    .map_or_else(unknown, |text| Value::string(self.arena.alloc_cow(text), value.taint, value.place))
             }),
             _ if text.contains(HOLE) => unknown(),
             _ => Value::string(text, Taint::NONE, place),

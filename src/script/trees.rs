@@ -46,8 +46,8 @@ fn parse_script<'a>(file: &File, arena: &'a Arena) -> &'a Script<'a> {
     let code = file.code().unwrap_or_default();
     // Carriage returns have a rule of their own. Replacing them keeps every offset.
     let code = match memchr::memchr(b'\r', code.as_bytes()) {
-        Some(_) => arena.text(&code.replace("\\\r\n", " \\\n").replace('\r', "\n")),
-        None => arena.text(code),
+        Some(_) => arena.alloc_str(&code.replace("\\\r\n", " \\\n").replace('\r', "\n")),
+        None => arena.alloc_str(code),
     };
-    arena.one(shell::parse(code, arena))
+    arena.alloc(shell::parse(code, arena))
 }

@@ -10,37 +10,37 @@ pub struct Builder<'a>(pub &'a Arena);
 
 impl<'a> Builder<'a> {
     pub fn name(self, name: &str, span: Span) -> Expr<'a> {
-        ExprKind::Name(self.0.text(name)).at(span)
+        ExprKind::Name(self.0.alloc_str(name)).at(span)
     }
 
     pub fn string(self, text: &str, span: Span) -> Expr<'a> {
-        ExprKind::Str(self.0.text(text)).at(span)
+        ExprKind::Str(self.0.alloc_str(text)).at(span)
     }
 
     pub fn attribute(self, object: Expr<'a>, name: &str) -> Expr<'a> {
         let span = object.span.clone();
-        ExprKind::Attribute(self.0.one(object), self.0.text(name), span.clone()).at(span)
+        ExprKind::Attribute(self.0.alloc(object), self.0.alloc_str(name), span.clone()).at(span)
     }
 
     pub fn index(self, object: Expr<'a>, key: Expr<'a>) -> ExprKind<'a> {
-        ExprKind::Index(self.0.one(object), self.0.one(key))
+        ExprKind::Index(self.0.alloc(object), self.0.alloc(key))
     }
 
     pub fn returned(self, value: Expr<'a>) -> Expr<'a> {
         let span = value.span.clone();
-        ExprKind::Return(self.0.one(value)).at(span)
+        ExprKind::Return(self.0.alloc(value)).at(span)
     }
 
     pub fn block<const N: usize>(self, steps: [Expr<'a>; N]) -> ExprKind<'a> {
-        ExprKind::Block(self.0.one(steps))
+        ExprKind::Block(self.0.alloc(steps))
     }
 
     pub fn derived<const N: usize>(self, operands: [Expr<'a>; N]) -> ExprKind<'a> {
-        ExprKind::Derived(self.0.one(operands))
+        ExprKind::Derived(self.0.alloc(operands))
     }
 
     pub fn call(self, callee: Expr<'a>, arguments: &'a [Expr<'a>]) -> ExprKind<'a> {
-        ExprKind::Call { callee: self.0.one(callee), arguments, keywords: &[] }
+        ExprKind::Call { callee: self.0.alloc(callee), arguments, keywords: &[] }
     }
 
     pub fn method(self, receiver: Expr<'a>, name: &str, arguments: &'a [Expr<'a>]) -> ExprKind<'a> {
@@ -48,11 +48,11 @@ impl<'a> Builder<'a> {
     }
 
     pub fn negation(self, operand: Expr<'a>) -> ExprKind<'a> {
-        ExprKind::Not(self.0.one(operand))
+        ExprKind::Not(self.0.alloc(operand))
     }
 
     pub fn binary(self, left: Expr<'a>, operator: Operator, right: Expr<'a>) -> ExprKind<'a> {
-        ExprKind::Binary(self.0.one(left), operator, self.0.one(right))
+        ExprKind::Binary(self.0.alloc(left), operator, self.0.alloc(right))
     }
 
     /// A comparison by its `operator`, as Python or JavaScript write it.
@@ -70,7 +70,7 @@ impl<'a> Builder<'a> {
     }
 
     pub fn assign(self, target: Expr<'a>, value: Expr<'a>, declares: bool) -> ExprKind<'a> {
-        ExprKind::Assign { target: self.0.one(target), value: self.0.one(value), declares }
+        ExprKind::Assign { target: self.0.alloc(target), value: self.0.alloc(value), declares }
     }
 
     pub fn declare(self, target: Expr<'a>, value: Expr<'a>) -> ExprKind<'a> {
@@ -78,24 +78,24 @@ impl<'a> Builder<'a> {
     }
 
     pub fn condition(self, test: Expr<'a>, then: Expr<'a>, otherwise: Expr<'a>) -> ExprKind<'a> {
-        ExprKind::If(self.0.one(test), self.0.one(then), self.0.one(otherwise))
+        ExprKind::If(self.0.alloc(test), self.0.alloc(then), self.0.alloc(otherwise))
     }
 
     pub fn repetition(self, item: Option<Expr<'a>>, over: Expr<'a>, body: Expr<'a>) -> ExprKind<'a> {
-        ExprKind::Loop { item: item.map(|item| self.0.one(item)), over: self.0.one(over), body: self.0.one(body) }
+        ExprKind::Loop { item: item.map(|item| self.0.alloc(item)), over: self.0.alloc(over), body: self.0.alloc(body) }
     }
 
     pub fn throw(self, class: &str, message: Expr<'a>) -> ExprKind<'a> {
-        ExprKind::Throw { class: self.0.text(class), message: self.0.one(message) }
+        ExprKind::Throw { class: self.0.alloc_str(class), message: self.0.alloc(message) }
     }
 
     pub fn function(self, function: Function<'a>) -> ExprKind<'a> {
-        ExprKind::Function(self.0.one(function))
+        ExprKind::Function(self.0.alloc(function))
     }
 
     /// A function of one parameter that returns `result`.
     pub fn lambda(self, parameter: Expr<'a>, result: Expr<'a>) -> ExprKind<'a> {
-        let parameters = self.0.one([(parameter, None)]);
+        let parameters = self.0.alloc([(parameter, None)]);
         self.function(Function { parameters, body: self.returned(result), ..Function::default() })
     }
 }

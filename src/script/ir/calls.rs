@@ -60,7 +60,7 @@ impl<'a> Machine<'a, '_> {
         };
         let held = self.eval(holder);
         let passed = self.eval_all(arguments);
-        let keywords = self.arena.each(keywords.iter().map(|(name, value)| (*name, self.eval(value))));
+        let keywords = self.arena.alloc_slice(keywords.iter().map(|(name, value)| (*name, self.eval(value))));
         let mut call = Call { receiver: Value::default(), arguments: passed, keywords, place };
         if !self.state.is_live {
             return Value::default();
@@ -120,7 +120,8 @@ impl<'a> Machine<'a, '_> {
         for callback in call.arguments.iter().filter(|argument| matches!(argument.kind, Kind::Function(_))) {
             let item = Value::unknown(call.taint(), call.place);
             self.perhaps(|machine| {
-                result.taint |= machine.call(callback, &mut Call::with(machine.arena.one([item; 2]), call.place)).taint
+                result.taint |=
+                    machine.call(callback, &mut Call::with(machine.arena.alloc([item; 2]), call.place)).taint
             });
         }
         result.derived(call.place)
@@ -170,7 +171,7 @@ impl<'a> Machine<'a, '_> {
     fn collect_changes(&mut self, function: &Function<'a>, call: &mut Call<'a>) {
         let names =
             function.parameters.iter().map(|it| if let ExprKind::Name(name) = &it.0.kind { Some(*name) } else { None });
-        let (arguments, receiver) = (self.arena.copy(call.arguments), (function.receiver, &mut call.receiver));
+        let (arguments, receiver) = (self.arena.alloc_copy(call.arguments), (function.receiver, &mut call.receiver));
         for (name, passed) in names.zip(&mut *arguments).chain([receiver]) {
             let is_same_container = |new: &Value| {
                 new.alternatives()

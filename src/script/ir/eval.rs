@@ -12,7 +12,7 @@ impl<'a> Machine<'a, '_> {
     }
 
     pub(super) fn eval_all(&mut self, exprs: &[Expr<'a>]) -> &'a [Value<'a>] {
-        self.arena.each(exprs.iter().map(|expr| self.eval(expr)))
+        self.arena.alloc_slice(exprs.iter().map(|expr| self.eval(expr)))
     }
 
     fn eval_kind(&mut self, kind: &ExprKind<'a>, place: Place) -> Value<'a> {
@@ -33,7 +33,7 @@ impl<'a> Machine<'a, '_> {
             ExprKind::Object(entries) => self.eval_object(entries, place),
             ExprKind::Function(function) => {
                 let closure = Closure { function, frame: self.frame };
-                Value::of(Kind::Function(self.arena.one(closure)), place)
+                Value::of(Kind::Function(self.arena.alloc(closure)), place)
             }
             ExprKind::Derived(operands) => Value::unknown(taint_of(self.eval_all(operands)), place).derived(place),
             ExprKind::Name(name) => {
@@ -129,7 +129,7 @@ impl<'a> Machine<'a, '_> {
         let items = match &over.kind {
             // A list of checks is worth playing one by one.
             Kind::List(items) if items.iter().any(|item| matches!(item.kind, Kind::Function(_))) => *items,
-            _ => self.arena.one([self.item_of(&over, place)]),
+            _ => self.arena.alloc([self.item_of(&over, place)]),
         };
         let condition = match over.kind {
             Kind::Choice(_) if target.is_some() => over,
@@ -219,7 +219,8 @@ impl<'a> Machine<'a, '_> {
 
     /// `status` is that of the process if nothing catches the exception.
     pub(super) fn throw(&mut self, class: &'a str, message: Value<'a>, status: Value<'a>, place: Place) -> Value<'a> {
-        let exception = Value::list(self.arena.one([Value::string(class, Taint::NONE, place), message, status]), place);
+        let exception =
+            Value::list(self.arena.alloc([Value::string(class, Taint::NONE, place), message, status]), place);
         self.jump(JumpKind::Throw, exception)
     }
 

@@ -52,7 +52,7 @@ impl<'a> Machine<'a, '_> {
                     "sys.argv" => 1,
                     _ => 0,
                 };
-                Kind::Arguments(self.arena.all(before[skipped..].iter().chain(passed.iter()).copied()))
+                Kind::Arguments(self.arena.collect(before[skipped..].iter().chain(passed.iter()).copied()))
             }
             _ if name.len() > MAX_NAME_BYTES => Kind::Unknown,
             _ => Kind::Library(name),
@@ -147,7 +147,7 @@ impl<'a> Machine<'a, '_> {
                 object.finish(place)
             }
             "Object.assign" => {
-                let arguments = self.arena.copy(call.arguments);
+                let arguments = self.arena.alloc_copy(call.arguments);
                 arguments.iter_mut().take(1).for_each(|target| *target = Value::unknown(target.taint, place));
                 call.arguments = arguments;
                 call.derived()
@@ -224,7 +224,7 @@ impl<'a> Machine<'a, '_> {
                 match &*call.argument(0).as_str().unwrap_or_default() {
                     "data" | "line" => {
                         let chunk = self.drain_stdin(place);
-                        self.call_later(callback, self.arena.one([chunk]));
+                        self.call_later(callback, self.arena.alloc([chunk]));
                     }
                     "readable" | "end" | "close" => self.call_later(callback, &[]),
                     _ => {}
@@ -241,14 +241,14 @@ impl<'a> Machine<'a, '_> {
             self.call(&callback, &mut Call::with(arguments, callback.place));
         } else {
             self.process.deferred =
-                self.arena.all(self.process.deferred.iter().copied().chain([(callback, arguments)]));
+                self.arena.collect(self.process.deferred.iter().copied().chain([(callback, arguments)]));
         }
     }
 
     fn run_promise(&mut self, executor: &Value<'a>, place: Place) -> Value<'a> {
         let outer = std::mem::take(&mut self.process.resolved);
         let callbacks = [RESOLVE, "reject"].map(|name| Value::of(Kind::Library(name), place));
-        self.call(executor, &mut Call::with(self.arena.one(callbacks), place));
+        self.call(executor, &mut Call::with(self.arena.alloc(callbacks), place));
         let result = Value::unknown(std::mem::replace(&mut self.process.resolved, outer), place);
         self.parse(&result, place)
     }
@@ -267,7 +267,7 @@ impl<'a> Machine<'a, '_> {
             _ => Value::of(Kind::Library(STDIN[0]), place),
         };
         if let Some(callback @ Value { kind: Kind::Function(_), .. }) = call.arguments.last() {
-            self.call(callback, &mut Call::with(self.arena.one([Value::of(Kind::Null, place), content]), place));
+            self.call(callback, &mut Call::with(self.arena.alloc([Value::of(Kind::Null, place), content]), place));
         }
         content
     }
@@ -291,7 +291,7 @@ impl<'a> Machine<'a, '_> {
 
     fn serialise(&mut self, value: &Value<'a>, place: Place) -> Value<'a> {
         value.map(|value| match value.kind {
-            Kind::Object(_) => Value::of(Kind::Json(self.arena.one(*value)), place),
+            Kind::Object(_) => Value::of(Kind::Json(self.arena.alloc(*value)), place),
             Kind::Input(None) => *value,
             _ => {
                 self.consume(std::slice::from_ref(value));

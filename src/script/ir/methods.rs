@@ -76,7 +76,9 @@ impl<'a> Machine<'a, '_> {
             | "text" | "copy" | "resolve" | "absolute" | "expanduser" | "as_posix" => receiver,
             "read" | "json" if matches!(receiver.kind, Kind::Input(None)) => receiver,
             "lower" | "toLowerCase" | "casefold" => receiver.map(|text| match (&text.kind, text.as_str()) {
-                (_, Some(constant)) => Value::string(self.arena.text(&constant.to_lowercase()), text.taint, text.place),
+                (_, Some(constant)) => {
+                    Value::string(self.arena.alloc_str(&constant.to_lowercase()), text.taint, text.place)
+                }
                 (Kind::Input(Some(_)), _) => *text,
                 _ => text.derived(place),
             }),
@@ -96,7 +98,7 @@ impl<'a> Machine<'a, '_> {
             "append" | "push" | "add" | "extend" | "insert" | "unshift" => {
                 // One item stands for all, or each optional item would double the alternatives.
                 let item = Value::unknown(call.taint(), place);
-                let items = if name == "extend" { &[][..] } else { self.arena.one([item]) };
+                let items = if name == "extend" { &[][..] } else { self.arena.alloc([item]) };
                 let home = receiver.alternatives().next().map_or(place, |first| first.0.place);
                 call.receiver = Value::list(items, home).tainted(item.taint);
                 Value::default()
@@ -119,7 +121,7 @@ impl<'a> Machine<'a, '_> {
             "format" if matches!(receiver.kind, Kind::Str(_)) => {
                 Value::concat(self.arena, [receiver, call.derived()], place)
             }
-            "then" => self.call(&first, &mut Call::with(self.arena.one([receiver]), place)),
+            "then" => self.call(&first, &mut Call::with(self.arena.alloc([receiver]), place)),
             "finally" => {
                 self.call(&first, &mut Call::with(&[], place));
                 receiver

@@ -119,7 +119,7 @@ impl<'a> Machine<'a, '_> {
             return self.library_value(name.split('/').next().unwrap_or_default(), place);
         }
         let Some((file, language)) = self.find_module(name) else { return Value::unknown(Taint::FOREIGN, place) };
-        let key = Key::of(self.arena.text(&file.path.to_string_lossy()));
+        let key = Key::of(self.arena.alloc_str(&file.path.to_string_lossy()));
         if let Some(scope) = self.process.modules.get(key) {
             return Value::of(Kind::Module(*scope), place);
         }

@@ -82,7 +82,7 @@ impl<'a> Parser<'a> {
             let right = self.binary(if level == 0 { 0 } else { level + 1 })?;
             let span = left.span.start..right.span.end;
             let kind = match operator {
-                "|" => self.ir.call(self.ir.lambda(self.input(), right).at(span.clone()), self.arena.one([left])),
+                "|" => self.ir.call(self.ir.lambda(self.input(), right).at(span.clone()), self.arena.alloc([left])),
                 "//" | "or" => self.ir.binary(left, Operator::Or, right),
                 "and" => self.ir.binary(left, Operator::And, right),
                 "+" => self.ir.binary(left, Operator::Add, right),
@@ -169,7 +169,7 @@ impl<'a> Parser<'a> {
         if name == "if" {
             return self.conditional();
         }
-        let mut arguments = self.arena.growing(0);
+        let mut arguments = self.arena.vec(0);
         if self.eat("(") {
             while arguments.is_empty() || self.eat(";") {
                 arguments.push(self.binary(0)?);
@@ -204,7 +204,7 @@ impl<'a> Parser<'a> {
     }
 
     fn object(&mut self) -> Option<ExprKind<'a>> {
-        let mut entries = self.arena.growing(4);
+        let mut entries = self.arena.vec(4);
         while !self.eat("}") {
             let (is_variable, start) = (self.eat("$"), self.at);
             let is_plain = self.rest().starts_with(is_name_character);
@@ -223,7 +223,7 @@ impl<'a> Parser<'a> {
 
     fn string(&mut self) -> Option<ExprKind<'a>> {
         self.at += 1;
-        let (mut parts, mut start) = (self.arena.growing(0), self.at);
+        let (mut parts, mut start) = (self.arena.vec(0), self.at);
         loop {
             let end = self.at + self.code[self.at..].find(['"', '\\'])?;
             let (is_last, escaped) = (self.code[end..].starts_with('"'), self.code[end + 1..].chars().next());

@@ -40,7 +40,7 @@ pub fn program<'a>(code: &str, language: Language, arena: &'a Arena) -> &'a Prog
     };
     // Each level of a parser's recursion takes a token.
     let program = with_stack(code, count_tokens(code.as_bytes()), lower).flatten();
-    arena.one(program.unwrap_or(Err(SyntaxError::doubtful("it cannot be analysed"))))
+    arena.alloc(program.unwrap_or(Err(SyntaxError::doubtful("it cannot be analysed"))))
 }
 
 /// Words, and other bytes than white space. It has no branches and counts in bytes, so that it is vectorised.

@@ -16,7 +16,7 @@ pub fn lower<'a>(code: &str, arena: &'a Arena) -> Program<'a> {
             Ok(Lowering { arena, ir: Builder(arena), depth: 0, outer_names: Vec::new() }.block(module.suite()))
         }
         Err(error) => {
-            let message = arena.text(&error.error.to_string());
+            let message = arena.alloc_str(&error.error.to_string());
             Err(SyntaxError { message, span: error.location.into(), is_certain: true })
         }
     }
@@ -51,7 +51,7 @@ impl<'a> Nested<'a> for Lowering<'a> {
 
 impl<'a> Lowering<'a> {
     fn block(&mut self, body: &[Stmt]) -> Expr<'a> {
-        ExprKind::Block(self.arena.each(body.iter().map(|it| self.nested(span(it), |this| this.statement(it)))))
+        ExprKind::Block(self.arena.alloc_slice(body.iter().map(|it| self.nested(span(it), |this| this.statement(it)))))
             .at(0..0)
     }
 
@@ -98,12 +98,14 @@ impl<'a> Lowering<'a> {
                 self.ir.condition(self.expr(&it.test), Expr::default(), failure)
             }
             Stmt::Try(it) => self.try_statement(it),
-            Stmt::Import(it) => ExprKind::Block(self.arena.each(it.names.iter().map(|alias| self.import(alias)))),
+            Stmt::Import(it) => {
+                ExprKind::Block(self.arena.alloc_slice(it.names.iter().map(|alias| self.import(alias))))
+            }
             Stmt::ImportFrom(it) => {
-                ExprKind::Block(self.arena.each(it.names.iter().map(|alias| self.import_from(it, alias))))
+                ExprKind::Block(self.arena.alloc_slice(it.names.iter().map(|alias| self.import_from(it, alias))))
             }
             Stmt::Global(py::StmtGlobal { names, .. }) | Stmt::Nonlocal(py::StmtNonlocal { names, .. }) => {
-                self.outer_names.extend(names.iter().map(|name| self.arena.text(name)));
+                self.outer_names.extend(names.iter().map(|name| self.arena.alloc_str(name)));
                 ExprKind::Absent
             }
             Stmt::Break(_) | Stmt::Continue(_) => ExprKind::Break,
@@ -142,7 +144,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn with(&mut self, with: &py::StmtWith) -> ExprKind<'a> {
-        let mut steps = self.arena.growing(with.items.len() + 1);
+        let mut steps = self.arena.vec(with.items.len() + 1);
         for item in &with.items {
             let value = self.expr(&item.context_expr);
             steps.push(match &item.optional_vars {
@@ -159,37 +161,37 @@ impl<'a> Lowering<'a> {
         let argument = exception.and_then(|it| it.as_call_expr()?.arguments.args.first());
         let message = self.optional(argument, 0..0);
         match class {
-            "SystemExit" => self.ir.call(self.ir.name("sys.exit", 0..0), self.arena.one([message])),
+            "SystemExit" => self.ir.call(self.ir.name("sys.exit", 0..0), self.arena.alloc([message])),
             _ => self.ir.throw(class, message),
         }
     }
 
     fn try_statement(&mut self, statement: &py::StmtTry) -> ExprKind<'a> {
         let body = self.ir.block([self.block(&statement.body), self.block(&statement.orelse)]).at(span(statement));
-        let mut handlers = self.arena.growing(statement.handlers.len());
+        let mut handlers = self.arena.vec(statement.handlers.len());
         let mut lets_exit_pass = !statement.orelse.is_empty();
         for py::ExceptHandler::ExceptHandler(handler) in &statement.handlers {
-            let class = |it| self.arena.text(last_name(it));
+            let class = |it| self.arena.alloc_str(last_name(it));
             let classes = match handler.type_.as_deref() {
-                Some(py::Expr::Tuple(tuple)) => self.arena.all(tuple.elts.iter().map(class)),
-                other => self.arena.all(other.map(class)),
+                Some(py::Expr::Tuple(tuple)) => self.arena.collect(tuple.elts.iter().map(class)),
+                other => self.arena.collect(other.map(class)),
             };
             lets_exit_pass |= classes.contains(&"SystemExit") || handler.body.iter().any(Stmt::is_raise_stmt);
             handlers.push(Handler {
                 catches_exit: !lets_exit_pass && classes.iter().all(|class| *class == "BaseException"),
                 classes,
-                variable: handler.name.as_ref().map(|name| self.arena.text(name)),
+                variable: handler.name.as_ref().map(|name| self.arena.alloc_str(name)),
                 body: self.block(&handler.body),
             });
         }
         self.ir.block([
-            ExprKind::Try { body: self.arena.one(body), handlers: handlers.into_bump_slice() }.at(span(statement)),
+            ExprKind::Try { body: self.arena.alloc(body), handlers: handlers.into_bump_slice() }.at(span(statement)),
             self.block(&statement.finalbody),
         ])
     }
 
     fn parameters(&mut self, parameters: &py::Parameters) -> &'a [(Expr<'a>, Option<Expr<'a>>)] {
-        let (ir, mut lowered) = (self.ir, self.arena.growing(parameters.len()));
+        let (ir, mut lowered) = (self.ir, self.arena.vec(parameters.len()));
         let mut lower =
             |it: &py::ParameterWithDefault| (self.ir.name(it.name(), span(it)), it.default().map(|it| self.expr(it)));
         lowered.extend(parameters.posonlyargs.iter().chain(&parameters.args).map(&mut lower));
@@ -230,7 +232,7 @@ impl<'a> Lowering<'a> {
             };
             entries.push((Some(self.ir.string(name, span(statement))), value.at(span(statement))));
         }
-        ExprKind::Object(self.arena.each(entries))
+        ExprKind::Object(self.arena.alloc_slice(entries))
     }
 
     fn optional(&mut self, expr: Option<&py::Expr>, at: Span) -> Expr<'a> {
@@ -238,7 +240,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn all<'e>(&mut self, exprs: impl IntoIterator<Item = &'e py::Expr>) -> &'a [Expr<'a>] {
-        self.arena.all(exprs.into_iter().map(|expr| self.expr(expr)))
+        self.arena.collect(exprs.into_iter().map(|expr| self.expr(expr)))
     }
 
     fn expr(&mut self, expr: &py::Expr) -> Expr<'a> {
@@ -248,8 +250,8 @@ impl<'a> Lowering<'a> {
     fn expr_kind(&mut self, expr: &py::Expr) -> ExprKind<'a> {
         use py::Expr::*;
         match expr {
-            Name(it) => ExprKind::Name(self.arena.text(it.id.as_str())),
-            StringLiteral(it) => ExprKind::Str(self.arena.text(it.value.to_str())),
+            Name(it) => ExprKind::Name(self.arena.alloc_str(it.id.as_str())),
+            StringLiteral(it) => ExprKind::Str(self.arena.alloc_str(it.value.to_str())),
             NumberLiteral(it) if let Some(number) = it.value.as_int().and_then(py::Int::as_i64) => {
                 ExprKind::Int(number)
             }
@@ -259,13 +261,14 @@ impl<'a> Lowering<'a> {
             List(py::ExprList { elts, .. }) | Tuple(py::ExprTuple { elts, .. }) | Set(py::ExprSet { elts, .. }) => {
                 ExprKind::List(self.all(elts))
             }
-            Dict(it) => ExprKind::Object(
-                self.arena
-                    .each(it.items.iter().map(|it| (it.key.as_ref().map(|key| self.expr(key)), self.expr(&it.value)))),
+            Dict(it) => ExprKind::Object(self.arena.alloc_slice(
+                it.items.iter().map(|it| (it.key.as_ref().map(|key| self.expr(key)), self.expr(&it.value))),
+            )),
+            Attribute(it) => ExprKind::Attribute(
+                self.arena.alloc(self.expr(&it.value)),
+                self.arena.alloc_str(&it.attr),
+                span(&it.attr),
             ),
-            Attribute(it) => {
-                ExprKind::Attribute(self.arena.one(self.expr(&it.value)), self.arena.text(&it.attr), span(&it.attr))
-            }
             Subscript(it) => match &*it.slice {
                 Slice(slice) => {
                     let bounds = self.all(slice.lower.iter().chain(&slice.upper).map(|bound| &**bound));
@@ -275,11 +278,12 @@ impl<'a> Lowering<'a> {
             },
             Call(it) => {
                 let arena = self.arena;
-                let keyword = |it: &py::Keyword| it.arg.as_ref().map_or("**", |name| arena.text(name));
+                let keyword = |it: &py::Keyword| it.arg.as_ref().map_or("**", |name| arena.alloc_str(name));
                 ExprKind::Call {
-                    callee: arena.one(self.expr(&it.func)),
+                    callee: arena.alloc(self.expr(&it.func)),
                     arguments: self.all(&it.arguments.args),
-                    keywords: arena.each(it.arguments.keywords.iter().map(|it| (keyword(it), self.expr(&it.value)))),
+                    keywords: arena
+                        .alloc_slice(it.arguments.keywords.iter().map(|it| (keyword(it), self.expr(&it.value)))),
                 }
             }
             BoolOp(it) => self.chain(&it.values, if it.op.is_and() { Operator::And } else { Operator::Or }).kind,
@@ -321,7 +325,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn template(&mut self, template: &py::FStringValue) -> ExprKind<'a> {
-        let mut parts = self.arena.growing(4);
+        let mut parts = self.arena.vec(4);
         for part in template {
             match part {
                 py::FStringPart::Literal(it) => parts.push(self.ir.string(&it.value, span(it))),
@@ -365,7 +369,7 @@ impl<'a> Lowering<'a> {
     fn comprehension(&mut self, item: &py::Expr, generators: &[py::Comprehension]) -> Expr<'a> {
         let Some((generator, rest)) = generators.split_first() else { return self.expr(item) };
         self.nested(span(generator), |this| {
-            let mut results = this.arena.growing(generator.ifs.len() + 1);
+            let mut results = this.arena.vec(generator.ifs.len() + 1);
             results.extend(generator.ifs.iter().map(|test| this.expr(test)));
             results.push(this.comprehension(item, rest));
             let step = this
@@ -373,7 +377,7 @@ impl<'a> Lowering<'a> {
                 .lambda(this.expr(&generator.target), ExprKind::Derived(results.into_bump_slice()).at(span(item)));
             this.ir.call(
                 this.ir.name("map", span(generator)),
-                this.arena.one([this.expr(&generator.iter), step.at(span(item))]),
+                this.arena.alloc([this.expr(&generator.iter), step.at(span(item))]),
             )
         })
     }
@@ -381,7 +385,7 @@ impl<'a> Lowering<'a> {
     fn import(&self, alias: &py::Alias) -> Expr<'a> {
         let package = alias.name.split('.').next().unwrap_or_default();
         let (variable, module) = alias.asname.as_ref().map_or((package, package), |name| (name, &alias.name));
-        let module = ExprKind::Import(self.arena.text(module)).at(span(alias));
+        let module = ExprKind::Import(self.arena.alloc_str(module)).at(span(alias));
         self.ir.declare(self.ir.name(variable, span(alias)), module).at(span(alias))
     }
 

@@ -182,9 +182,9 @@ impl<'a> Machine<'a, '_> {
 
     pub fn embed(&mut self, value: &Value<'a>) -> Embedded<'a> {
         let arena = self.arena;
-        let (mut length, mut pieces, mut holes) = (0, SmallVec::new(), arena.growing(0));
-        let texts = arena.each(value.pieces().iter().map(|piece| {
-            let text = piece.as_str().map(|constant| arena.keep(constant)).unwrap_or_else(|| {
+        let (mut length, mut pieces, mut holes) = (0, SmallVec::new(), arena.vec(0));
+        let texts = arena.alloc_slice(value.pieces().iter().map(|piece| {
+            let text = piece.as_str().map(|constant| arena.alloc_cow(constant)).unwrap_or_else(|| {
                 holes.push((length, *piece));
                 HOLE
             });

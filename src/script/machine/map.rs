@@ -57,17 +57,17 @@ impl<'a, T> Map<'a, T> {
     }
 
     pub fn with(self, key: Key<'a>, item: T, arena: &'a Arena) -> Self {
-        self.with_entry(arena.one((key, item)), 0, arena)
+        self.with_entry(arena.alloc((key, item)), 0, arena)
     }
 
     fn with_entry(self, entry: &'a (Key<'a>, T), level: u32, arena: &'a Arena) -> Self {
         let mut branches = self.branches();
         let Some(other) = self.0.filter(|node| node.entry.0 != entry.0) else {
-            return Self(Some(arena.one(Node { entry, branches })));
+            return Self(Some(arena.alloc(Node { entry, branches })));
         };
         let branch = &mut branches[entry.0.branch(level)];
         *branch = branch.with_entry(entry, level + 1, arena);
-        Self(Some(arena.one(Node { entry: other.entry, branches })))
+        Self(Some(arena.alloc(Node { entry: other.entry, branches })))
     }
 
     fn branches(self) -> [Self; 4] {
@@ -98,7 +98,7 @@ mod tests {
     #[test]
     fn an_older_version_keeps_its_items_and_differs_only_by_the_changes() {
         let arena = Arena::default();
-        let key = |number: usize| Key::of(arena.text(&number.to_string()));
+        let key = |number: usize| Key::of(arena.alloc_str(&number.to_string()));
         let old = (0..1000).fold(Map::default(), |map, number| map.with(key(number), number, &arena));
         let new = old.with(key(7), 0, &arena).with(key(1000), 1, &arena);
         assert!((0..1000).all(|number| old.get(key(number)) == Some(&number)));

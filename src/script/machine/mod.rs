@@ -24,7 +24,7 @@ use super::place::SourceId;
 use super::sh::ShellFunction;
 use super::trees::Trees;
 use super::{Facts, Language, Place, Roots, Scripts, Taint};
-use crate::arena::{Arena, Growing};
+use crate::arena::{Arena, ArenaVec};
 use crate::claude::Event;
 use crate::text::Span;
 
@@ -55,8 +55,8 @@ pub struct Machine<'a, 'k> {
     /// False when only the names of the scripts are wanted.
     pub follows_files: bool,
     /// The functions and files that are running, so that recursion is not followed.
-    pub active: Growing<'a, usize>,
-    scope_parents: Growing<'a, Option<ScopeId>>,
+    pub active: ArenaVec<'a, usize>,
+    scope_parents: ArenaVec<'a, Option<ScopeId>>,
     next_mark: Mark,
     /// How many forks a constant has decided.
     decided_forks: usize,
@@ -113,13 +113,13 @@ impl<'a, 'k> Machine<'a, 'k> {
         arena: &'a Arena,
     ) -> Self {
         let captured = Value::of(Kind::Absent, Place::default());
-        let mut scope_parents = arena.growing(32);
+        let mut scope_parents = arena.vec(32);
         scope_parents.push(None);
         Self {
             arena,
             trees,
             facts: Facts::default(),
-            state: State { is_live: true, scopes: arena.one([(0, Map::default())]), captured, ..State::default() },
+            state: State { is_live: true, scopes: arena.alloc([(0, Map::default())]), captured, ..State::default() },
             process: Process { arguments: Some(&[]), ..Process::default() },
             frame: Frame {
                 source: 0,
@@ -138,7 +138,7 @@ impl<'a, 'k> Machine<'a, 'k> {
             roots,
             files,
             follows_files: true,
-            active: arena.growing(8),
+            active: arena.vec(8),
             scope_parents,
             next_mark: Mark::default(),
             decided_forks: 0,
@@ -168,7 +168,7 @@ impl<'a, 'k> Machine<'a, 'k> {
     }
 
     pub fn is_exhausted(&self) -> bool {
-        self.fuel == 0 || self.next_mark >= MAX_MARKS || self.arena.bytes() > MAX_VALUE_BYTES
+        self.fuel == 0 || self.next_mark >= MAX_MARKS || self.arena.allocated_bytes() > MAX_VALUE_BYTES
     }
 
     /// Charges for work that grows with the size of a text or of the state.
@@ -239,7 +239,7 @@ impl<'a, 'k> Machine<'a, 'k> {
             machine.process = Process {
                 environment,
                 script,
-                arguments: Some(machine.arena.copy(arguments)),
+                arguments: Some(machine.arena.alloc_copy(arguments)),
                 has_unknown_variables: machine.process.has_unknown_variables,
                 ..Process::default()
             };

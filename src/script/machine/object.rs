@@ -1,7 +1,7 @@
 //! Dictionaries, objects and instances.
 
 use super::value::{Kind, MAX_ITEMS, Value};
-use crate::arena::{Arena, Growing};
+use crate::arena::{Arena, ArenaVec};
 use crate::script::Place;
 
 #[derive(Clone, Copy, Default)]
@@ -21,7 +21,7 @@ pub struct Member<'a> {
 /// An object in the making.
 pub struct Draft<'a> {
     arena: &'a Arena,
-    members: Growing<'a, Member<'a>>,
+    members: ArenaVec<'a, Member<'a>>,
     pub is_open: bool,
 }
 
@@ -32,7 +32,7 @@ impl<'a> Object<'a> {
 
     /// A copy that can be changed.
     pub fn draft(&self, arena: &'a Arena) -> Draft<'a> {
-        let mut members = arena.growing(self.members.len() + 2);
+        let mut members = arena.vec(self.members.len() + 2);
         members.extend_from_slice_copy(self.members);
         Draft { arena, members, is_open: self.is_open }
     }
@@ -69,6 +69,6 @@ impl<'a> Draft<'a> {
 
     pub fn finish(self, place: Place) -> Value<'a> {
         let object = Object { members: self.members.into_bump_slice(), is_open: self.is_open };
-        Value::of(Kind::Object(self.arena.one(object)), place)
+        Value::of(Kind::Object(self.arena.alloc(object)), place)
     }
 }

@@ -61,14 +61,14 @@ impl<'a> Machine<'a, '_> {
     }
 
     pub fn path_of(&self, file: &File, place: Place) -> Value<'a> {
-        Value::string(self.arena.text(&file.path.to_string_lossy()), Taint::ANCHORED, place)
+        Value::string(self.arena.alloc_str(&file.path.to_string_lossy()), Taint::ANCHORED, place)
     }
 
     /// Fills the `%s` and the like of a printf format.
     pub fn format(&mut self, format: &Value<'a>, arguments: &[Value<'a>], place: Place) -> Value<'a> {
         let embedded = self.embed(format);
         let mut arguments = arguments.iter();
-        let (mut pieces, mut done, text) = (self.arena.growing(8), 0, embedded.text);
+        let (mut pieces, mut done, text) = (self.arena.vec(8), 0, embedded.text);
         let mut holes = embedded.holes.iter().peekable();
         let literal = |start: usize, end: usize| {
             Value::string(&text[start..end], Taint::NONE, Place::new(embedded.source, &(start..end)))
@@ -121,7 +121,7 @@ impl<'a> Value<'a> {
 
     /// The folder that holds this path.
     pub fn folder(&self, arena: &'a Arena, place: Place) -> Self {
-        match self.as_str().map(|path| arena.keep(path)) {
+        match self.as_str().map(|path| arena.alloc_cow(path)) {
             Some(path) => {
                 Self::string(path.trim_end_matches('/').rsplit_once('/').map_or(".", |it| it.0), self.taint, place)
             }

@@ -9,7 +9,7 @@ impl<'a> Machine<'a, '_> {
         let (id, open) = (self.scope_parents.len(), self.state.scopes);
         self.scope_parents.push(parent);
         let scope = |index| open.get(index).copied().unwrap_or((id, Map::default()));
-        self.state.scopes = self.arena.each((0..open.len() + 1).map(scope));
+        self.state.scopes = self.arena.alloc_slice((0..open.len() + 1).map(scope));
         id
     }
 
@@ -18,7 +18,7 @@ impl<'a> Machine<'a, '_> {
         for state in self.jumps[jumps..].iter_mut().map(|jump| &mut jump.state).chain([&mut self.state]) {
             state.scopes = match state.scopes {
                 [others @ .., last] if last.0 == id => others,
-                all if state.scope(id).is_some() => self.arena.all(all.iter().copied().filter(|it| it.0 != id)),
+                all if state.scope(id).is_some() => self.arena.collect(all.iter().copied().filter(|it| it.0 != id)),
                 all => all,
             };
         }
@@ -45,13 +45,13 @@ impl<'a> Machine<'a, '_> {
         let changed = |&(id, variables): &(ScopeId, Variables<'a>)| {
             (id, if id == scope { variables.with(Key::of(name), value, self.arena) } else { variables })
         };
-        self.state.scopes = self.arena.each(self.state.scopes.iter().map(changed));
+        self.state.scopes = self.arena.alloc_slice(self.state.scopes.iter().map(changed));
     }
 
     /// A variable that the hook has not set itself.
     pub fn inherited_variable(&mut self, name: &str, place: Place) -> Value<'a> {
         let folder = |path: Option<&'a std::path::Path>, taint| match path {
-            Some(path) => Value::string(self.arena.keep(path.to_string_lossy()), taint, place),
+            Some(path) => Value::string(self.arena.alloc_cow(path.to_string_lossy()), taint, place),
             None => Value::unknown(taint, place),
         };
         match name {

@@ -42,7 +42,7 @@ impl<'a> State<'a> {
         let is_possible = |alternative: &&Alternative| self.passed.contains(alternative.side.mark);
         match value.kind {
             Kind::Choice(all) if !all.iter().all(|it| is_possible(&it)) => {
-                Value::choice(all[0].side.arena.all(all.iter().filter(is_possible).copied()), value.place)
+                Value::choice(all[0].side.arena.collect(all.iter().filter(is_possible).copied()), value.place)
             }
             _ => *value,
         }
@@ -58,10 +58,10 @@ impl<'a> State<'a> {
         let side = |(index, (state, _)): (usize, &Path)| {
             let mut excluded = passed.clone();
             excluded.remove(state.passed.bits());
-            let excluded = arena.copy(excluded.bits());
+            let excluded = arena.alloc_copy(excluded.bits());
             Side { mark: Mark(first.0 + index as u32), cause: state.cause, excluded, arena }
         };
-        let join = Join { sides: arena.each(paths.iter().enumerate().map(side)), paths, arena };
+        let join = Join { sides: arena.alloc_slice(paths.iter().enumerate().map(side)), paths, arena };
         let state = Self {
             is_live: true,
             scopes: join.scopes(),
@@ -86,7 +86,7 @@ impl<'a: 'p, 'p> Join<'a, 'p> {
         if self.paths.iter().all(|path| std::ptr::eq(path.0.scopes, first)) {
             return first;
         }
-        let mut joined = self.arena.growing::<(ScopeId, Variables)>(first.len());
+        let mut joined = self.arena.vec::<(ScopeId, Variables)>(first.len());
         for &(id, variables) in self.paths.iter().flat_map(|path| path.0.scopes) {
             if joined.iter().all(|scope| scope.0 != id) {
                 joined.push((id, self.scope(id, variables)));
@@ -161,10 +161,11 @@ impl<'a: 'p, 'p> Join<'a, 'p> {
             return Value::any_of(found.iter().map(|it| it.0.taint | it.1.cause.taint), place);
         }
         let alternatives = found.iter().map(|&(value, side, ref changed)| {
-            let with = |excluded: &Marks| self.arena.one(Side { excluded: self.arena.copy(excluded.bits()), ..*side });
+            let with =
+                |excluded: &Marks| self.arena.alloc(Side { excluded: self.arena.alloc_copy(excluded.bits()), ..*side });
             Alternative { value: *value, side: changed.as_ref().map_or(side, with) }
         });
-        Value::choice(self.arena.each(alternatives), place)
+        Value::choice(self.arena.alloc_slice(alternatives), place)
     }
 
     /// Versions of one object are joined member by member, or each optional member would double their number.

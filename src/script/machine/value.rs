@@ -161,7 +161,7 @@ impl<'a> Value<'a> {
             count if count > MAX_PIECES || pieces.iter().map(Self::literal_length).sum::<usize>() > MAX_TEXT_BYTES => {
                 Self::unknown(taint, place)
             }
-            _ => Self::new(Kind::Text(arena.copy(&pieces)), taint, place),
+            _ => Self::new(Kind::Text(arena.alloc_copy(&pieces)), taint, place),
         }
     }
 
@@ -265,7 +265,7 @@ impl<'a> Value<'a> {
     }
 
     fn map_choice(alternatives: &[Alternative<'a>], change: &mut dyn FnMut(&Self) -> Self, place: Place) -> Self {
-        let mut changed = alternatives[0].side.arena.growing(alternatives.len());
+        let mut changed = alternatives[0].side.arena.vec(alternatives.len());
         for alternative in alternatives {
             let value = change(&alternative.value);
             match value.kind {

@@ -158,7 +158,7 @@ impl<'a> Machine<'a, '_> {
         };
         let is_raw = line.has(&['r', 'j'], "--raw-output");
         let output = result.map(|result| match result.kind {
-            Kind::Object(_) => Value::of(Kind::Json(self.arena.one(*result)), place),
+            Kind::Object(_) => Value::of(Kind::Json(self.arena.alloc(*result)), place),
             Kind::Bool(truth) => Value::string(if truth { "true" } else { "false" }, result.taint, place),
             Kind::Answer { .. } | Kind::Null => result.derived(place),
             Kind::Str(_) | Kind::Text(_) if !is_raw => result.derived(place),

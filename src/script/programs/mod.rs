@@ -16,7 +16,8 @@ impl<'a> Machine<'a, '_> {
             return status;
         }
         self.facts.last_work = Some(self.mark());
-        let words = &*self.arena.each(arguments.iter().map(|it| self.arena.keep(it.as_str().unwrap_or_default())));
+        let words =
+            &*self.arena.alloc_slice(arguments.iter().map(|it| self.arena.alloc_cow(it.as_str().unwrap_or_default())));
         let given = self.hand_over(arguments, place);
         let (output, status) = match roles::role(name, words) {
             Role::Checker { fails_with_2 } => {

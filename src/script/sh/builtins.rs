@@ -82,7 +82,7 @@ impl<'a> Machine<'a, '_> {
             "unset" => arguments
                 .iter()
                 .filter_map(Value::as_str)
-                .for_each(|it| self.assign_variable(self.arena.keep(it), Value::of(Kind::Absent, place))),
+                .for_each(|it| self.assign_variable(self.arena.alloc_cow(it), Value::of(Kind::Absent, place))),
             "set" => self.set_options(arguments),
             "shift" => {
                 let rest = self.process.arguments.take().filter(|_| arguments.is_empty());
@@ -102,7 +102,8 @@ impl<'a> Machine<'a, '_> {
     fn declare(&mut self, builtin: &str, simple: &Simple<'a>, arguments: &[Value<'a>], place: Place) {
         let is_local = self.frame.is_in_function && !matches!(builtin, "export" | "readonly");
         let names = arguments.iter().filter_map(Value::as_str).filter(|name| is_local && !name.starts_with('-'));
-        names.for_each(|name| self.define(self.frame.scope, self.arena.keep(name), Value::of(Kind::Absent, place)));
+        names
+            .for_each(|name| self.define(self.frame.scope, self.arena.alloc_cow(name), Value::of(Kind::Absent, place)));
         self.process.has_unknown_variables |= arguments.iter().any(|argument| argument.as_str().is_none());
         for assignment in simple.declared {
             let value = self.assigned_value(assignment, place);
@@ -170,7 +171,7 @@ impl<'a> Machine<'a, '_> {
         let is_whole = builtin == "read" && names.len() <= 1 && matches!(line.kind, Kind::Input(_));
         let value = if is_whole { line } else { Value::unknown(line.taint, place) };
         for name in if names.is_empty() { vec!["REPLY"] } else { names } {
-            self.assign_variable(self.arena.text(name), value);
+            self.assign_variable(self.arena.alloc_str(name), value);
         }
         Value::answer(Question::Exists, Taint::NONE, place)
     }
@@ -180,7 +181,7 @@ impl<'a> Machine<'a, '_> {
         match &arguments[usize::from(has_separator)..] {
             [option, name, rest @ ..] if option.is("-v") => {
                 self.assign_variable(
-                    self.arena.keep(name.as_str().unwrap_or_default()),
+                    self.arena.alloc_cow(name.as_str().unwrap_or_default()),
                     Value::unknown(taint_of(rest), place).derived(place),
                 );
             }

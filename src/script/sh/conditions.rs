@@ -77,7 +77,7 @@ impl<'a> Machine<'a, '_> {
 
     pub(super) fn matches_any(&mut self, subject: &Value<'a>, patterns: &[Word<'a>]) -> Value<'a> {
         let place = patterns.first().map(|pattern| self.place(&pattern.span)).unwrap_or_default();
-        let patterns = &*self.arena.each(patterns.iter().map(|pattern| self.expand(pattern)));
+        let patterns = &*self.arena.alloc_slice(patterns.iter().map(|pattern| self.expand(pattern)));
         let is_exact = |pattern: &Value| pattern.as_str().is_some_and(|text| !text.contains(['*', '?', '[', '(']));
         if patterns.iter().any(|pattern| pattern.is("*")) {
             return Value::of(Kind::Bool(true), place);

@@ -205,7 +205,7 @@ impl<'a> Machine<'a, '_> {
     }
 
     fn run_pipeline(&mut self, stages: &[Statement<'a>]) -> Value<'a> {
-        let (mut piped, mut statuses) = (None, self.arena.growing(stages.len()));
+        let (mut piped, mut statuses) = (None, self.arena.vec(stages.len()));
         for (index, stage) in stages.iter().enumerate() {
             let input = piped.take();
             let run = |machine: &mut Self| match input {

@@ -7,7 +7,7 @@ use crate::shell::{Arithmetic, Assignment, Command, List, Modifier, Part, PartKi
 impl<'a> Machine<'a, '_> {
     /// The arguments that `words` become.
     pub(super) fn expand_words(&mut self, words: &[Word<'a>]) -> &'a [Value<'a>] {
-        let mut values = self.arena.growing(words.len());
+        let mut values = self.arena.vec(words.len());
         let is_printed = matches!(words.first().and_then(Word::plain), Some("echo" | "printf"));
         for word in words {
             if let Some(value) = self.constant(word) {
@@ -57,7 +57,7 @@ impl<'a> Machine<'a, '_> {
 
     fn expand_parts(&mut self, word: &Word<'a>, splitting_matters: bool) -> Value<'a> {
         let place = self.place(&word.span);
-        let mut pieces = self.arena.growing(if word.parts.len() > 1 { word.parts.len() } else { 0 });
+        let mut pieces = self.arena.vec(if word.parts.len() > 1 { word.parts.len() } else { 0 });
         for part in word.parts {
             if self.is_exhausted() {
                 return self.give_up(place);
@@ -178,7 +178,7 @@ impl<'a> Machine<'a, '_> {
     }
 
     pub(super) fn arithmetic(&mut self, arithmetic: &Arithmetic<'a>, place: Place) -> Value<'a> {
-        let operands = &*self.arena.each(arithmetic.operands.iter().map(|word| self.expand(word)));
+        let operands = &*self.arena.alloc_slice(arithmetic.operands.iter().map(|word| self.expand(word)));
         let result = Value::unknown(taint_of(operands), place).derived(place);
         arithmetic.assigned.iter().for_each(|name| self.assign_variable(name, result));
         // A test of one counter keeps the conditions under which it was raised.

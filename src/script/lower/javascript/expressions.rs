@@ -19,22 +19,22 @@ impl<'a> Lowering<'a> {
 
     fn expr_kind(&mut self, expr: &Expression) -> ExprKind<'a> {
         match expr {
-            Expression::Identifier(it) => ExprKind::Name(self.arena.text(it.name.as_str())),
+            Expression::Identifier(it) => ExprKind::Name(self.arena.alloc_str(it.name.as_str())),
             Expression::ThisExpression(_) => ExprKind::Name("this"),
             Expression::ImportMeta(_) => ExprKind::Name("import.meta"),
-            Expression::StringLiteral(it) => ExprKind::Str(self.arena.text(it.value.as_str())),
+            Expression::StringLiteral(it) => ExprKind::Str(self.arena.alloc_str(it.value.as_str())),
             Expression::NumericLiteral(it) if it.value.fract() == 0.0 => ExprKind::Int(it.value as i64),
             Expression::BooleanLiteral(it) => ExprKind::Bool(it.value),
             Expression::NullLiteral(_) => ExprKind::Null,
             Expression::TemplateLiteral(it) => self.template(it),
             Expression::TaggedTemplateExpression(it) => {
-                self.ir.call(self.expr(&it.tag), self.arena.one([self.template(&it.quasi).at(span(&it.quasi))]))
+                self.ir.call(self.expr(&it.tag), self.arena.alloc([self.template(&it.quasi).at(span(&it.quasi))]))
             }
             Expression::ArrayExpression(it) => {
-                ExprKind::List(self.arena.each(it.elements.iter().map(|element| self.element(element))))
+                ExprKind::List(self.arena.alloc_slice(it.elements.iter().map(|element| self.element(element))))
             }
             Expression::ObjectExpression(it) => {
-                ExprKind::Object(self.arena.each(it.properties.iter().map(|it| self.property(it))))
+                ExprKind::Object(self.arena.alloc_slice(it.properties.iter().map(|it| self.property(it))))
             }
             Expression::FunctionExpression(it) => self.function(it),
             Expression::ArrowFunctionExpression(it) => {
@@ -55,7 +55,7 @@ impl<'a> Lowering<'a> {
             },
             Expression::AwaitExpression(it) => self.ir.block([self.expr(&it.argument)]),
             Expression::SequenceExpression(it) => {
-                ExprKind::Block(self.arena.each(it.expressions.iter().map(|it| self.expr(it))))
+                ExprKind::Block(self.arena.alloc_slice(it.expressions.iter().map(|it| self.expr(it))))
             }
             Expression::ConditionalExpression(it) => {
                 self.ir.condition(self.expr(&it.test), self.expr(&it.consequent), self.expr(&it.alternate))
@@ -69,7 +69,7 @@ impl<'a> Lowering<'a> {
                 (UnaryOperator::LogicalNot, operand) => self.ir.negation(operand),
                 (UnaryOperator::UnaryNegation, Expr { kind: ExprKind::Int(number), .. }) => ExprKind::Int(-number),
                 (UnaryOperator::Typeof, operand) => {
-                    self.ir.call(self.ir.name("typeof", span(&**it)), self.arena.one([operand]))
+                    self.ir.call(self.ir.name("typeof", span(&**it)), self.arena.alloc([operand]))
                 }
                 (_, operand) => self.ir.derived([operand]),
             },
@@ -82,7 +82,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn template(&mut self, template: &js::TemplateLiteral) -> ExprKind<'a> {
-        let mut parts = self.arena.growing(2 * template.quasis.len());
+        let mut parts = self.arena.vec(2 * template.quasis.len());
         for (index, quasi) in template.quasis.iter().enumerate() {
             parts.push(self.ir.string(quasi.value.cooked.as_deref().unwrap_or_default(), span(quasi)));
             parts.extend(template.expressions.get(index).map(|expr| self.expr(expr)));
@@ -125,7 +125,7 @@ impl<'a> Lowering<'a> {
         match (&object.kind, name) {
             (ExprKind::Name("module"), "exports") => ExprKind::Name("exports"),
             (ExprKind::Name("import.meta"), "main") => IS_MAIN_MODULE,
-            _ => ExprKind::Attribute(self.arena.one(object), self.arena.text(name), at),
+            _ => ExprKind::Attribute(self.arena.alloc(object), self.arena.alloc_str(name), at),
         }
     }
 
@@ -135,7 +135,7 @@ impl<'a> Lowering<'a> {
             js::Argument::SpreadElement(it) => self.expr(&it.argument),
             other => self.optional(other.as_expression()),
         };
-        arena.each(arguments.iter().map(lower))
+        arena.alloc_slice(arguments.iter().map(lower))
     }
 
     fn call(&mut self, call: &js::CallExpression) -> ExprKind<'a> {
@@ -144,9 +144,12 @@ impl<'a> Lowering<'a> {
             (Expression::Identifier(name), Some(module)) if name.name == "require" => self.import_call(module),
             (Expression::StaticMemberExpression(method), Some(callback)) if method.property.name == "catch" => {
                 let error = self.ir.name("caught error", span(callback));
-                let body = self.ir.call(self.expr(callback), self.arena.one([error])).at(span(callback));
+                let body = self.ir.call(self.expr(callback), self.arena.alloc([error])).at(span(callback));
                 let handler = Handler { classes: &[], variable: Some("caught error"), body, catches_exit: false };
-                ExprKind::Try { body: self.arena.one(self.expr(&method.object)), handlers: self.arena.one([handler]) }
+                ExprKind::Try {
+                    body: self.arena.alloc(self.expr(&method.object)),
+                    handlers: self.arena.alloc([handler]),
+                }
             }
             (callee, _) => self.ir.call(self.expr(callee), self.arguments(&call.arguments)),
         }
@@ -194,7 +197,7 @@ impl<'a> Lowering<'a> {
         };
         match target {
             js::AssignmentTarget::ObjectAssignmentTarget(it) => {
-                ExprKind::Object(self.arena.all(it.properties.iter().filter_map(name))).at(span(target))
+                ExprKind::Object(self.arena.collect(it.properties.iter().filter_map(name))).at(span(target))
             }
             other => other
                 .as_simple_assignment_target()

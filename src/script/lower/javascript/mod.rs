@@ -34,7 +34,7 @@ pub fn lower<'a>(code: &str, is_typescript: bool, arena: &'a Arena) -> Program<'
         let label = error.labels.iter().next()?;
         let start = label.offset() as usize;
         Some(SyntaxError {
-            message: arena.text(&error.message),
+            message: arena.alloc_str(&error.message),
             span: start..start + label.len() as usize,
             is_certain: true,
         })
@@ -66,7 +66,7 @@ impl<'a> Lowering<'a> {
             other => matches!(other, Statement::FunctionDeclaration(_)),
         };
         let ordered = body.iter().filter(is_hoisted).chain(body.iter().filter(|statement| !is_hoisted(statement)));
-        let mut steps = self.arena.growing(body.len());
+        let mut steps = self.arena.vec(body.len());
         ordered.for_each(|statement| steps.push(self.statement(statement)));
         ExprKind::Block(steps.into_bump_slice()).at(0..0)
     }
@@ -115,7 +115,7 @@ impl<'a> Lowering<'a> {
             Statement::DoWhileStatement(it) => self.while_loop(Some(&it.test), &it.body),
             Statement::SwitchStatement(it) => self.switch(it),
             Statement::BreakStatement(_) | Statement::ContinueStatement(_) => ExprKind::Break,
-            Statement::LabeledStatement(it) => ExprKind::Switch(self.arena.one(self.statement(&it.body))),
+            Statement::LabeledStatement(it) => ExprKind::Switch(self.arena.alloc(self.statement(&it.body))),
             Statement::ImportDeclaration(it) if !it.import_kind.is_type() => self.import(it),
             Statement::ExportDeclaration(it) => self.declaration(&it.declaration),
             Statement::ExportDefaultDeclaration(it) => {
@@ -148,7 +148,7 @@ impl<'a> Lowering<'a> {
                         .map_or(ExprKind::Int(index as i64).at(span(member)), |it| self.expr(it));
                     (Some(self.ir.string(&member.id.static_name(), span(member))), value)
                 };
-                let members = ExprKind::Object(arena.each(it.body.members.iter().enumerate().map(entry)));
+                let members = ExprKind::Object(arena.alloc_slice(it.body.members.iter().enumerate().map(entry)));
                 self.ir.declare(self.ir.name(&it.id.name, span(&it.id)), members.at(at))
             }
             _ => ExprKind::Absent,
@@ -160,22 +160,23 @@ impl<'a> Lowering<'a> {
         let declare = |it: &js::VariableDeclarator| {
             self.ir.declare(self.pattern(&it.id), self.optional(it.init.as_ref())).at(span(it))
         };
-        ExprKind::Block(arena.each(declaration.declarations.iter().map(declare)))
+        ExprKind::Block(arena.alloc_slice(declaration.declarations.iter().map(declare)))
     }
 
     fn pattern(&mut self, pattern: &BindingPattern) -> Expr<'a> {
         self.nested(span(pattern), |this| match pattern {
-            BindingPattern::BindingIdentifier(it) => ExprKind::Name(this.arena.text(it.name.as_str())),
+            BindingPattern::BindingIdentifier(it) => ExprKind::Name(this.arena.alloc_str(it.name.as_str())),
             BindingPattern::ObjectPattern(it) => {
                 let mut entries: Vec<_> =
                     it.properties.iter().map(|it| (Some(this.key(&it.key)), this.pattern(&it.value))).collect();
                 entries.extend(it.rest.iter().map(|rest| (None, this.pattern(&rest.argument))));
-                ExprKind::Object(this.arena.each(entries))
+                ExprKind::Object(this.arena.alloc_slice(entries))
             }
-            BindingPattern::ArrayPattern(it) => ExprKind::List(
-                this.arena
-                    .each(it.elements.iter().map(|it| it.as_ref().map(|it| this.pattern(it)).unwrap_or_default())),
-            ),
+            BindingPattern::ArrayPattern(it) => {
+                ExprKind::List(this.arena.alloc_slice(
+                    it.elements.iter().map(|it| it.as_ref().map(|it| this.pattern(it)).unwrap_or_default()),
+                ))
+            }
             BindingPattern::AssignmentPattern(it) => {
                 this.ir.binary(this.pattern(&it.left), Operator::Or, this.expr(&it.right))
             }
@@ -183,7 +184,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn parameters(&mut self, parameters: &js::FormalParameters) -> &'a [(Expr<'a>, Option<Expr<'a>>)] {
-        let mut lowered = self.arena.growing(parameters.parameters_count());
+        let mut lowered = self.arena.vec(parameters.parameters_count());
         let lower = |it: &js::FormalParameter| {
             let default = it.initializer.as_ref().map(|default| self.expr(default));
             (self.pattern(&it.pattern), default)
@@ -218,7 +219,7 @@ impl<'a> Lowering<'a> {
                 _ => {}
             }
         }
-        ExprKind::Object(self.arena.each(entries))
+        ExprKind::Object(self.arena.alloc_slice(entries))
     }
 
     fn for_each(&mut self, left: &js::ForStatementLeft, over: &js::Expression, body: &Statement) -> ExprKind<'a> {
@@ -237,15 +238,19 @@ impl<'a> Lowering<'a> {
         let arena = self.arena;
         let handlers = statement.handler.iter().map(|handler| Handler {
             classes: &[],
-            variable: handler.param.as_ref().and_then(|it| it.pattern.get_identifier_name()).map(|it| arena.text(&it)),
+            variable: handler
+                .param
+                .as_ref()
+                .and_then(|it| it.pattern.get_identifier_name())
+                .map(|it| arena.alloc_str(&it)),
             body: self.block(&handler.body.body),
             catches_exit: false,
         });
-        let handlers = arena.each(handlers);
+        let handlers = arena.alloc_slice(handlers);
         let attempt =
-            ExprKind::Try { body: arena.one(self.block(&statement.block.body)), handlers }.at(span(statement));
+            ExprKind::Try { body: arena.alloc(self.block(&statement.block.body)), handlers }.at(span(statement));
         ExprKind::Block(
-            arena.all(std::iter::once(attempt).chain(statement.finalizer.iter().map(|it| self.block(&it.body)))),
+            arena.collect(std::iter::once(attempt).chain(statement.finalizer.iter().map(|it| self.block(&it.body)))),
         )
     }
 
@@ -268,17 +273,17 @@ impl<'a> Lowering<'a> {
                 Some(labels) => self.ir.binary(
                     self.ir.name(SUBJECT, at.clone()),
                     Operator::In,
-                    ExprKind::List(self.arena.each(labels)).at(at.clone()),
+                    ExprKind::List(self.arena.alloc_slice(labels)).at(at.clone()),
                 ),
                 None => ExprKind::Bool(true),
             };
             steps.push(self.ir.condition(test.at(at.clone()), body, Expr::default()).at(at));
         }
-        ExprKind::Switch(self.arena.one(ExprKind::Block(self.arena.each(steps)).at(span(switch))))
+        ExprKind::Switch(self.arena.alloc(ExprKind::Block(self.arena.alloc_slice(steps)).at(span(switch))))
     }
 
     fn import(&self, declaration: &js::ImportDeclaration) -> ExprKind<'a> {
-        let module = || ExprKind::Import(self.arena.text(&declaration.source.value)).at(span(declaration));
+        let module = || ExprKind::Import(self.arena.alloc_str(&declaration.source.value)).at(span(declaration));
         let bind = |specifier: &ImportDeclarationSpecifier| {
             let value = match specifier {
                 ImportDeclarationSpecifier::ImportSpecifier(it) => self.ir.attribute(module(), &it.imported.name()),
@@ -288,6 +293,6 @@ impl<'a> Lowering<'a> {
             self.ir.declare(self.ir.name(&specifier.local().name, span(specifier)), value).at(span(specifier))
         };
         let bindings = declaration.specifiers.iter().flatten().map(bind);
-        ExprKind::Block(self.arena.all(std::iter::once(module()).chain(bindings)))
+        ExprKind::Block(self.arena.collect(std::iter::once(module()).chain(bindings)))
     }
 }
