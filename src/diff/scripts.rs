@@ -23,15 +23,14 @@ pub fn changes(hooks: &[&Hook], environment: &Environment, revision: &Revision) 
 }
 
 fn change(file: &File, revision: &Revision) -> Option<&'static str> {
-    let committed = revision.file(&file.path)?;
-    if !file.text().is_some_and(|now| committed.holds(now.bytes())) {
-        let before = revision.read(&file.path).ok()?;
-        let Ok(now) = Text::read(&file.path) else { return Some("deleted") };
-        // Git may have changed the line ends on checkout.
-        if !now.as_str().lines().eq(before.as_str().lines()) {
-            return Some("changed");
-        }
+    let before = revision.read(&file.path).ok().filter(|_| revision.has(&file.path))?;
+    let Ok(now) = Text::read(&file.path) else { return Some("deleted") };
+    // Git may have changed the line ends on checkout.
+    if !now.as_str().lines().eq(before.as_str().lines()) {
+        return Some("changed");
     }
+    let was_executable =
+        matches!(revision.presence(&file.path), crate::text::Presence::File { is_executable: true, .. });
     let is_executable = matches!(file.presence, Presence::File { is_executable: true, .. });
-    (committed.is_executable && !is_executable).then_some("no longer executable")
+    (was_executable && !is_executable).then_some("no longer executable")
 }

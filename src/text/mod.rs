@@ -11,7 +11,7 @@ mod stack;
 mod suggest;
 
 pub use file::{Encoding, MAX_FILE_BYTES, Text, read_bytes, read_regular};
-pub use files::{Files, Overlay};
+pub use files::{Disk, Files, Overlay, Presence};
 pub use hash::short_hash;
 pub use lines::{Lines, Position, line_start};
 pub use path::{absolute, absolute_with_tilde, with_slashes};

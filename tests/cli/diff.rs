@@ -73,5 +73,5 @@ fn layout_personal_hooks_and_later_work_on_the_base_do_not_count() {
     sandbox.write(SETTINGS, sandbox.read_json(SETTINGS).to_string());
     sandbox.write(LOCAL, settings("Stop", "", &[command("mine")]));
     sandbox.hookctl(&["diff", "main", "--exit-code"]).expect(0, &["No hook changed"]);
-    sandbox.hookctl(&["diff", "nowhere"]).expect(2, &["shallow clone"]);
+    sandbox.hookctl(&["diff", "nowhere"]).expect(2, &["no branch, tag or commit `nowhere`"]);
 }
