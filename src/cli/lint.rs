@@ -81,10 +81,11 @@ impl Lint {
             is_isolated: self.isolated,
             base: self.base.clone(),
             oldest_version: self.min_claude_version,
+            ..Options::default()
         };
         let report = if self.fix || self.diff {
             let writer = (!self.diff).then(|| Writer::lock(environment)).transpose()?;
-            let lint::Fixed { change, report } = lint::fix_all(&targets, &options, self.unsafe_fixes)?;
+            let change = lint::fix_all(&targets, &options, self.unsafe_fixes)?.change;
             let Some(writer) = writer else {
                 let verdict = if change.files.is_empty() {
                     "Nothing to fix.".into()
@@ -102,7 +103,7 @@ impl Lint {
                 output::outcome(&change, environment, false) + "\n"
             };
             output::print_beside(self.format == Format::Text, &told)?;
-            report
+            lint::lint(&targets, &options)?
         } else {
             lint::lint(&targets, &options)?
         };

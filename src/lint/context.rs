@@ -5,13 +5,14 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use super::Memory;
 use super::analysis::Analysis;
+use super::{Memory, Options};
 use crate::claude::{Event, Matcher, Version};
 use crate::script::{Batch, Scripts};
 use crate::settings::git::Repository;
+use crate::settings::hookctl_toml::HookctlToml;
 use crate::settings::{Config, Fault, Hook, HookFile};
-use crate::text::{Files, Overlay};
+use crate::text::{Files, Overlay, Text};
 
 pub struct Context<'a> {
     pub config: &'a Config,
@@ -22,6 +23,7 @@ pub struct Context<'a> {
     pub oldest_version: Option<Version>,
     /// `--base`
     pub base: Option<&'a str>,
+    options: &'a Options,
     pub(super) memory: &'a Memory,
     pub(super) batch: OnceLock<Batch<'a>>,
     pub(super) analysis: OnceLock<Analysis<'a>>,
@@ -33,15 +35,16 @@ impl<'a> Context<'a> {
         config: &'a Config,
         overlay: &'a Overlay,
         memory: &'a Memory,
-        oldest_version: Option<Version>,
-        base: Option<&'a str>,
+        options: &'a Options,
+        team: &HookctlToml,
     ) -> Self {
         Self {
             config,
             fs: overlay,
             overlay,
-            oldest_version,
-            base,
+            oldest_version: options.oldest_version.or(team.min_claude_version),
+            base: options.base.as_deref(),
+            options,
             memory,
             batch: OnceLock::new(),
             analysis: OnceLock::new(),
@@ -78,6 +81,11 @@ impl<'a> Context<'a> {
             all
         });
         hook.event.and_then(|event| all.get(&(event.name, hook.matcher_text()))).unwrap_or(&Matcher::TooComplex)
+    }
+
+    /// What the file held before its last change, if the caller of `lint` has said.
+    pub fn earlier_text(&self, path: &Path) -> Option<&'a Text> {
+        self.options.earlier_texts.get(path)
     }
 
     /// The git checkout that `path` lies in. Opening one takes a while, so ask late.

@@ -1,143 +1,83 @@
-//! One run of the rules.
+//! One run of the rules on a loaded configuration.
 
-use anyhow::{Result, anyhow};
-use clap::ValueEnum;
+use std::path::{Path, PathBuf};
 
+use anyhow::Result;
+use rustc_hash::FxHashMap;
+
+use super::options::RuleSet;
+use super::report::merge_equal;
 use super::suppression::Suppressions;
-use super::{Context, Finding, Findings, Memory, Rule, Severity, Target, rules};
-use crate::claude::Version;
-use crate::parallel;
-use crate::settings::git;
+use super::{CheckedHook, Context, Finding, Findings, Memory, Options, Report, rules};
 use crate::settings::hookctl_toml::HookctlToml;
-use crate::settings::{Config, FileState, Source};
+use crate::settings::{Config, FileState, Source, git};
 use crate::text::Overlay;
 
-#[derive(Clone, Debug, Default)]
-pub struct Options {
-    /// Empty means all.
-    pub select: Vec<&'static Rule>,
-    pub ignore: Vec<&'static Rule>,
-    /// Report only on these sources. Empty means all.
-    pub sources: Vec<Source>,
-    /// Disregard hookctl.toml and the comments in scripts.
-    pub is_isolated: bool,
-    pub base: Option<String>,
-    pub oldest_version: Option<Version>,
+pub fn lint_config(config: &Config, files: &Overlay, options: &Options) -> Result<Report> {
+    lint_with(config, files, &Memory::default(), options)
 }
 
-#[derive(Debug, Default)]
-pub struct Report {
-    /// By file and position.
-    pub findings: Vec<Finding>,
-    pub files: usize,
-    pub hooks: usize,
-}
-
-impl Report {
-    pub fn join(reports: impl IntoIterator<Item = Self>) -> Self {
-        let mut all = Self::default();
-        for report in reports {
-            all.findings.extend(report.findings);
-            all.files += report.files;
-            all.hooks += report.hooks;
-        }
-        merge_equal(&mut all.findings);
-        all
-    }
-}
-
-pub fn lint(targets: &[Target], options: &Options) -> Result<Report> {
-    let overlay = Overlay::default();
-    let reports = parallel::map(targets, targets.len(), |target| target.lint(&overlay, options));
-    Ok(Report::join(reports.into_iter().collect::<Result<Vec<_>>>()?))
-}
-
-pub fn lint_config(config: &Config, overlay: &Overlay, options: &Options) -> Result<Report> {
-    lint_with(config, overlay, &Memory::default(), options)
-}
-
-pub(super) fn lint_with(config: &Config, overlay: &Overlay, memory: &Memory, options: &Options) -> Result<Report> {
+pub(super) fn lint_with(config: &Config, files: &Overlay, memory: &Memory, options: &Options) -> Result<Report> {
     let project = &config.environment.project;
-    let team = if options.is_isolated { HookctlToml::default() } else { HookctlToml::read(overlay, project)? };
-    let overrides = severity_overrides(&team)?;
-    let override_of = |rule: &Rule| overrides.iter().find(|(name, _)| *name == rule.name).map(|row| row.1);
-    let is_on = |rule: &Rule| {
-        let is_in = |list: &[&Rule]| list.iter().any(|listed| listed.name == rule.name);
-        !is_in(&options.ignore)
-            && if options.select.is_empty() { override_of(rule) != Some(None) } else { is_in(&options.select) }
-    };
-    let context = Context::new(
-        config,
-        overlay,
-        memory,
-        options.oldest_version.or(team.min_claude_version),
-        options.base.as_deref(),
-    );
+    let team = if options.is_isolated { HookctlToml::default() } else { HookctlToml::read(files, project)? };
+    let rule_set = RuleSet::new(options, &team)?;
     if let Some(base) = &options.base {
         memory.repository(project).ok_or_else(|| git::unresolved(base))?.base(base)?;
     }
+    let context = Context::new(config, files, memory, options, &team);
+
     let mut findings = Vec::new();
-    for rule in rules::all().filter(|rule| is_on(rule)) {
+    for rule in rules::all().filter(|rule| rule_set.is_on(rule)) {
         let mut of_rule = Findings { rule, found: Vec::new() };
         (rule.check)(&context, &mut of_rule);
         findings.append(&mut of_rule.found);
     }
+    let hooks = checked_hooks(&context);
     if !options.is_isolated {
         let mut suppressions = Suppressions::gather(&team, &context)?;
         findings.retain(|finding| !suppressions.silence(finding));
-        findings.extend(suppressions.unused(&is_on));
+        findings.extend(suppressions.unused(&|rule| rule_set.is_on(rule)));
     }
     for finding in &mut findings {
-        finding.severity = override_of(finding.rule).flatten().unwrap_or(finding.severity);
+        finding.severity = rule_set.fixed_severity(finding.rule).unwrap_or(finding.severity);
     }
-    let is_wanted = |source| options.sources.is_empty() || options.sources.contains(&source);
-    findings.retain(|finding| options.sources.is_empty() || is_wanted(source_of(finding, config)));
-    merge_equal(&mut findings);
-    Ok(Report {
-        findings,
-        files: config.files.iter().filter(|file| is_wanted(file.source) && file.state != FileState::Absent).count(),
-        hooks: config.hooks.iter().filter(|hook| is_wanted(hook.file.source)).count(),
-    })
-}
 
-/// `None` switches a rule off.
-fn severity_overrides(team: &HookctlToml) -> Result<Vec<(&'static str, Option<Severity>)>> {
-    let rows = team.rules.iter().map(|(name, level)| {
-        let parse = || {
-            let severity =
-                Some(level.get_ref()).filter(|level| *level != "off").map(|level| Severity::from_str(level, false));
-            let severity = severity
-                .transpose()
-                .map_err(|_| anyhow!("a severity is \"error\", \"warning\", \"info\" or \"off\""))?;
-            anyhow::Ok((rules::named(name)?.name, severity))
-        };
-        parse().map_err(|error| team.error_at(level.span(), &error.to_string()))
-    });
-    rows.collect()
-}
-
-fn source_of(finding: &Finding, config: &Config) -> Source {
-    let file = finding
-        .hooks
-        .first()
-        .map(|hook| &hook.file)
-        .or_else(|| config.files.iter().find(|file| file.path == finding.place.path));
-    let is_personal = finding.place.path.starts_with(&config.environment.config_dir);
-    file.map_or(if is_personal { Source::User } else { Source::Project }, |file| file.source)
-}
-
-/// Sorts, and makes one of the findings that differ only in their hook.
-fn merge_equal(findings: &mut Vec<Finding>) {
-    fn key(finding: &Finding) -> (&std::ffi::OsStr, usize, &str, &str) {
-        (finding.place.path.as_os_str(), finding.place.span.start, finding.rule.name, &finding.message)
+    let present = config.files.iter().filter(|file| file.state != FileState::Absent);
+    let files = present.map(|file| file.path.clone()).collect();
+    let mut report = Report { findings, files, hooks, ..Report::default() };
+    if !options.sources.is_empty() {
+        keep_sources(&mut report, &options.sources, config);
     }
-    findings.sort_by(|a, b| key(a).cmp(&key(b)));
-    findings.dedup_by(|next, kept| {
-        let is_equal = key(next) == key(kept);
-        if is_equal {
-            kept.hooks.append(&mut next.hooks);
-            kept.severity = kept.severity.max(next.severity);
+    merge_equal(&mut report.findings);
+    Ok(report)
+}
+
+fn checked_hooks(context: &Context) -> Vec<CheckedHook> {
+    let runs: FxHashMap<&str, _> = context.runs().iter().map(|run| (run.hook.id.as_str(), run)).collect();
+    let mut hooks = Vec::new();
+    for hook in &context.config.hooks {
+        let mut scripts: Vec<PathBuf> = Vec::new();
+        if let Some(run) = runs.get(hook.id.as_str()) {
+            let launched = run.facts.launches.iter().filter_map(|launch| launch.file.as_ref());
+            scripts.extend(launched.chain(&run.facts.modules).map(|file| file.path.clone()));
         }
-        is_equal
-    });
+        hooks.push(CheckedHook { hook: hook.clone(), scripts, is_partly_checked: false });
+    }
+    hooks
+}
+
+fn keep_sources(report: &mut Report, wanted: &[Source], config: &Config) {
+    let sources: FxHashMap<&Path, Source> = config.files.iter().map(|file| (&*file.path, file.source)).collect();
+    let of_path = |path: &Path| match sources.get(path) {
+        Some(source) => *source,
+        None if path.starts_with(&config.environment.config_dir) => Source::User,
+        None => Source::Project,
+    };
+    let of_finding = |finding: &Finding| match finding.hooks.first() {
+        Some(hook) => hook.file.source,
+        None => of_path(&finding.place.path),
+    };
+    report.findings.retain(|finding| wanted.contains(&of_finding(finding)));
+    report.files.retain(|path| wanted.contains(&of_path(path)));
+    report.hooks.retain(|checked| wanted.contains(&checked.hook.file.source));
 }

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::projects::{self, MARKERS};
 use super::session::lint_with;
@@ -20,39 +22,61 @@ pub struct Target {
     pub only: Vec<PathBuf>,
 }
 
+/// From this many projects on, they are linted on all cores.
+const MANY_TARGETS: usize = 4;
+
+/// Lints what is on the disk.
+pub fn lint(targets: &[Target], options: &Options) -> Result<Report> {
+    let lint_one = |target: &Target| target.lint(&Overlay::default(), options);
+    let reports: Vec<Result<Report>> = if targets.len() < MANY_TARGETS {
+        targets.iter().map(lint_one).collect()
+    } else {
+        targets.par_iter().map(lint_one).collect()
+    };
+    Ok(Report::join(reports.into_iter().collect::<Result<Vec<_>>>()?))
+}
+
 impl Target {
-    pub fn lint(&self, overlay: &Overlay, options: &Options) -> Result<Report> {
-        self.lint_with(overlay, &Memory::default(), options)
+    pub fn lint(&self, files: &Overlay, options: &Options) -> Result<Report> {
+        self.lint_with(files, &Memory::default(), options)
     }
 
-    pub(super) fn lint_with(&self, overlay: &Overlay, memory: &Memory, options: &Options) -> Result<Report> {
-        let config = Config::load(overlay, &self.environment, &self.request)?;
-        let mut report = lint_with(&config, overlay, memory, options)?;
+    pub(super) fn lint_with(&self, files: &Overlay, memory: &Memory, options: &Options) -> Result<Report> {
+        let config = Config::load(files, &self.environment, &self.request)?;
+        let mut report = lint_with(&config, files, memory, options)?;
         if self.only.is_empty() {
             return Ok(report);
         }
-        let is_asked = |path: &Path| self.only.iter().any(|asked| path.starts_with(asked));
-        report.findings.retain(|finding| {
-            is_asked(&finding.place.path) || finding.hooks.iter().any(|hook| is_asked(&hook.file.path))
-        });
-        report.files = config.files.iter().filter(|file| is_asked(&file.path) && file.document.root.is_some()).count();
-        report.hooks = config.hooks.iter().filter(|hook| is_asked(&hook.file.path)).count();
+        let known: FxHashSet<PathBuf> = report.paths().map(Path::to_owned).collect();
+        self.keep_asked(&mut report);
         let mut reports = vec![report];
-        for path in
-            self.only.iter().filter(|path| is_hook_file(path) && config.files.iter().all(|file| file.path != **path))
-        {
-            if reports[0].findings.iter().all(|finding| finding.place.path != *path) {
-                let mut alone = lint_config(&Config::of_file(overlay, &self.environment, path), overlay, options)?;
-                alone.findings.retain(|finding| finding.place.path == *path || !finding.hooks.is_empty());
-                reports.push(alone);
-            }
+        for path in self.only.iter().filter(|path| !known.contains(*path) && path.is_file()) {
+            reports.push(self.lint_alone(path, files, options)?);
         }
         Ok(Report::join(reports))
     }
-}
 
-fn is_hook_file(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "json" || extension == "md") && path.is_file()
+    fn keep_asked(&self, report: &mut Report) {
+        let is_asked = |path: &PathBuf| self.only.iter().any(|asked| path.starts_with(asked));
+        report.findings.retain(|finding| {
+            is_asked(&finding.place.path)
+                || finding.hooks.iter().any(|hook| is_asked(&hook.file.path))
+                || finding.fix.as_ref().is_some_and(|fix| is_asked(&fix.path))
+        });
+        report.hooks.retain(|checked| is_asked(&checked.hook.file.path) || checked.scripts.iter().any(is_asked));
+        let with_hooks: FxHashSet<&PathBuf> = report.hooks.iter().map(|checked| &checked.hook.file.path).collect();
+        report.files.retain(|path| is_asked(path) || with_hooks.contains(path));
+    }
+
+    /// A file that the project does not load is taken for what its name suggests.
+    fn lint_alone(&self, path: &Path, files: &Overlay, options: &Options) -> Result<Report> {
+        if !path.extension().is_some_and(|extension| extension == "json" || extension == "md") {
+            return Ok(Report { unchecked: vec![path.to_owned()], ..Report::default() });
+        }
+        let mut report = lint_config(&Config::of_file(files, &self.environment, path), files, options)?;
+        report.findings.retain(|finding| finding.place.path == path || !finding.hooks.is_empty());
+        Ok(report)
+    }
 }
 
 /// Without paths, the one target is what `request` asks for in the current project.

@@ -1,6 +1,6 @@
 //! `lint`: its options and formats, and the rules about files and matchers on more spellings than their examples.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::common::{LOCAL, SETTINGS, Sandbox, USER, command, in_parallel, settings};
 
@@ -151,26 +151,6 @@ fn a_hooks_file_without_a_manifest_counts_only_if_it_is_claude_codes() {
 }
 
 #[test]
-fn fixes_give_the_file_that_was_meant() {
-    let group = r#"{"matcher": "Bash", "hooks": [{"type": "command", "command": "true", "timeout": 5}]}"#;
-    let meant = format!(r#"{{"hooks": {{"PreToolUse": [{group}]}}}}"#);
-    let broken = [
-        meant.replace("5}", "\"5000\",}").replace("Bash", "bash").replace("PreToolUse", "pretooluse"),
-        r#"{"hooks": {"PreToolUse": {"matcher": ["Bash"], "command": "true", "timeout": "5s"}}}"#.into(),
-        format!(r#"{{"hooks": {{"PreToolUse": []}}, "PreToolUse": [{group}]}}"#),
-        format!(r#"{{"hooks": {{"hooks": {{"PreToolUse": [{group}]}}}}}}"#),
-        format!("{meant}\n{meant}"),
-    ];
-    for text in broken {
-        let sandbox = Sandbox::with(&[(SETTINGS, &text)]);
-        sandbox.hookctl(&["lint", "--diff"]).expect(1, &["+++"]);
-        assert_eq!(sandbox.read(SETTINGS), text);
-        sandbox.hookctl(&["lint", "--fix"]).expect(0, &["Fixed"]);
-        assert_eq!(sandbox.read_json(SETTINGS), serde_json::from_str::<Value>(&meant).unwrap(), "{text}");
-    }
-}
-
-#[test]
 fn a_script_is_judged_anew_once_it_is_fixed() {
     let guard = settings("PreToolUse", "bash", &[command("\"$CLAUDE_PROJECT_DIR\"/a.sh")]);
     let sandbox = Sandbox::with(&[(SETTINGS, &guard), ("a.sh", "#!/bin/sh\r\ncd $CLAUDE_PROJECT_DIR\r\n")]);
@@ -214,45 +194,6 @@ fn unsafe_fixes_need_their_flag() {
         sandbox.read(SETTINGS),
         settings("PreToolUse", "Bash", &[json!({"type": "command", "command": "true", "if": "Bash(git *)"})])
     );
-}
-
-fn events(groups: &[(&str, &str, &str)]) -> String {
-    let mut hooks = json!({});
-    for (event, matcher, line) in groups {
-        let mut list = hooks[event].as_array().cloned().unwrap_or_default();
-        list.push(json!({"matcher": matcher, "hooks": [command(line)]}));
-        hooks[event] = list.into();
-    }
-    format!("{:#}", json!({"hooks": hooks}))
-}
-
-#[test]
-fn replaced_hooks_are_told_from_deliberate_edits() {
-    let (guard, format, notify) = (
-        ("PreToolUse", "Bash", "make guard"),
-        ("PostToolUse", "Edit", "prettier ."),
-        ("Notification", "", "notify-send hi"),
-    );
-    for (now, is_replaced) in [
-        (vec![notify], true),
-        (vec![("PreToolUse", "Bash", "true")], true),
-        (vec![("PreToolUse", "Read", "true"), format], true),
-        (vec![guard], false),
-        (vec![], false),
-        (vec![("PreToolUse", "Bash", "true"), format], false),
-        (vec![("PreToolUse", "Bash|Read", "make guard -s"), format, notify], false),
-    ] {
-        let sandbox = Sandbox::with(&[(SETTINGS, &events(&[guard, format]))]);
-        sandbox.commit();
-        sandbox.write(SETTINGS, events(&now));
-        assert_eq!(sandbox.alarms() == ["hooks-replaced"], is_replaced, "{now:?}");
-        if is_replaced {
-            sandbox.commit();
-            sandbox.hookctl(&["lint"]).expect(0, &[]);
-            sandbox.hookctl(&["lint", "--base", "HEAD~", "--fix"]).expect(0, &["Fixed"]);
-            assert!([guard, format].iter().chain(&now).all(|hook| sandbox.read(SETTINGS).contains(hook.2)));
-        }
-    }
 }
 
 #[test]

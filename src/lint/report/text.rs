@@ -38,7 +38,7 @@ pub fn render(report: &Report, environment: &Environment, width: usize) -> Strin
 }
 
 fn summary(report: &Report) -> String {
-    let checked = format!("{} in {}", count(report.hooks, "hook"), count(report.files, "file"));
+    let checked = format!("{} in {}", count(report.hooks.len(), "hook"), count(report.files.len(), "file"));
     let tallies = [(Severity::Error, "error"), (Severity::Warning, "warning"), (Severity::Info, "info note")].map(
         |(severity, noun)| {
             let number = report.findings.iter().filter(|finding| finding.severity == severity).count();
