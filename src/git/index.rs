@@ -49,6 +49,12 @@ impl Repository {
         self.run_git_on_index(&["update-index", "--add", "--cacheinfo", &format!("100755,{id},{name}")])
     }
 
+    /// Takes a file out of the index, and leaves it on the disk.
+    pub fn unstage(&self, path: &Path) -> Result<()> {
+        let name = self.name_of(path).context("the file is outside the repository")?.to_string();
+        self.run_git_on_index(&["update-index", "--force-remove", "--", &name])
+    }
+
     /// Whether the file's size and times are still those that git noted when it last read or wrote it.
     pub(super) fn is_untouched(&self, path: &Path, entry: &Entry) -> bool {
         let metadata = gix::index::fs::Metadata::from_path_no_follow(path).ok();
