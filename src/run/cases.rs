@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use super::{Options, Playback, Sample, Verdict, play};
 use crate::claude::outcome::Decision;
 use crate::edit::{Access, Change, FileChange};
-use crate::settings::hookctl_toml::{HookctlToml, TestCase};
+use crate::settings::hookctl_toml::{HookctlToml, OneOrMany, TestCase};
 use crate::settings::{Config, Environment};
 use crate::text::{Overlay, Splice, Text};
 
@@ -63,6 +63,8 @@ pub fn run_cases(
 
 fn sample_of(case: &TestCase) -> Sample {
     let TestCase { event, tool, command, file, prompt, matched, payload, .. } = case.clone();
+    let first = |texts: Option<OneOrMany>| texts?.texts().first().cloned();
+    let [command, file, prompt] = [command, file, prompt].map(first);
     Sample { event: Some(event), tool, command, file, prompt, matched, fields: payload.unwrap_or_default() }
 }
 
@@ -108,9 +110,9 @@ pub fn save_case(environment: &Environment, name: &str, sample: &Sample, playbac
         name: name.clone(),
         event,
         tool,
-        command,
-        file: path,
-        prompt,
+        command: command.map(OneOrMany::One),
+        file: path.map(OneOrMany::One),
+        prompt: prompt.map(OneOrMany::One),
         matched,
         payload,
         expect: Some(decision),

@@ -1,17 +1,22 @@
 //! `.claude/hookctl.toml`: what a team asks of `lint` and `test`.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow};
-use serde::{Deserialize, Serialize};
+use anyhow::{Context, Result};
+use clap::ValueEnum;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::{Map, Value};
 use toml::Spanned;
 
 use crate::claude::Version;
 use crate::claude::outcome::Decision;
-use crate::text::{Files, Span, Text};
+use crate::platform::Platform;
+use crate::text::{Files, Span, Splice, Text};
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -25,6 +30,9 @@ pub struct HookctlToml {
     pub text: Option<Arc<Text>>,
     version: Option<Spanned<u32>>,
     pub min_claude_version: Option<Version>,
+    /// The systems that the team works on. Empty if the file does not say.
+    #[serde(deserialize_with = "platforms")]
+    pub platforms: Vec<Platform>,
     /// A severity or "off" for each rule named.
     pub rules: BTreeMap<String, Spanned<String>>,
     pub ignore: Vec<Spanned<Ignore>>,
@@ -42,26 +50,91 @@ pub struct Ignore {
     pub reason: String,
 }
 
+/// A `[[test]]`: an event, and what the hooks must make of it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct TestCase {
     pub name: String,
     pub event: String,
     pub tool: Option<String>,
-    pub command: Option<String>,
-    pub file: Option<String>,
-    pub prompt: Option<String>,
+    #[serde(alias = "commands")]
+    pub command: Option<OneOrMany>,
+    #[serde(alias = "files")]
+    pub file: Option<OneOrMany>,
+    #[serde(alias = "prompts")]
+    pub prompt: Option<OneOrMany>,
     #[serde(rename = "match")]
     pub matched: Option<String>,
     #[serde(alias = "decision")]
     pub expect: Option<Decision>,
+    /// A hook must fail in this way. Any other failure fails the case.
+    pub expect_failure: Option<Failure>,
     pub reason_contains: Option<String>,
     pub context_contains: Option<String>,
+    pub updated_input_contains: Option<String>,
+    /// The longest that Claude Code may have to wait for the hooks.
+    pub max_ms: Option<u64>,
     /// Accept a verdict that leaves out handlers which need a model or a server.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub allow_not_run: bool,
-    pub payload: Option<serde_json::Map<String, serde_json::Value>>,
+    /// Fields that the rewritten input must have, with these values.
+    pub updated_input: Option<Map<String, Value>>,
+    pub payload: Option<Map<String, Value>>,
 }
+
+/// A case is played once for each text of a list.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(untagged, expecting = "expected a string or a list of strings")]
+pub enum OneOrMany {
+    One(String),
+    Many(Vec<String>),
+}
+
+impl OneOrMany {
+    pub fn texts(&self) -> &[String] {
+        match self {
+            Self::One(text) => std::slice::from_ref(text),
+            Self::Many(texts) => texts,
+        }
+    }
+}
+
+/// How a hook can break, as opposed to deciding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Failure {
+    CannotStart,
+    Crash,
+    Timeout,
+}
+
+impl Failure {
+    /// As it is written in a case.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::CannotStart => "cannot-start",
+            Self::Crash => "crash",
+            Self::Timeout => "timeout",
+        }
+    }
+}
+
+/// A mistake in the file, with its place.
+#[derive(Debug)]
+pub struct TomlError {
+    pub path: PathBuf,
+    pub text: Arc<Text>,
+    pub span: Span,
+    pub message: String,
+}
+
+impl fmt::Display for TomlError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}:{}: {}", self.path.display(), self.text.position(self.span.start).line, self.message)
+    }
+}
+
+impl std::error::Error for TomlError {}
 
 impl HookctlToml {
     pub fn path_in(project: &Path) -> PathBuf {
@@ -89,11 +162,46 @@ impl HookctlToml {
         Ok(Self { path: unparsed.path, text: unparsed.text, ..parsed })
     }
 
+    pub fn has_case(&self, name: &str) -> bool {
+        self.test.iter().any(|case| case.get_ref().name == name)
+    }
+
+    /// The file's text with one more `[[test]]` at its end. Nothing else in it changes.
+    pub fn with_case(&self, case: &TestCase) -> Result<Text> {
+        #[derive(Serialize)]
+        struct Addition<'a> {
+            test: [&'a TestCase; 1],
+        }
+        let old = self.text.as_deref().cloned().unwrap_or_default();
+        let gap = match old.as_str() {
+            "" => "",
+            text if text.ends_with('\n') => "\n",
+            _ => "\n\n",
+        };
+        let mut addition = format!("{gap}{}", toml::to_string(&Addition { test: [case] })?);
+        if old.as_str().contains("\r\n") {
+            addition = addition.replace('\n', "\r\n");
+        }
+        let new = old.spliced(&[Splice::insert(old.as_str().len(), addition)]);
+        Self::parse(new.clone(), self.path.clone()).context("a [[test]] cannot be appended to this file")?;
+        Ok(new)
+    }
+
     pub fn line_of(&self, span: Span) -> usize {
         self.text.as_ref().map_or(1, |text| text.position(span.start).line)
     }
 
     pub fn error_at(&self, span: Span, message: &str) -> anyhow::Error {
-        anyhow!("{}:{}: {message}", self.path.display(), self.line_of(span))
+        let text = self.text.clone().unwrap_or_default();
+        TomlError { path: self.path.clone(), text, span, message: message.to_owned() }.into()
     }
+}
+
+fn platforms<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Platform>, D::Error> {
+    let platform = |name: &String| {
+        let unknown =
+            |_| D::Error::custom(format!("unknown platform `{name}`, expected `linux`, `macos` or `windows`"));
+        Platform::from_str(name, true).map_err(unknown)
+    };
+    Vec::<String>::deserialize(deserializer)?.iter().map(platform).collect()
 }
