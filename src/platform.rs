@@ -106,6 +106,11 @@ mod native {
         metadata.mode() & 0o7777
     }
 
+    /// How many names the file has: above 1 with hard links.
+    pub fn link_count(path: &Path) -> io::Result<u64> {
+        Ok(path.metadata()?.nlink())
+    }
+
     pub fn set_mode(file: &File, mode: u32) -> io::Result<()> {
         file.set_permissions(PermissionsExt::from_mode(mode))
     }
@@ -147,6 +152,10 @@ mod native {
     /// Any file can be run.
     pub fn mode(_: &Metadata) -> u32 {
         0o755
+    }
+
+    pub fn link_count(path: &Path) -> io::Result<u64> {
+        Ok(winapi_util::file::information(File::open(path)?)?.number_of_links())
     }
 
     pub fn set_mode(_: &File, _: u32) -> io::Result<()> {

@@ -9,6 +9,8 @@ use crate::text;
 #[derive(Debug)]
 pub struct Event {
     pub name: &'static str,
+    /// Worded to follow "Fires".
+    pub fires: &'static str,
     pub since: Version,
     /// What a matcher is compared with. `None`: the matcher is ignored.
     pub matched: Option<Matched>,

@@ -12,6 +12,7 @@ const CONTEXT: (&str, Type) = ("additionalContext", Type::String);
 /// What a row has unless it says otherwise.
 const USUAL: Event = Event {
     name: "",
+    fires: "",
     since: Version(1, 0, 38),
     matched: None,
     exit_2: Exit2::TellsUser,
@@ -47,6 +48,7 @@ const USUAL: Event = Event {
 pub static EVENTS: &[Event] = &[
     Event {
         name: "Setup",
+        fires: "when Claude Code is started with --init or --maintenance",
         since: Version(2, 1, 10),
         matched: Some(Matched { field: "trigger", values: Values::Only(&["init", "maintenance"]) }),
         handlers: &[HandlerKind::Command],
@@ -58,6 +60,7 @@ pub static EVENTS: &[Event] = &[
     },
     Event {
         name: "SessionStart",
+        fires: "when a session starts or resumes, and after /clear or compaction",
         since: Version(1, 0, 62),
         matched: Some(Matched {
             field: "source",
@@ -89,6 +92,7 @@ pub static EVENTS: &[Event] = &[
     },
     Event {
         name: "InstructionsLoaded",
+        fires: "when a CLAUDE.md or a rules file is loaded",
         since: Version(2, 1, 69),
         matched: Some(Matched {
             field: "load_reason",
@@ -106,6 +110,7 @@ pub static EVENTS: &[Event] = &[
     },
     Event {
         name: "UserPromptSubmit",
+        fires: "when the user submits a prompt, before Claude sees it",
         since: Version(1, 0, 54),
         exit_2: Exit2::Blocks("blocks the prompt"),
         handlers: ALL_KINDS,
@@ -124,6 +129,7 @@ pub static EVENTS: &[Event] = &[
     },
     Event {
         name: "UserPromptExpansion",
+        fires: "when a typed command expands into a prompt",
         since: Version(2, 1, 116),
         matched: Some(Matched { field: "command_name", values: Values::Any }),
         exit_2: Exit2::Blocks("blocks the command"),
@@ -146,6 +152,7 @@ pub static EVENTS: &[Event] = &[
     },
     Event {
         name: "PreSkillShellCommand",
+        fires: "before a shell command that is embedded in a skill runs",
         since: Version(2, 1, 332),
         matched: Some(Matched { field: "tool_name", values: Values::Only(&["Bash", "PowerShell"]) }),
         exit_2: Exit2::Blocks("skips the command"),
@@ -169,6 +176,7 @@ pub static EVENTS: &[Event] = &[
     },
     Event {
         name: "PreToolUse",
+        fires: "before a tool call runs",
         matched: Some(TOOL_NAME),
         exit_2: Exit2::Blocks("blocks the tool call"),
         handlers: ALL_KINDS,
@@ -194,6 +202,7 @@ pub static EVENTS: &[Event] = &[
     },
     Event {
         name: "PermissionRequest",
+        fires: "when a tool call needs the user's permission",
         since: Version(2, 0, 45),
         matched: Some(TOOL_NAME),
         exit_2: Exit2::Ignored,
@@ -207,6 +216,7 @@ pub static EVENTS: &[Event] = &[
     },
     Event {
         name: "PermissionDenied",
+        fires: "when auto mode denies a tool call",
         since: Version(2, 1, 89),
         matched: Some(TOOL_NAME),
         exit_2: Exit2::Ignored,
@@ -223,6 +233,7 @@ pub static EVENTS: &[Event] = &[
     },
     Event {
         name: "Elicitation",
+        fires: "when an MCP server asks the user for input",
         since: Version(2, 1, 76),
         matched: Some(Matched { field: "mcp_server_name", values: Values::Any }),
         exit_2: Exit2::Blocks("declines the request"),
@@ -233,6 +244,7 @@ pub static EVENTS: &[Event] = &[
     },
     Event {
         name: "ElicitationResult",
+        fires: "after the user has answered an MCP server, before the answer is sent",
         since: Version(2, 1, 76),
         matched: Some(Matched { field: "mcp_server_name", values: Values::Any }),
         exit_2: Exit2::Blocks("declines the answer"),
@@ -243,6 +255,7 @@ pub static EVENTS: &[Event] = &[
     },
     Event {
         name: "PostToolUse",
+        fires: "after a tool call has succeeded",
         matched: Some(TOOL_NAME),
         exit_2: Exit2::TellsModel,
         handlers: ALL_KINDS,
@@ -267,6 +280,7 @@ pub static EVENTS: &[Event] = &[
     },
     Event {
         name: "PostToolUseFailure",
+        fires: "after a tool call has failed",
         matched: Some(TOOL_NAME),
         exit_2: Exit2::TellsModel,
         handlers: ALL_KINDS,
@@ -285,6 +299,7 @@ pub static EVENTS: &[Event] = &[
     },
     Event {
         name: "PostToolBatch",
+        fires: "after all tool calls of one batch have ended",
         since: Version(2, 1, 118),
         exit_2: Exit2::Blocks("stops the turn before the next model call"),
         handlers: ALL_KINDS,
@@ -298,6 +313,7 @@ pub static EVENTS: &[Event] = &[
     },
     Event {
         name: "SubagentStart",
+        fires: "when a subagent starts",
         since: Version(2, 0, 43),
         matched: Some(Matched { field: "agent_type", values: Values::Any }),
         input: &[("agent_id", r#""a1b2c3d4e5f607182""#), ("agent_type", r#""general-purpose""#)],
@@ -306,6 +322,7 @@ pub static EVENTS: &[Event] = &[
     },
     Event {
         name: "TaskCreated",
+        fires: "when a task is created",
         since: Version(2, 1, 84),
         exit_2: Exit2::Blocks("rolls back the task"),
         handlers: ALL_KINDS,
@@ -316,6 +333,7 @@ pub static EVENTS: &[Event] = &[
     },
     Event {
         name: "TaskCompleted",
+        fires: "when a task is marked as completed",
         since: Version(2, 1, 33),
         exit_2: Exit2::Blocks("keeps the task open"),
         handlers: ALL_KINDS,
@@ -326,6 +344,7 @@ pub static EVENTS: &[Event] = &[
     },
     Event {
         name: "SubagentStop",
+        fires: "when a subagent has finished",
         since: Version(1, 0, 41),
         matched: Some(Matched { field: "agent_type", values: Values::Any }),
         exit_2: Exit2::Blocks("keeps the subagent working"),
@@ -347,6 +366,7 @@ pub static EVENTS: &[Event] = &[
     },
     Event {
         name: "MessageDisplay",
+        fires: "while a message of Claude's is displayed",
         since: Version(2, 1, 152),
         exit_2: Exit2::Ignored,
         timeout_seconds: 10.0,
@@ -362,6 +382,7 @@ pub static EVENTS: &[Event] = &[
     },
     Event {
         name: "Notification",
+        fires: "when Claude Code sends a notification",
         matched: Some(Matched {
             field: "notification_type",
             values: Values::Usually(&[
@@ -391,6 +412,7 @@ pub static EVENTS: &[Event] = &[
     },
     Event {
         name: "Stop",
+        fires: "when Claude has finished its answer",
         exit_2: Exit2::Blocks("keeps Claude working"),
         handlers: ALL_KINDS,
         reads_decision: true,
@@ -408,6 +430,7 @@ pub static EVENTS: &[Event] = &[
     },
     Event {
         name: "StopFailure",
+        fires: "when a turn ends with an API error",
         since: Version(2, 1, 78),
         matched: Some(Matched {
             field: "error",
@@ -435,6 +458,7 @@ pub static EVENTS: &[Event] = &[
     },
     Event {
         name: "Interrupt",
+        fires: "when a turn is interrupted",
         since: Version(2, 1, 335),
         matched: Some(Matched { field: "source", values: Values::Only(&["user", "session", "system"]) }),
         exit_2: Exit2::Ignored,
@@ -444,6 +468,7 @@ pub static EVENTS: &[Event] = &[
     },
     Event {
         name: "TeammateIdle",
+        fires: "when a teammate of an agent team is about to go idle",
         since: Version(2, 1, 33),
         exit_2: Exit2::Blocks("keeps the teammate working"),
         handlers: ALL_KINDS,
@@ -453,6 +478,7 @@ pub static EVENTS: &[Event] = &[
     },
     Event {
         name: "PreCompact",
+        fires: "before the context is compacted",
         since: Version(1, 0, 48),
         matched: Some(Matched { field: "trigger", values: Values::Only(&["manual", "auto"]) }),
         exit_2: Exit2::Blocks("blocks the compaction"),
@@ -463,6 +489,7 @@ pub static EVENTS: &[Event] = &[
     },
     Event {
         name: "PostCompact",
+        fires: "after the context has been compacted",
         since: Version(2, 1, 76),
         matched: Some(Matched { field: "trigger", values: Values::Only(&["manual", "auto"]) }),
         input: &[("trigger", r#""manual""#), ("compact_summary", r#""The conversation so far, in short.""#)],
@@ -470,6 +497,7 @@ pub static EVENTS: &[Event] = &[
     },
     Event {
         name: "PreModelSwitch",
+        fires: "before the model is switched",
         since: Version(2, 1, 251),
         matched: Some(Matched { field: "to_model", values: Values::Any }),
         exit_2: Exit2::Blocks("cancels the switch"),
@@ -495,6 +523,7 @@ pub static EVENTS: &[Event] = &[
     },
     Event {
         name: "PostModelSwitch",
+        fires: "after the model has been switched",
         since: Version(2, 1, 251),
         matched: Some(Matched { field: "to_model", values: Values::Any }),
         input: &[
@@ -513,6 +542,7 @@ pub static EVENTS: &[Event] = &[
     },
     Event {
         name: "ConfigChange",
+        fires: "when a configuration file changes during a session",
         since: Version(2, 1, 49),
         matched: Some(Matched {
             field: "source",
@@ -526,6 +556,7 @@ pub static EVENTS: &[Event] = &[
     },
     Event {
         name: "CwdChanged",
+        fires: "when the working folder changes",
         since: Version(2, 1, 83),
         has_env_file: true,
         input: &[("old_cwd", r#"".""#), ("new_cwd", r#""src""#)],
@@ -534,6 +565,7 @@ pub static EVENTS: &[Event] = &[
     },
     Event {
         name: "DirectoryAdded",
+        fires: "when a working folder is added to the session",
         since: Version(2, 1, 219),
         matched: Some(Matched { field: "source", values: Values::Only(&["slash_command", "register_repo_root"]) }),
         input: &[("directory", r#""..""#), ("source", r#""slash_command""#)],
@@ -541,6 +573,7 @@ pub static EVENTS: &[Event] = &[
     },
     Event {
         name: "FileChanged",
+        fires: "when a watched file changes on disk",
         since: Version(2, 1, 83),
         matched: Some(Matched { field: "file_path", values: Values::FileNames }),
         has_loose_name_lists: false,
@@ -551,6 +584,7 @@ pub static EVENTS: &[Event] = &[
     },
     Event {
         name: "WorktreeCreate",
+        fires: "when a worktree is to be created, in place of git",
         since: Version(2, 1, 50),
         exit_2: Exit2::Blocks("fails the creation"),
         http_since: Some(Version(2, 1, 84)),
@@ -561,6 +595,7 @@ pub static EVENTS: &[Event] = &[
     },
     Event {
         name: "WorktreeRemove",
+        fires: "when a worktree is removed",
         since: Version(2, 1, 50),
         exit_2: Exit2::Ignored,
         input: &[("worktree_path", r#"".claude/worktrees/feature""#)],
@@ -568,6 +603,7 @@ pub static EVENTS: &[Event] = &[
     },
     Event {
         name: "SessionEnd",
+        fires: "when a session ends",
         since: Version(1, 0, 85),
         matched: Some(Matched {
             field: "reason",

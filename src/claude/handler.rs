@@ -24,6 +24,14 @@ pub struct Field {
     pub kinds: &'static [HandlerKind],
     pub is_required: bool,
     pub since: Version,
+    /// What it is for, as a sentence without its full stop.
+    pub purpose: &'static str,
+}
+
+impl Field {
+    const fn about(self, purpose: &'static str) -> Self {
+        Self { purpose, ..self }
+    }
 }
 
 const FIRST: Version = Version(1, 0, 38);
@@ -33,42 +41,53 @@ const MCP: &[HandlerKind] = &[HandlerKind::McpTool];
 const MODEL: &[HandlerKind] = &[HandlerKind::Prompt, HandlerKind::Agent];
 
 const fn required(name: &'static str, wanted: Type, kinds: &'static [HandlerKind]) -> Field {
-    Field { name, wanted, kinds, is_required: true, since: FIRST }
+    Field { name, wanted, kinds, is_required: true, since: FIRST, purpose: "" }
 }
 
 const fn optional(name: &'static str, wanted: Type, kinds: &'static [HandlerKind], since: Version) -> Field {
-    Field { name, wanted, kinds, is_required: false, since }
+    Field { name, wanted, kinds, is_required: false, since, purpose: "" }
 }
 
 /// Every field but `type`. A field on a kind that it is not listed for is ignored, whatever its value.
 pub static FIELDS: &[Field] = &[
-    required("command", Type::String, COMMAND),
-    required("url", Type::Url, HTTP),
-    required("server", Type::String, MCP),
-    required("tool", Type::String, MCP),
-    required("prompt", Type::String, MODEL),
-    optional("args", Type::Strings, COMMAND, Version(2, 1, 139)),
-    optional("if", Type::String, &HandlerKind::ALL, Version(2, 1, 85)),
-    optional("timeout", Type::Seconds, &HandlerKind::ALL, Version(1, 0, 41)),
-    optional("async", Type::Boolean, COMMAND, FIRST),
+    required("command", Type::String, COMMAND)
+        .about("The shell command to run; with `args`, the program. It gets the event as JSON on stdin"),
+    required("url", Type::Url, HTTP).about("Where the event is sent, as JSON in a POST request"),
+    required("server", Type::String, MCP).about("The MCP server whose tool is called"),
+    required("tool", Type::String, MCP).about("The MCP tool to call"),
+    required("prompt", Type::String, MODEL).about("What the model is asked to decide; $ARGUMENTS stands for the event"),
+    optional("args", Type::Strings, COMMAND, Version(2, 1, 139))
+        .about("The program's arguments. With them, no shell is used"),
+    optional("if", Type::String, &HandlerKind::ALL, Version(2, 1, 85))
+        .about("One permission rule, such as `Bash(git *)`. The handler runs only on tool calls that match it"),
+    optional("timeout", Type::Seconds, &HandlerKind::ALL, Version(1, 0, 41))
+        .about("How many seconds the handler may take"),
+    optional("async", Type::Boolean, COMMAND, FIRST).about("Run in the background. Such a handler cannot block"),
     optional(
         "onFailure",
         Type::OneOf(&["continue", "block"]),
         &[HandlerKind::Command, HandlerKind::Http],
         Version(2, 1, 295),
     ),
-    optional("onFailure", Type::Any, MCP, Version(2, 1, 328)),
-    optional("statusMessage", Type::String, &HandlerKind::ALL, FIRST),
-    optional("once", Type::Boolean, &HandlerKind::ALL, Version(2, 1, 0)),
-    optional("shell", Type::OneOf(&["bash", "powershell"]), COMMAND, FIRST),
-    optional("asyncRewake", Type::Boolean, COMMAND, FIRST),
-    optional("rewakeMessage", Type::NonEmptyString, COMMAND, FIRST),
-    optional("rewakeSummary", Type::NonEmptyString, COMMAND, FIRST),
-    optional("headers", Type::MapOf(&Type::String), HTTP, FIRST),
-    optional("allowedEnvVars", Type::Strings, HTTP, FIRST),
-    optional("input", Type::Object, MCP, FIRST),
-    optional("model", Type::String, MODEL, Version(2, 0, 41)),
-    optional("continueOnBlock", Type::Boolean, &[HandlerKind::Prompt], Version(2, 1, 139)),
+    optional("onFailure", Type::Any, MCP, Version(2, 1, 328))
+        .about("Whether the action goes ahead or is blocked when the handler fails or times out"),
+    optional("statusMessage", Type::String, &HandlerKind::ALL, FIRST)
+        .about("What the spinner shows while the handler runs"),
+    optional("once", Type::Boolean, &HandlerKind::ALL, Version(2, 1, 0))
+        .about("Run only once in a session. It works only in a skill"),
+    optional("shell", Type::OneOf(&["bash", "powershell"]), COMMAND, FIRST).about("The shell that runs the command"),
+    optional("asyncRewake", Type::Boolean, COMMAND, FIRST).about("Run in the background, and wake Claude on exit 2"),
+    optional("rewakeMessage", Type::NonEmptyString, COMMAND, FIRST)
+        .about("The text put before the output when `asyncRewake` wakes Claude"),
+    optional("rewakeSummary", Type::NonEmptyString, COMMAND, FIRST)
+        .about("The line that the user sees when `asyncRewake` wakes Claude"),
+    optional("headers", Type::MapOf(&Type::String), HTTP, FIRST)
+        .about("The request's headers. They may use the variables in `allowedEnvVars`"),
+    optional("allowedEnvVars", Type::Strings, HTTP, FIRST).about("The environment variables that `headers` may use"),
+    optional("input", Type::Object, MCP, FIRST).about("The MCP tool's arguments"),
+    optional("model", Type::String, MODEL, Version(2, 0, 41)).about("The model that decides"),
+    optional("continueOnBlock", Type::Boolean, &[HandlerKind::Prompt], Version(2, 1, 139))
+        .about("Tell Claude the reason for a block and go on, in place of ending the turn"),
 ];
 
 impl HandlerKind {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::syntax::{self, Parsed};
-use super::{JsonError, Mistake, Node, string, yaml};
+use super::{JsonError, Mistake, Node, frontmatter, string, yaml};
 use crate::text::{Encoding, Span, Splice, Text};
 
 /// Real settings nest under 10 levels.
@@ -24,6 +24,8 @@ pub struct Document {
     pub root: Option<Node>,
     /// Empty exactly when Claude Code can parse the text.
     pub errors: Vec<JsonError>,
+    /// Why Claude Code does not take the `hooks` of a Markdown file for frontmatter.
+    pub unread: Option<&'static str>,
     cut: Option<usize>,
 }
 
@@ -41,16 +43,24 @@ impl Document {
         if let Some(name) = unreadable_encoding(&text) {
             errors = vec![JsonError { mistake: Mistake::Encoding(name), span: 0..0, repair: None }];
         }
-        Self { text: Arc::new(text), dialect: Dialect::Json, root, errors, cut }
+        Self { text: Arc::new(text), dialect: Dialect::Json, root, errors, unread: None, cut }
     }
 
     /// The YAML frontmatter of a Markdown file. It has no root unless it sets `hooks`.
     pub fn frontmatter(text: Text) -> Self {
-        let (root, errors) = match yaml::parse_frontmatter(text.as_str()) {
-            Ok(root) => (root, Vec::new()),
-            Err(error) => (None, vec![error]),
-        };
-        Self { text: Arc::new(text), dialect: Dialect::Frontmatter, root, errors, cut: None }
+        let mut document = Self { text: Arc::new(text), dialect: Dialect::Frontmatter, ..Self::default() };
+        let Some(block) = frontmatter::find(document.source()) else { return document };
+        let has_events = |root: &Node| root.get("hooks").is_some_and(Node::is_object);
+        match (yaml::parse_block(document.source(), &block), block.unread) {
+            (Ok(root), None) => document.root = Some(root),
+            (Err(error), None) => document.errors.push(error),
+            (Ok(root), Some(reason)) if has_events(&root) => {
+                (document.root, document.unread) = (Some(root), Some(reason))
+            }
+            // Outside frontmatter, anything else may be ordinary text.
+            (_, Some(_)) => {}
+        }
+        document
     }
 
     pub fn source(&self) -> &str {

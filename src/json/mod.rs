@@ -3,6 +3,7 @@
 mod builder;
 mod credentials;
 mod document;
+mod frontmatter;
 mod mistake;
 mod node;
 mod secrets;

@@ -3,41 +3,19 @@
 use rustc_hash::FxHashMap;
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
+use super::frontmatter::Block;
 use super::{JsonError, MAX_DEPTH, Member, Mistake, Node, NodeValue, string};
 use crate::text::Span;
 
 /// Bounds the memory that anchors and aliases can expand to.
 const MAX_COPIED_BYTES: usize = 16 << 20;
 
-pub(super) fn parse_frontmatter(text: &str) -> Result<Option<Node>, JsonError> {
-    let Some(whole) = frontmatter_span(text) else { return Ok(None) };
-    let Some(hooks) = hooks_span(text, whole.clone()) else { return Ok(None) };
+pub(super) fn parse_block(text: &str, block: &Block) -> Result<Node, JsonError> {
     // Claude Code forgives mistakes in the other keys, such as a colon in `description`.
-    parse(text, whole).or_else(|_| parse(text, hooks)).map(Some)
+    parse(text, block.whole.clone()).or_else(|_| parse(text, block.hooks.clone()))
 }
 
-pub(super) fn lines_with_offsets(text: &str, span: Span) -> impl Iterator<Item = (usize, &str)> {
-    text[span.clone()].split_inclusive('\n').scan(span.start, |at, line| {
-        *at += line.len();
-        Some((*at - line.len(), line))
-    })
-}
-
-fn frontmatter_span(text: &str) -> Option<Span> {
-    let mut lines = lines_with_offsets(text, 0..text.len());
-    let (_, opening) = lines.next().filter(|(_, line)| line.trim_end() == "---")?;
-    let (end, _) = lines.find(|(_, line)| line.trim_end() == "---")?;
-    Some(opening.len()..end)
-}
-
-fn hooks_span(text: &str, whole: Span) -> Option<Span> {
-    let mut lines = lines_with_offsets(text, whole.clone());
-    let is_hooks =
-        |line: &str| line.split_once(':').is_some_and(|(key, _)| key.trim_end().trim_matches(['"', '\'']) == "hooks");
-    let (start, _) = lines.find(|(_, line)| is_hooks(line))?;
-    let next_key = lines.find(|(_, line)| line.starts_with(char::is_alphanumeric));
-    Some(start..next_key.map_or(whole.end, |(at, _)| at))
-}
+pub(super) use super::frontmatter::lines_with_offsets;
 
 /// A sequence or mapping whose end has not come yet.
 struct Open {
@@ -197,10 +175,14 @@ mod tests {
 
     use super::*;
 
+    fn parse_frontmatter(text: &str) -> Result<Node, JsonError> {
+        parse_block(text, &crate::json::frontmatter::find(text).unwrap())
+    }
+
     #[test]
     fn a_block_at_the_very_end_has_its_own_span() {
         let text = "---\nhooks:\n  a: >-\n    x\n  b: >-\n    y\n---\n";
-        let root = parse_frontmatter(text).unwrap().unwrap();
+        let root = parse_frontmatter(text).unwrap();
         let written: Vec<&str> = root.get("hooks").unwrap().members().map(|m| &text[m.node.span.clone()]).collect();
         assert_eq!(written, [">-\n    x", ">-\n    y"]);
     }
@@ -209,7 +191,7 @@ mod tests {
     fn reads_hooks_beside_a_broken_description() {
         let text =
             "---\r\ndescription: é: b: c\r\nhooks:\r\n  a: 'é''s' # c\r\n  b: |\r\n    x\r\n  c: [5, true]\r\n---\r\n";
-        let root = parse_frontmatter(text).unwrap().unwrap();
+        let root = parse_frontmatter(text).unwrap();
         assert_eq!(root.to_value(), json!({"hooks": {"a": "é's", "b": "x\n", "c": [5, true]}}));
         let written: Vec<&str> = root.get("hooks").unwrap().members().map(|m| &text[m.node.span.clone()]).collect();
         assert_eq!(written, ["'é''s'", "|\r\n    x", "[5, true]"]);
@@ -229,7 +211,7 @@ mod tests {
     #[test]
     fn an_alias_stands_where_it_is_written() {
         let text = "---\nhooks:\n  a: &a [x]\n  b: *a\n---\n";
-        let root = parse_frontmatter(text).unwrap().unwrap();
+        let root = parse_frontmatter(text).unwrap();
         assert_eq!(&text[root.get("hooks").unwrap().member("b").unwrap().span()], "b: *a");
     }
 }

@@ -46,6 +46,8 @@ pub enum FaultKind {
     /// A hooks file that a manifest names.
     NoHooksFile,
     ByteOrderMark,
+    /// Hooks at the top of a Markdown file that are outside its frontmatter, with the reason.
+    UnreadFrontmatter(&'static str),
 }
 
 impl fmt::Display for FaultKind {
@@ -67,6 +69,7 @@ impl fmt::Display for FaultKind {
             Self::Handler(flaw) => flaw.fmt(formatter),
             Self::OtherSetting(path, wanted) => write!(formatter, "`{path}` must be {wanted}"),
             Self::Manifest(demand) => write!(formatter, "{demand}"),
+            Self::UnreadFrontmatter(reason) => write!(formatter, "{reason}"),
             Self::NoHooksFile => write!(formatter, "the plugin has no such hooks file"),
             Self::ByteOrderMark => write!(formatter, "a plugin's hooks file must be UTF-8 without a BOM"),
         }

@@ -50,6 +50,10 @@ pub fn read(files: &dyn Files, path: &Path, source: Source) -> Option<HookFile> 
     if file.document.root.is_none() && file.document.errors.is_empty() {
         return None;
     }
+    // Under `hooks:` in ordinary text there may be anything.
+    if file.document.unread.is_some() && file.entries.iter().all(|entry| entry.event.is_none()) {
+        return None;
+    }
     let folder = path.parent().filter(|_| path.ends_with("SKILL.md"));
     let name = folder.map_or(path.file_stem(), Path::file_name)?.to_string_lossy().into_owned();
     file.owner = Some(Arc::new(Owner { name, root: folder.map(Path::to_owned), is_plugin: false, is_forced: false }));

@@ -67,8 +67,11 @@ impl Reader<'_> {
 
     fn top_level(&mut self, root: &Node, member: &Member) {
         let Member { key, key_span, node, .. } = member;
-        let lost = self.unless_replaced(root, member, &None);
+        let mut lost = self.unless_replaced(root, member, &None);
         if key == "hooks" {
+            if let Some(reason) = self.document.unread {
+                lost = self.fault(FaultKind::UnreadFrontmatter(reason), key_span.clone(), true, &lost);
+            }
             return self.hooks(node, &lost);
         }
         let is_policy = self.source == Source::Managed;
