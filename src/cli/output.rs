@@ -6,9 +6,9 @@ use anyhow::Result;
 use owo_colors::OwoColorize;
 
 use crate::edit::{Change, LineKind};
-use crate::json::mask_secrets;
+use crate::redact;
 use crate::settings::Environment;
-use crate::text::{printable, wrap};
+use crate::text::{is_control, printable, wrap};
 
 /// A reader that has gone away, as `head` does, is no error.
 pub fn print(text: &str) -> Result<()> {
@@ -20,15 +20,20 @@ pub fn print(text: &str) -> Result<()> {
     unless_closed(written)
 }
 
+/// Prints with credentials hidden.
 pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
-    let mut json = serde_json::to_string_pretty(value)? + "\n";
-    if !json.is_ascii() || json.contains('\x7f') {
+    let mut value = serde_json::to_value(value)?;
+    redact::json(&mut value);
+    let mut json = String::new();
+    for character in serde_json::to_string_pretty(&value)?.chars() {
         // JSON itself escapes only the controls below U+0020.
-        let escape = |c: char| {
-            if c > '\x7e' && crate::text::is_control(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() }
-        };
-        json = json.chars().map(escape).collect();
+        if character > '\x7e' && is_control(character) {
+            json.extend(character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
+        } else {
+            json.push(character);
+        }
     }
+    json.push('\n');
     unless_closed(io::stdout().write_all(json.as_bytes()))
 }
 
@@ -40,7 +45,7 @@ fn unless_closed(written: io::Result<()>) -> Result<()> {
 }
 
 pub fn print_error(error: &anyhow::Error) {
-    let text = mask_secrets(&format!("{error:#}"));
+    let text = redact::text(&format!("{error:#}")).into_owned();
     let lines: Vec<_> = text.lines().map(printable).collect();
     let _ = writeln!(anstream::stderr(), "{} {}", "error:".red().bold(), lines.join("\n"));
 }

@@ -143,7 +143,7 @@ impl<'a> From<&'a Hook> for ListedHook<'a> {
             line: hook.line(),
             source: hook.file.source,
             owner: hook.file.owner.as_ref().map(|owner| owner.name.as_str()),
-            handler: hook.handler.redacted(),
+            handler: hook.handler.node.to_value(),
             state: hook.state.name(),
             conditional: matches!(hook.state, State::Conditional(_)),
             why: hook.state.why().unwrap_or_default(),

@@ -1,7 +1,6 @@
 //! JSON and YAML frontmatter as one tree in which every value keeps its place in the text.
 
 mod builder;
-mod credentials;
 mod document;
 mod frontmatter;
 mod mistake;

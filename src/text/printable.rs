@@ -2,12 +2,16 @@
 
 use std::borrow::Cow;
 
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+use unicode_width::UnicodeWidthChar;
 
-/// Escapes whatever could move the cursor, change colours or reorder a line.
+use crate::redact;
+
+/// Users' text as it may be shown: credentials are hidden, and what could steer a terminal or mislead a reader is
+/// escaped. Call it before wrapping or shortening, which could part a credential from what gives it away.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) || !text.contains(is_control) {
-        return text.into();
+    let text = redact::text(text);
+    if !text.contains(is_control) {
+        return text;
     }
     let mut escaped = String::with_capacity(text.len() + 8);
     for character in text.chars() {
@@ -20,8 +24,16 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     escaped.into()
 }
 
+/// Whether the character can move the cursor, change colours, reorder a line or hide in it.
 pub fn is_control(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    let changes_direction = matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}');
+    let is_invisible = matches!(
+        character,
+        '\u{ad}' | '\u{115f}' | '\u{1160}' | '\u{180e}' | '\u{200b}' | '\u{2060}'
+            ..='\u{206f}' | '\u{3164}' | '\u{feff}'
+    );
+    let is_tag = matches!(character, '\u{e0000}'..='\u{e01ef}');
+    character.is_control() || changes_direction || is_invisible || is_tag
 }
 
 /// Cuts `text` to `width` terminal cells, ending in an ellipsis if anything was cut.
@@ -39,28 +51,18 @@ pub fn shorten_start(text: &str, width: usize) -> String {
 
 /// Breaks a line at its spaces. A word that is too long, such as a path, stays whole so that it can be copied.
 pub fn wrap(text: &str, width: usize, first_indent: &str, next_indent: &str) -> String {
-    let mut wrapped = String::with_capacity(first_indent.len() + text.len() + next_indent.len() + 1) + first_indent;
-    let (mut rest, mut room) = (text, width.saturating_sub(first_indent.width()));
-    while let Some(at) = line_break(rest, room) {
-        wrapped.extend([rest[..at].trim_end_matches(' '), "\n", next_indent]);
-        (rest, room) = (rest[at..].trim_start_matches(' '), width.saturating_sub(next_indent.width()));
-    }
-    wrapped + rest
-}
-
-/// The last space that leaves a line within `room`, or else the first of all. `None` if none is needed.
-fn line_break(text: &str, room: usize) -> Option<usize> {
-    let fitting = fitting_length(text, room);
-    let start = text.len() - text.trim_start_matches(' ').len();
-    let last = || text.as_bytes().get(start..=fitting)?.iter().rposition(|&byte| byte == b' ');
-    (fitting < text.len()).then(|| last().or_else(|| text[start..].find(' ')))?.map(|at| start + at)
+    let options = textwrap::Options::new(width)
+        .initial_indent(first_indent)
+        .subsequent_indent(next_indent)
+        .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit)
+        .word_separator(textwrap::WordSeparator::AsciiSpace)
+        .break_words(false)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::fill(text, options)
 }
 
 /// How many bytes of `text` fit into `width` cells.
 fn fitting_length(text: &str, width: usize) -> usize {
-    if text.as_bytes()[..width.saturating_add(1).min(text.len())].is_ascii() {
-        return width.min(text.len());
-    }
     let mut used = 0;
     let beyond = text.char_indices().find(|(_, character)| {
         used += character.width().unwrap_or(0);

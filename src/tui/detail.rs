@@ -4,8 +4,8 @@ use ratatui::prelude::*;
 
 use super::Browser;
 use super::parts::{cell, paragraph, severity_style, state_style};
-use crate::json::mask_secrets;
 use crate::lint::report::full_message;
+use crate::redact;
 use crate::script;
 use crate::settings::Hook;
 use crate::text::Text;
@@ -20,7 +20,9 @@ impl Browser {
             |label: &str, text: &str, style| lines.extend(paragraph(text, width, &format!("{label:9} "), style));
         add("file", &format!("{} ({})", self.config.place_of(hook), hook.file.origin()), Style::new());
         add("state", hook.state.why().unwrap_or("active"), state_style(&hook.state));
-        match hook.handler.redacted() {
+        let mut handler = hook.handler.node.to_value();
+        redact::json(&mut handler);
+        match handler {
             serde_json::Value::Object(fields) => {
                 // A command's type goes without saying, and at 24 lines each one counts.
                 for (name, value) in fields.iter().filter(|(name, value)| *name != "type" || *value != "command") {
@@ -63,7 +65,7 @@ impl Browser {
             let start =
                 text.iter().flat_map(|text| text.as_str().lines().take(SCRIPT_LINES)).collect::<Vec<_>>().join("\n");
             lines.extend(
-                mask_secrets(&start)
+                redact::text(&start)
                     .lines()
                     .map(|line| Line::from(cell(&format!("  {}", line.replace('\t', "  ")), width)).dim()),
             );

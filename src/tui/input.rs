@@ -3,7 +3,7 @@
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use unicode_width::UnicodeWidthStr;
 
-use crate::json::mask_secrets;
+use crate::redact;
 use crate::text::{printable, shorten, shorten_start};
 
 #[derive(Clone, Debug, Default)]
@@ -58,7 +58,7 @@ impl Input {
 
     /// The part around the cursor that fits `width`, and the cursor's column in it.
     pub fn view(&self, width: usize) -> (String, usize) {
-        let masked = mask_secrets(&self.text);
+        let masked = redact::text(&self.text);
         let (before, after) = masked.split_at(masked.floor_char_boundary(self.cursor));
         let before = shorten_start(&printable(before), width.saturating_sub(2));
         (shorten(&format!("{before}{}", printable(after)), width).into_owned(), before.width())

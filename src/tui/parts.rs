@@ -4,7 +4,6 @@ use ratatui::prelude::*;
 use ratatui::widgets::{Block, Borders, Paragraph};
 use unicode_width::UnicodeWidthStr;
 
-use crate::json::mask_secrets;
 use crate::lint::Severity;
 use crate::settings::State;
 use crate::text::{count, printable, shorten, wrap};
@@ -20,7 +19,7 @@ pub fn cell(text: &str, width: usize) -> String {
 pub fn paragraph(text: &str, width: usize, label: &str, style: Style) -> Vec<Line<'static>> {
     let label = printable(label);
     let room = width.saturating_sub(label.width()).max(1);
-    let wrapped = wrap(&printable(&mask_secrets(text)), room, "", "");
+    let wrapped = wrap(&printable(text), room, "", "");
     let pieces = wrapped.split('\n').flat_map(|line| textwrap::wrap(line, room));
     let lines = pieces.enumerate().map(|(index, piece)| {
         let start = if index == 0 { label.to_string() } else { " ".repeat(label.width()) };

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -74,7 +75,6 @@ impl Sandbox {
 #[track_caller]
 pub fn in_parallel<Item: Sync>(items: &[Item], check: impl Fn(&Item) -> Result<(), String> + Sync) {
     assert!(!items.is_empty());
-    let complaints: Vec<String> =
-        hookctl::parallel::map(items, items.len(), check).into_iter().filter_map(Result::err).collect();
+    let complaints: Vec<String> = items.par_iter().filter_map(|item| check(item).err()).collect();
     assert!(complaints.is_empty(), "{} of {} failed:\n{}", complaints.len(), items.len(), complaints.join("\n"));
 }
