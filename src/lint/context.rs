@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::analysis::Analysis;
 use super::{Memory, Options};
 use crate::claude::{Event, Matcher, Version};
+use crate::platform::Platform;
 use crate::script::{Batch, Scripts};
 use crate::settings::git::Repository;
 use crate::settings::hookctl_toml::HookctlToml;
@@ -21,6 +22,8 @@ pub struct Context<'a> {
     pub overlay: &'a Overlay,
     /// The oldest Claude Code that the team runs, if it has said.
     pub oldest_version: Option<Version>,
+    /// The systems that the team works on. Empty if it has not said.
+    pub platforms: Vec<Platform>,
     /// `--base`
     pub base: Option<&'a str>,
     options: &'a Options,
@@ -43,6 +46,7 @@ impl<'a> Context<'a> {
             fs: overlay,
             overlay,
             oldest_version: options.oldest_version.or(team.min_claude_version),
+            platforms: team.platforms.clone(),
             base: options.base.as_deref(),
             options,
             memory,

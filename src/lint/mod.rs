@@ -8,7 +8,7 @@ mod fixer;
 mod memory;
 mod options;
 mod preview;
-mod projects;
+pub mod projects;
 pub mod report;
 mod rule;
 pub mod rules;

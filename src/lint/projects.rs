@@ -5,45 +5,80 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::parallel;
-use crate::settings::{IgnoreRules, is_plugin, project};
-use crate::text::Overlay;
+use rayon::prelude::*;
+
+use crate::git::{IgnoreRules, checkout_root};
+use crate::settings::is_plugin;
+use crate::text::Disk;
 
 pub const MARKERS: [&str; 2] = [".claude", ".claude-plugin"];
-/// Starting a thread takes as long as listing several folders.
-const FOLDERS_PER_THREAD: usize = 16;
+/// From this many folders at one depth on, they are listed on all cores.
+const MANY_FOLDERS: usize = 64;
 
 pub fn below(top: &Path) -> Vec<PathBuf> {
-    let checkout = project::checkout_root(top).unwrap_or(top);
-    let above: Vec<&Path> = top.ancestors().skip(1).take_while(|folder| folder.starts_with(checkout)).collect();
-    let rules = above.into_iter().rev().fold(IgnoreRules::default(), |rules, folder| rules.entering(folder));
-    let (mut found, mut level) = (Vec::new(), vec![(top.to_owned(), rules)]);
-    while !level.is_empty() {
-        let (projects, folders): (Vec<_>, Vec<_>) =
-            parallel::map(&level, level.len() / FOLDERS_PER_THREAD, |(path, rules)| visit(path, rules))
-                .into_iter()
-                .unzip();
-        found.extend(projects.into_iter().flatten());
-        level = folders.into_iter().flatten().collect();
-    }
-    found
+    walk(top).into_iter().filter(|folder| folder.is_project).map(|folder| folder.path).collect()
 }
 
-/// The folder if it is a project, and the folders to visit in it.
-fn visit(folder: &Path, outer_rules: &IgnoreRules) -> (Option<PathBuf>, Vec<(PathBuf, IgnoreRules)>) {
-    let rules = outer_rules.clone().entering(folder);
-    let (mut may_be_project, mut inner) = (false, Vec::new());
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let Some(kind) = entry.file_type().ok().filter(|kind| !kind.is_file()) else { continue };
-        let (name, path) = (entry.file_name(), entry.path());
-        // At the top of a checkout, `.claude` counts even if it is ignored: its files are often tracked anyway.
-        if name == ".git" || MARKERS.iter().any(|marker| name == *marker) {
-            may_be_project |= name == ".git" || !rules.name(&path, true);
-        } else if kind.is_dir() && name != "node_modules" && !rules.name(&path, true) {
-            inner.push((path, rules.clone()));
+/// As [`below`], and the git checkouts that are no project.
+pub fn and_checkouts_below(top: &Path) -> Vec<PathBuf> {
+    walk(top).into_iter().map(|folder| folder.path).collect()
+}
+
+/// A project, a checkout or both.
+struct Root {
+    path: PathBuf,
+    is_project: bool,
+}
+
+/// A folder that is still to be listed.
+struct Pending {
+    path: PathBuf,
+    outer_rules: IgnoreRules,
+}
+
+struct Visit {
+    root: Option<Root>,
+    subfolders: Vec<Pending>,
+}
+
+fn walk(top: &Path) -> Vec<Root> {
+    let checkout = checkout_root(top).unwrap_or(top);
+    let above: Vec<&Path> = top.ancestors().skip(1).take_while(|folder| folder.starts_with(checkout)).collect();
+    let outer_rules = above.into_iter().rev().fold(IgnoreRules::default(), |rules, folder| rules.entering(folder));
+    let mut roots = Vec::new();
+    let mut level = vec![Pending { path: top.to_owned(), outer_rules }];
+    while !level.is_empty() {
+        let visits: Vec<Visit> = if level.len() < MANY_FOLDERS {
+            level.drain(..).map(visit).collect()
+        } else {
+            level.par_drain(..).map(visit).collect()
+        };
+        for visit in visits {
+            roots.extend(visit.root);
+            level.extend(visit.subfolders);
         }
     }
-    let is_project = may_be_project && MARKERS.iter().any(|marker| folder.join(marker).is_dir());
-    let has_hooks = inner.iter().any(|(path, _)| path.ends_with("hooks"));
-    ((is_project || has_hooks && is_plugin(&Overlay::default(), folder)).then(|| folder.to_owned()), inner)
+    roots
+}
+
+fn visit(Pending { path: folder, outer_rules }: Pending) -> Visit {
+    let rules = outer_rules.entering(&folder);
+    let (mut is_checkout, mut has_marker) = (false, false);
+    let mut subfolders = Vec::new();
+    for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
+        let Ok(kind) = entry.file_type() else { continue };
+        let name = entry.file_name();
+        if name == ".git" {
+            is_checkout = true;
+        } else if MARKERS.iter().any(|marker| name == *marker) {
+            has_marker |= !rules.ignores(&entry.path(), true);
+        } else if kind.is_dir() && name != "node_modules" && !rules.ignores(&entry.path(), true) {
+            subfolders.push(Pending { path: entry.path(), outer_rules: rules.clone() });
+        }
+    }
+    // At the top of a checkout, `.claude` counts even if it is ignored: its files are often tracked anyway.
+    let is_marked = (has_marker || is_checkout) && MARKERS.iter().any(|marker| folder.join(marker).is_dir());
+    let has_hooks = subfolders.iter().any(|subfolder| subfolder.path.ends_with("hooks"));
+    let is_project = is_marked || has_hooks && is_plugin(&Disk, &folder);
+    Visit { root: (is_project || is_checkout).then_some(Root { path: folder, is_project }), subfolders }
 }
