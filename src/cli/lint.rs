@@ -85,7 +85,7 @@ impl Lint {
         };
         let report = if self.fix || self.diff {
             let writer = (!self.diff).then(|| Writer::lock(environment)).transpose()?;
-            let change = lint::fix_all(&targets, &options, self.unsafe_fixes)?.change;
+            let change = lint::fix_all(&targets, &options, self.unsafe_fixes)?;
             let Some(writer) = writer else {
                 let verdict = if change.files.is_empty() {
                     "Nothing to fix.".into()

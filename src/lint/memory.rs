@@ -19,11 +19,6 @@ pub struct Memory {
 }
 
 impl Memory {
-    /// For several runs on one project.
-    pub(super) fn lasting() -> Self {
-        Self { scripts: Known::with_facts(), ..Self::default() }
-    }
-
     /// The git checkout that `folder` lies in.
     pub(super) fn repository(&self, folder: &Path) -> Option<Arc<Repository>> {
         let mut known = lock(&self.repositories);

@@ -20,7 +20,7 @@ use analysis::Run;
 pub use context::Context;
 pub use explain::{explain, reference_page};
 pub use finding::{Edit, Finding, Findings, Fix, Place, Severity};
-pub use fixer::{Fixed, fix_all, fix_one};
+pub use fixer::{fix_all, fix_one};
 use memory::Memory;
 pub use options::Options;
 pub use preview::annotate;

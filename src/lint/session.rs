@@ -49,6 +49,7 @@ pub(super) fn lint_with(config: &Config, files: &Overlay, memory: &Memory, optio
         keep_sources(&mut report, &options.sources, config);
     }
     merge_equal(&mut report.findings);
+    super::fixer::demote_risky_fixes(&mut report.findings, config);
     Ok(report)
 }
 

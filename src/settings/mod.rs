@@ -19,6 +19,7 @@ pub mod plugin;
 pub mod project;
 mod shape;
 mod stray;
+pub mod successor;
 mod switches;
 
 pub use config::{Config, Selection};

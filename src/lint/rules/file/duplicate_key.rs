@@ -1,11 +1,11 @@
 use rustc_hash::FxHashMap;
 
-use super::Rewriter;
-use crate::edit::{layout, member};
+use super::{Intent, Rewriter};
+use crate::edit::layout;
 use crate::json::{Member, Node};
 use crate::lint::{Context, Findings, Place, Rule, Severity};
 use crate::settings::HookFile;
-use crate::text::{Splice, count};
+use crate::text::count;
 
 pub static RULE: Rule = Rule {
     name: "duplicate-key",
@@ -71,33 +71,19 @@ fn report(
     let finding =
         findings.add(Place::new(file, &later.key_span), format!("this `{key}` replaces the one before it, {effect}"));
     finding.severity(severity).related(Place::new(file, &first.key_span), "replaced").help(format!("keep one `{key}`"));
-    let Some(rewriter) = Rewriter::of(file) else { return };
-    let drop_first = layout::remove(object, first.key_span.start);
-    match merge(&rewriter, object, first, later).filter(|_| key != "args" && !has_two_matchers) {
-        _ if is_same => finding.safe_fix("remove one", vec![drop_first]),
-        Some(splices) if key == "hooks" || lost + holds_hooks(later) > 0 => finding.safe_fix("merge the two", splices),
-        Some(splices) => finding.unsafe_fix("merge the two", splices),
-        None if has_two_matchers => finding,
-        None => finding.unsafe_fix("remove the first", vec![drop_first]),
-    };
-}
-
-/// Moves what the later holds into the first. Keys that then meet are merged in the next round.
-fn merge(rewriter: &Rewriter, object: &Node, first: &Member, later: &Member) -> Option<Vec<Splice>> {
-    let moved: Vec<String> = if first.node.is_object() && later.node.is_object() {
-        later
-            .node
-            .all_members()
-            .iter()
-            .map(|inner| Some(member(&inner.key, rewriter.copy(&inner.node)?)))
-            .collect::<Option<_>>()?
-    } else if first.node.is_array() && later.node.is_array() {
-        let present: rustc_hash::FxHashSet<_> = first.node.items().iter().map(Node::to_value).collect();
-        let new = later.node.items().iter().filter(|item| !present.contains(&item.to_value()));
-        new.map(|item| rewriter.copy(item).map(str::to_owned)).collect::<Option<_>>()?
+    // Two matchers in one object are two groups that lack their braces. Either fix would mix them up.
+    let Some(rewriter) = Rewriter::of(file).filter(|_| !has_two_matchers) else { return };
+    let drop_first = vec![layout::remove(object, first.key_span.start)];
+    if is_same {
+        finding.safe_fix("remove one", drop_first);
+    } else if let Some(splices) = rewriter.merge(object, later, &first.node).filter(|_| key != "args") {
+        // Keys that meet in a merged object are merged in the next round. The fields of two groups must not meet.
+        let is_root = file.document.root.as_ref().is_some_and(|root| root.span == object.span);
+        let lists_hooks = if first.node.is_array() { lost + holds_hooks(later) > 0 } else { is_root && key == "hooks" };
+        // An empty second key is a way to switch the first off.
+        let empties = lost > 0 && holds_hooks(later) == 0;
+        Intent::certain_if(lists_hooks && !empties).offer(finding, "merge the two", splices);
     } else {
-        return None;
-    };
-    let added = (!moved.is_empty()).then(|| rewriter.append(&first.node, &moved));
-    Some(added.into_iter().chain([layout::remove(object, later.key_span.start)]).collect())
+        finding.unsafe_fix("remove the first", drop_first);
+    }
 }

@@ -1,9 +1,10 @@
+use super::Intent;
+use super::rewriter::rename_key;
 use crate::claude::Event;
-use crate::json::quote;
 use crate::lint::rules::example::CHECK_SETTINGS;
 use crate::lint::{Context, Findings, Place, Rule, Severity};
 use crate::settings::FaultKind;
-use crate::text::{Splice, same_but_for_case};
+use crate::text::same_but_for_case;
 
 pub static RULE: Rule = Rule {
     name: "event-case",
@@ -25,11 +26,10 @@ fn check(context: &Context, findings: &mut Findings) {
     for (file, fault) in context.faults() {
         let FaultKind::UnknownEvent(name) = &fault.kind else { continue };
         let Some(right) = same_but_for_case(name, Event::names()) else { continue };
-        findings
-            .add(
-                Place::new(file, &fault.span),
-                format!("these hooks never run: event names are case-sensitive, and `{name}` is not `{right}`"),
-            )
-            .safe_fix(format!("write `{right}`"), vec![Splice::new(fault.span.clone(), quote(right))]);
+        let intent = Intent::of_spelling(name, right);
+        let cause = if intent == Intent::Parked { "" } else { "event names are case-sensitive, and " };
+        let message = format!("these hooks never run: {cause}`{name}` is not `{right}`");
+        let finding = findings.add(Place::new(file, &fault.span), message);
+        intent.offer(finding, format!("write `{right}`"), rename_key(file, &fault.span, right));
     }
 }

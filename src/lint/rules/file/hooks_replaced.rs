@@ -80,7 +80,7 @@ fn check(context: &Context, findings: &mut Findings) {
         findings
             .add(Place::new(file, &only_event.unwrap_or(hooks).key_span), message)
             .help("`hookctl add --from` adds a snippet beside the hooks that are there")
-            .safe_fix("restore them beside the new ones", restore(&old, &gone, file).unwrap_or_default());
+            .unsafe_fix("restore them beside the new ones", restore(&old, &gone, file).unwrap_or_default());
     }
 }
 

@@ -1,6 +1,6 @@
 use crate::claude::Event;
 use crate::claude::event::Exit2;
-use crate::claude::handler::Kind;
+use crate::claude::handler::HandlerKind;
 use crate::json::Member;
 use crate::lint::{Context, Findings, Place, Rule, Severity};
 use crate::settings::{Hook, Source};
@@ -46,7 +46,7 @@ fn check(context: &Context, findings: &mut Findings) {
 
 fn why_ignored(hook: &Hook, event: &Event, field: &Member) -> Option<String> {
     let handler = &hook.handler;
-    let kind = handler.node.get_str("type").and_then(Kind::named)?;
+    let kind = handler.node.get_str("type").and_then(HandlerKind::named)?;
     let can_fail_closed = (event.can_be_refused() || event.exit_2 == Exit2::TellsModel) && !event.is_stop();
     match field.key.as_str() {
         key if kind.ignores(key) => Some(format!("a handler of type {} has no such field", kind.name())),

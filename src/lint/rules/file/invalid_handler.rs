@@ -1,6 +1,7 @@
-use super::{Rewriter, report_fault};
+use super::intent::{is_handler_field, is_remark, is_switch, plain, says_no};
+use super::{Intent, Rewriter, report_fault};
 use crate::claude::Handler;
-use crate::claude::handler::{Flaw, Kind};
+use crate::claude::handler::{Flaw, HandlerKind};
 use crate::claude::schema::Type;
 use crate::json::{Node, quote};
 use crate::lint::{Context, Findings, Rule, Severity};
@@ -36,55 +37,105 @@ fn check(context: &Context, findings: &mut Findings) {
         let finding = report_fault(findings, file, fault);
         let path = file.document.path_to(fault.span.start);
         let Some(at) = path.iter().position(|node| node.span == fault.span) else { continue };
-        if let Some((title, splice)) = repair(file, flaw, path[at], path[at.saturating_sub(1)]) {
-            finding.help(&title).safe_fix(title, splice.into_iter().collect());
+        let node = path[at];
+        let is_about_field = matches!(flaw, Flaw::UnknownType | Flaw::Invalid(_));
+        let handler = if is_about_field { path[at.saturating_sub(1)] } else { node };
+        if let Some(Repair { intent, title, splice }) = repair(file, flaw, node, handler) {
+            let intent = intent.min(Intent::certain_if(!has_ignored_field(handler, splice.as_ref())));
+            intent.offer(finding.help(&title), title, splice.into_iter().collect());
         }
     }
 }
 
-fn repair(file: &HookFile, flaw: &Flaw, node: &Node, parent: &Node) -> Option<(String, Option<Splice>)> {
+struct Repair {
+    intent: Intent,
+    title: String,
+    /// `None` where the file's structure cannot be rewritten.
+    splice: Option<Splice>,
+}
+
+/// `node` is what the flaw is about: the handler, or the value of one of its fields.
+fn repair(file: &HookFile, flaw: &Flaw, node: &Node, handler: &Node) -> Option<Repair> {
     let rewriter = Rewriter::of(file);
-    let kind_of = |handler: &Node| Handler::new(handler.clone()).kind().map(Kind::name);
-    let write = |json: String| Some((format!("write {json}"), Some(Splice::new(node.span.clone(), json))));
+    let write = |(intent, json): (Intent, String)| Repair {
+        intent,
+        title: format!("write {json}"),
+        splice: Some(Splice::new(node.span.clone(), json)),
+    };
     match flaw {
         Flaw::NotAnObject => {
-            let handler = |rewriter: Rewriter| {
+            let wrap = |rewriter: Rewriter| {
                 Some(rewriter.replace(node, &format!(r#"{{"type":"command","command":{}}}"#, rewriter.copy(node)?)))
             };
-            node.as_str().map(|_| (r#"write {"type": "command", "command": ...}"#.into(), rewriter.and_then(handler)))
+            let title = r#"write {"type": "command", "command": ...}"#.into();
+            Some(Repair { intent: Intent::of_entry(node)?, title, splice: rewriter.and_then(wrap) })
         }
         Flaw::NoType => {
-            let kind = quote(kind_of(node)?);
-            Some((format!(r#"add "type": {kind}"#), rewriter.map(|rewriter| rewriter.add_member(node, "type", &kind))))
+            let kind = Handler::new(handler.clone()).kind()?;
+            let json = quote(kind.name());
+            Some(Repair {
+                intent: Intent::certain_if(is_only_kind(kind, handler)),
+                title: format!(r#"add "type": {json}"#),
+                splice: rewriter.map(|rewriter| rewriter.add_member(node, "type", &json)),
+            })
         }
-        Flaw::UnknownType => write(quote(closest(node.as_str()?, Kind::NAMES).or(kind_of(parent))?)),
-        Flaw::Missing(field) => {
-            let is_stand_in = |key: &str| {
-                closest(key, [field.name]).is_some()
-                    || field.name == "command" && matches!(key, "cmd" | "run" | "script")
+        Flaw::UnknownType => meant_kind(node, handler).map(|(intent, name)| write((intent, quote(name)))),
+        Flaw::Missing(field) => node.members().find_map(|member| {
+            let intent = match closest(&member.key, [field.name]) {
+                Some(_) => Intent::of_spelling(&member.key, field.name),
+                None if field.name == "command" && matches!(member.key.as_str(), "cmd" | "run") => Intent::Certain,
+                // It could be a path or the code itself.
+                None if field.name == "command" && member.key == "script" => Intent::Likely,
+                None => return None,
             };
-            let key = node.members().find(|member| is_stand_in(&member.key))?;
-            Some((
-                format!("rename `{}` to `{}`", key.key, field.name),
-                Some(Splice::new(key.key_span.clone(), quote(field.name))),
-            ))
-        }
-        Flaw::Invalid(field) => write(meant_value(&field.wanted, node.as_str()?)?),
+            let splice = Some(Splice::new(member.key_span.clone(), quote(field.name)));
+            Some(Repair { intent, title: format!("rename `{}` to `{}`", member.key, field.name), splice })
+        }),
+        Flaw::Invalid(field) => meant_value(&field.wanted, node.as_str()?).map(write),
     }
+}
+
+/// Whether the handler, once it runs, would do so without a field such as `tools` that was meant to limit it.
+fn has_ignored_field(handler: &Node, repair: Option<&Splice>) -> bool {
+    let mut untouched = handler.members().filter(|field| repair.is_none_or(|splice| splice.span != field.key_span));
+    untouched.any(|field| !is_handler_field(&field.key) && !is_remark(&field.key) && !is_switch(&field.key))
+}
+
+/// Whether the handler's fields fit no other kind. A prompt may be for a model or for an agent.
+fn is_only_kind(kind: HandlerKind, handler: &Node) -> bool {
+    !matches!(kind, HandlerKind::Prompt | HandlerKind::Agent)
+        && handler.members().all(|field| !kind.ignores(&field.key))
+}
+
+fn meant_kind(written: &Node, handler: &Node) -> Option<(Intent, &'static str)> {
+    const FOR_COMMAND: &[&str] = &["shell", "bash", "sh", "script", "cmd", "exec", "run"];
+    let text = written.as_str()?;
+    if let Some(name) = closest(text, HandlerKind::NAMES) {
+        return Some((Intent::of_spelling(text, name), name));
+    }
+    let kind = Handler::new(handler.clone()).kind()?;
+    let intent = if says_no(written) || plain(text).contains(kind.name()) {
+        Intent::Parked
+    } else {
+        Intent::certain_if(kind == HandlerKind::Command && FOR_COMMAND.contains(&text) && is_only_kind(kind, handler))
+    };
+    Some((intent, kind.name()))
 }
 
 /// The JSON that a string was meant to be.
-fn meant_value(wanted: &Type, text: &str) -> Option<String> {
+fn meant_value(wanted: &Type, text: &str) -> Option<(Intent, String)> {
     match wanted {
         Type::Seconds => {
             let units = [("ms", 0.001), ("s", 1.0), ("m", 60.0), ("", 1.0)];
             let seconds = units
                 .iter()
                 .find_map(|(unit, scale)| Some(text.trim().strip_suffix(unit)?.parse::<f64>().ok()? * scale))?;
-            (seconds > 0.0 && seconds.is_finite()).then(|| seconds.to_string())
+            (seconds > 0.0 && seconds.is_finite()).then(|| (Intent::Certain, seconds.to_string()))
         }
-        Type::Boolean => text.to_lowercase().parse::<bool>().ok().map(|value| value.to_string()),
-        Type::OneOf(values) => closest(text, values.iter().copied()).map(quote),
+        Type::Boolean => text.to_lowercase().parse::<bool>().ok().map(|value| (Intent::Certain, value.to_string())),
+        Type::OneOf(values) => {
+            closest(text, values.iter().copied()).map(|value| (Intent::of_spelling(text, value), quote(value)))
+        }
         _ => None,
     }
 }

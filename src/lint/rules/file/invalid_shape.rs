@@ -1,6 +1,5 @@
-use super::{Rewriter, report_fault};
-use crate::edit::member;
-use crate::json::{Member, Node, quote};
+use super::{Intent, Rewriter, report_fault};
+use crate::json::{Node, quote};
 use crate::lint::rules::example::CHECK_SETTINGS;
 use crate::lint::{Context, Findings, Rule, Severity};
 use crate::settings::FaultKind;
@@ -40,32 +39,42 @@ fn check(context: &Context, findings: &mut Findings) {
             FaultKind::MatcherNotString => (r#"write one string, such as "Edit|Write""#.into(), join_names),
             _ => continue,
         };
+        let finding = report_fault(findings, file, fault).help(help);
         let fix = Rewriter::of(file).and_then(|rewriter| repair(&rewriter, rewriter.node_at(&fault.span)?));
-        report_fault(findings, file, fault).help(help).safe_fix("give it that shape", fix.into_iter().collect());
+        if let Some((intent, splice)) = fix {
+            intent.offer(finding, "give it that shape", vec![splice]);
+        }
     }
 }
 
-type Repair = fn(&Rewriter, &Node) -> Option<Splice>;
+type Repair = fn(&Rewriter, &Node) -> Option<(Intent, Splice)>;
 
-fn wrap_in_array(rewriter: &Rewriter, node: &Node) -> Option<Splice> {
-    (node.is_object() || node.as_str().is_some())
-        .then(|| Some(rewriter.replace(node, &format!("[{}]", rewriter.copy(node)?))))?
+fn wrap_in_array(rewriter: &Rewriter, node: &Node) -> Option<(Intent, Splice)> {
+    Some((Intent::of_entry(node)?, rewriter.replace(node, &format!("[{}]", rewriter.copy(node)?))))
 }
 
-fn wrap_in_group(rewriter: &Rewriter, node: &Node) -> Option<Splice> {
+fn wrap_in_group(rewriter: &Rewriter, node: &Node) -> Option<(Intent, Splice)> {
+    let intent = Intent::of_entry(node)?;
     if node.as_str().is_some() {
-        return Some(rewriter.replace(node, &format!(r#"{{"hooks":[{}]}}"#, rewriter.copy(node)?)));
+        return Some((intent, rewriter.replace(node, &format!(r#"{{"hooks":[{}]}}"#, rewriter.copy(node)?))));
     }
-    let copy = |field: &Member| Some(member(&field.key, rewriter.copy(&field.node)?));
-    let fields: Vec<String> =
-        node.all_members().iter().filter(|field| field.key != "matcher").map(copy).collect::<Option<_>>()?;
-    let matcher = node.member("matcher").map_or(Some(String::new()), |matcher| Some(copy(matcher)? + ","))?;
-    (!fields.is_empty()).then(|| rewriter.replace(node, &format!(r#"{{{matcher}"hooks":[{{{}}}]}}"#, fields.join(","))))
+    let (mut group, mut handler) = (Vec::new(), Vec::new());
+    for field in node.all_members() {
+        let owner = if field.key == "matcher" { &mut group } else { &mut handler };
+        owner.push(rewriter.copy_member(field)?);
+    }
+    group.push(format!(r#""hooks":[{{{}}}]"#, handler.join(",")));
+    Some((intent, rewriter.replace(node, &format!("{{{}}}", group.join(",")))))
 }
 
-fn join_names(rewriter: &Rewriter, node: &Node) -> Option<Splice> {
+fn join_names(rewriter: &Rewriter, node: &Node) -> Option<(Intent, Splice)> {
     let list = if node.all_members().len() == 1 { node.get("tools")? } else { node };
     let names: Vec<&str> = list.strings().collect();
-    (node.is_null() || !names.is_empty() && names.len() == list.items().len())
-        .then(|| rewriter.replace(node, &quote(&names.join("|"))))
+    if !node.is_null() && (names.is_empty() || names.len() != list.items().len()) {
+        return None;
+    }
+    // `null` could stand for everything or for nothing, and one pattern in a list turns all names into patterns.
+    let is_name = |name: &&str| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
+    let intent = Intent::certain_if(!node.is_null() && names.iter().all(is_name));
+    Some((intent, rewriter.replace(node, &quote(&names.join("|")))))
 }

@@ -1,10 +1,11 @@
-use super::{Rewriter, report_fault};
-use crate::edit::member;
-use crate::json::{Member, Node};
+use super::rewriter::rename_key;
+use super::{Intent, Rewriter, report_fault};
+use crate::claude::Event;
+use crate::edit::layout;
 use crate::lint::rules::example::CHECK_SETTINGS;
 use crate::lint::{Context, Findings, Rule, Severity};
-use crate::settings::{Fault, FaultKind};
-use crate::text::Splice;
+use crate::settings::{Fault, FaultKind, HookFile};
+use crate::text::{Span, Splice};
 
 pub static RULE: Rule = Rule {
     name: "misplaced-hooks",
@@ -36,32 +37,53 @@ fn check(context: &Context, findings: &mut Findings) {
             }
             _ => continue,
         };
-        let fix = Rewriter::of(file).and_then(|rewriter| repair(&rewriter, fault));
-        report_fault(findings, file, fault).help(help).safe_fix(help, fix.unwrap_or_default());
+        let finding = report_fault(findings, file, fault).help(help);
+        if let Some((intent, splices)) = repair(file, fault) {
+            intent.offer(finding, help, splices);
+        }
     }
 }
 
-/// Any duplicate key that this leaves is merged by the fix of `duplicate-key`.
-fn repair(rewriter: &Rewriter, fault: &Fault) -> Option<Vec<Splice>> {
-    let (parent, misplaced) = rewriter.member_at(&fault.span)?;
-    let copy = |inner: &Member| Some(member(&inner.key, rewriter.copy(&inner.node)?));
-    match fault.kind {
-        FaultKind::MisspeltHooks(_) => Some(vec![Splice::new(misplaced.key_span.clone(), r#""hooks""#)]),
-        FaultKind::EventOutsideHooks(_) => {
-            let wrapped = rewriter.replace(&misplaced.node, &format!("{{{}}}", copy(misplaced)?));
-            parent
-                .get("hooks")
-                .is_none_or(Node::is_object)
-                .then(|| vec![Splice::new(misplaced.key_span.clone(), r#""hooks""#), wrapped])
+/// An event that this leaves in `hooks` twice is merged by the fix of `duplicate-key`.
+fn repair(file: &HookFile, fault: &Fault) -> Option<(Intent, Vec<Splice>)> {
+    let rewriter = Rewriter::of(file)?;
+    match &fault.kind {
+        FaultKind::MisspeltHooks(key) => {
+            // Whoever wrote `hooks` once knows how, and may keep spare hooks under the other key.
+            let is_only_key = Intent::certain_if(file.document.get("hooks").is_none());
+            Some((Intent::of_spelling(key, "hooks").min(is_only_key), rename_key(file, &fault.span, "hooks")))
         }
-        FaultKind::NestedHooks => {
-            let lifted = parent.all_members().iter().flat_map(|outer| match outer.key_span == misplaced.key_span {
-                true => outer.node.all_members(),
-                false => std::slice::from_ref(outer),
-            });
-            let members: Vec<String> = lifted.map(copy).collect::<Option<_>>()?;
-            Some(vec![rewriter.replace(parent, &format!("{{{}}}", members.join(",")))])
+        FaultKind::EventOutsideHooks(key) => {
+            Some((Intent::of_spelling(key, Event::resembling(key)?.name), move_into_hooks(&rewriter, &fault.span)?))
         }
+        FaultKind::NestedHooks => Some((Intent::Certain, vec![lift_events(&rewriter, &fault.span)?])),
         _ => None,
     }
+}
+
+fn move_into_hooks(rewriter: &Rewriter, key: &Span) -> Option<Vec<Splice>> {
+    let (parent, event) = rewriter.member_at(key)?;
+    let copy = rewriter.copy_member(event)?;
+    match parent.get("hooks") {
+        None => {
+            Some(vec![Splice::new(key.clone(), r#""hooks""#), rewriter.replace(&event.node, &format!("{{{copy}}}"))])
+        }
+        Some(hooks) if hooks.is_object() => {
+            Some(vec![rewriter.append(hooks, &[copy]), layout::remove(parent, key.start)])
+        }
+        Some(_) => None,
+    }
+}
+
+fn lift_events(rewriter: &Rewriter, inner_key: &Span) -> Option<Splice> {
+    let (outer, inner) = rewriter.member_at(inner_key)?;
+    let mut members = Vec::new();
+    for member in outer.all_members() {
+        let lifted =
+            if member.key_span == *inner_key { inner.node.all_members() } else { std::slice::from_ref(member) };
+        for member in lifted {
+            members.push(rewriter.copy_member(member)?);
+        }
+    }
+    Some(rewriter.replace(outer, &format!("{{{}}}", members.join(","))))
 }

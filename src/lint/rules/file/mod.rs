@@ -6,6 +6,7 @@ mod event_case;
 mod hooks_replaced;
 mod http_not_allowed;
 mod ignored_field;
+mod intent;
 mod invalid_handler;
 mod invalid_json;
 mod invalid_plugin;
@@ -19,10 +20,12 @@ mod rewriter;
 mod timeout_in_milliseconds;
 mod unknown_event;
 mod unknown_field;
+mod unread_frontmatter;
 mod unreadable_file;
 mod unsupported_handler;
 pub mod unused_ignore;
 
+pub use intent::{Intent, is_off_switch};
 pub use rewriter::Rewriter;
 
 use crate::lint::{Finding, Findings, Place, Rule};
@@ -32,6 +35,7 @@ use crate::text::count;
 pub static RULES: &[&Rule] = &[
     &invalid_json::RULE,
     &unreadable_file::RULE,
+    &unread_frontmatter::RULE,
     &invalid_shape::RULE,
     &invalid_handler::RULE,
     &misplaced_hooks::RULE,

@@ -1,5 +1,4 @@
 use crate::claude::condition::Rule as Condition;
-use crate::claude::handler::Kind;
 use crate::claude::{Event, Matcher, Version, tool};
 use crate::lint::rules::example::CHECK_SETTINGS;
 use crate::lint::{Context, Findings, Place, Rule, Severity};
@@ -67,11 +66,8 @@ fn of_handler(hook: &Hook, event: &Event) -> Vec<Feature> {
     let Some(kind) = hook.handler.kind() else { return features };
     for member in hook.handler.node.members() {
         let feature = match member.key.as_str() {
-            "type" if kind == Kind::Http && event.name == "WorktreeCreate" => {
-                Some(("http on this event".into(), Version(2, 1, 84)))
-            }
-            "type" if kind == Kind::Agent && !event.is_stop() => {
-                Some(("agent on this event".into(), Version(2, 1, 118)))
+            "type" if event.handler_since(kind) > kind.since().max(event.since) => {
+                Some((format!("{} on this event", kind.name()), event.handler_since(kind)))
             }
             "type" => Some((format!("the type {}", kind.name()), kind.since())),
             "command" if member.node.as_str().is_some_and(|command| command.contains("CLAUDE_PROJECT_DIR")) => {
@@ -93,7 +89,7 @@ fn of_matcher(hook: &Hook, event: &Event) -> Option<Feature> {
         // One value that is old enough keeps the hook working.
         (format!("the matcher `{}`", hook.matcher_text()), first)
     } else {
-        (event.name == "Notification").then(|| ("a matcher on Notification".into(), Version(2, 0, 37)))?
+        (format!("a matcher on {}", event.name), event.matcher_since?)
     };
     Some((feature, since, hook.matcher.as_ref()?.span.clone()))
 }

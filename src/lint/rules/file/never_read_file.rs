@@ -5,7 +5,6 @@ use rustc_hash::FxHashSet;
 use crate::lint::rules::example::CHECK_SETTINGS;
 use crate::lint::{Context, Findings, Place, Rule, Severity};
 use crate::settings::{Format, HookFile, Scope, Source};
-use crate::text::Files;
 
 pub static RULE: Rule = Rule {
     name: "never-read-file",
@@ -38,7 +37,7 @@ const IN_CLAUDE_FOLDER: &[&str] = &[
 fn check(context: &Context, findings: &mut Findings) {
     for path in candidates(context).into_iter().filter(|path| context.files().all(|file| file.path != *path)) {
         let Some(text) = context
-            .overlay
+            .fs
             .read(&path)
             .ok()
             .filter(|text| text.as_str().contains("ommand\"") || text.as_str().contains("\"hooks\""))

@@ -1,7 +1,9 @@
 //! Fixes that change the structure of a file.
 
+use rustc_hash::FxHashSet;
+
 use crate::edit::{layout, member};
-use crate::json::{Dialect, Document, Member, Node};
+use crate::json::{Dialect, Document, Member, Node, quote};
 use crate::settings::HookFile;
 use crate::text::{Span, Splice};
 
@@ -29,6 +31,11 @@ impl<'a> Rewriter<'a> {
         Some(&self.0.source()[node.span.clone()]).filter(|json| !json.contains(char::REPLACEMENT_CHARACTER))
     }
 
+    /// `"key":value`, with the value as it is written.
+    pub fn copy_member(&self, original: &Member) -> Option<String> {
+        Some(member(&original.key, self.copy(&original.node)?))
+    }
+
     pub fn replace(&self, node: &Node, json: &str) -> Splice {
         layout::replace(self.0, node, json)
     }
@@ -37,7 +44,44 @@ impl<'a> Rewriter<'a> {
         layout::append(self.0, container, items)
     }
 
+    /// Moves what the array or object `from` holds to the end of `into`, and removes `from` from its `parent`.
+    /// An item that `into` has already is not added again.
+    pub fn merge(&self, parent: &Node, from: &Member, into: &Node) -> Option<Vec<Splice>> {
+        let mut moved = Vec::new();
+        if into.is_object() && from.node.is_object() {
+            for inner in from.node.all_members() {
+                moved.push(self.copy_member(inner)?);
+            }
+        } else if into.is_array() && from.node.is_array() {
+            let present: FxHashSet<_> = into.items().iter().map(Node::to_value).collect();
+            for item in from.node.items().iter().filter(|item| !present.contains(&item.to_value())) {
+                moved.push(self.copy(item)?.to_owned());
+            }
+        } else {
+            return None;
+        }
+        let mut splices = vec![layout::remove(parent, from.key_span.start)];
+        if !moved.is_empty() {
+            splices.push(self.append(into, &moved));
+        }
+        Some(splices)
+    }
+
     pub fn add_member(&self, object: &Node, key: &str, json: &str) -> Splice {
         self.append(object, &[member(key, json)])
     }
+}
+
+/// Renames the key at `key`. If its object has that name already, the two are merged, so that neither replaces the other.
+pub fn rename_key(file: &HookFile, key: &Span, name: &str) -> Vec<Splice> {
+    let is_parent = |object: &&Node| object.all_members().iter().any(|member| member.key_span == *key);
+    let parent = file.document.path_to(key.start).into_iter().find(is_parent);
+    let Some(namesake) = parent.and_then(|parent| parent.get(name)) else {
+        return vec![Splice::new(key.clone(), quote(name))];
+    };
+    let merged = Rewriter::of(file).and_then(|rewriter| {
+        let (parent, renamed) = rewriter.member_at(key)?;
+        rewriter.merge(parent, renamed, namesake)
+    });
+    merged.unwrap_or_default()
 }

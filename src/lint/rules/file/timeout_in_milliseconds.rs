@@ -6,7 +6,7 @@ pub static RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "A timeout is in milliseconds, but Claude Code reads seconds",
     explanation: "`\"timeout\": 5000` is 83 minutes, so a hook that hangs holds up the session instead of being cut \
-        off.",
+        off. The fix is unsafe: a guard that needs longer than the new timeout lets the call through.",
     evidence: "in 177 public repositories, timeouts up to 1800 were meant as seconds and every one of 3000 or more \
         as milliseconds.",
     bad: &[(
@@ -36,7 +36,7 @@ fn check(context: &Context, findings: &mut Findings) {
         let finding = findings.about(hook, Place::new(&hook.file, &node.span), message);
         let seconds = timeout / 1000.0;
         if timeout % 500.0 == 0.0 && seconds <= LONGEST_MEANT_AS_SECONDS {
-            finding.safe_fix(format!("write {seconds}"), vec![Splice::new(node.span.clone(), seconds.to_string())]);
+            finding.unsafe_fix(format!("write {seconds}"), vec![Splice::new(node.span.clone(), seconds.to_string())]);
         } else {
             // 3600 and 7200 are what somebody who wants hours would write.
             let is_whole_hours = timeout % 1800.0 == 0.0 && timeout % 1000.0 != 0.0;

@@ -1,10 +1,10 @@
-use super::consequence;
+use super::rewriter::rename_key;
+use super::{Intent, consequence};
 use crate::claude::{Event, Version};
-use crate::json::quote;
 use crate::lint::rules::example::CHECK_SETTINGS;
 use crate::lint::{Context, Findings, Place, Rule, Severity};
 use crate::settings::{Effect, FaultKind};
-use crate::text::{Splice, closest, same_but_for_case};
+use crate::text::{closest, same_but_for_case};
 
 pub static RULE: Rule = Rule {
     name: "unknown-event",
@@ -39,9 +39,11 @@ fn check(context: &Context, findings: &mut Findings) {
         let could_be_new =
             name.starts_with(|c: char| c.is_ascii_uppercase()) && name.chars().all(|c| c.is_ascii_alphanumeric());
         match Event::resembling(name) {
-            Some(event) if closest(name, [event.name]).is_some() => findings
-                .add(place, message)
-                .safe_fix(format!("write `{}`", event.name), vec![Splice::new(fault.span.clone(), quote(event.name))]),
+            Some(event) if closest(name, [event.name]).is_some() => {
+                let rename = rename_key(file, &fault.span, event.name);
+                let title = format!("write `{}`", event.name);
+                Intent::of_spelling(name, event.name).offer(findings.add(place, message), title, rename)
+            }
             Some(event) => findings.add(place, message).help(format!("use `{}`", event.name)),
             None if fault.effect == Effect::VoidsFile => findings.add(place, message),
             None if could_be_new && !Event::is_patterned_on_one(name) => findings

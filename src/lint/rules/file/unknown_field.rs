@@ -1,3 +1,5 @@
+use super::Intent;
+use super::intent::{is_handler_field, is_off_switch, is_remark, is_switch, plain};
 use crate::claude::handler::FIELDS;
 use crate::json::{Member, Node, quote};
 use crate::lint::{Context, Findings, Place, Rule, Severity};
@@ -27,10 +29,6 @@ pub static RULE: Rule = Rule {
     check,
 };
 
-/// Fields that are there for people.
-const REMARKS: &[&str] =
-    &["description", "comment", "comments", "name", "id", "note", "notes", "label", "title", "reason"];
-
 /// Fields of other tools' hook formats, in lower case, with what does their job here.
 const FOREIGN: &[(&[&str], &str)] = &[
     (&["tools", "tool", "toolname", "match", "matchers", "matches"], "the group's `matcher`"),
@@ -47,14 +45,13 @@ const FOREIGN: &[(&[&str], &str)] = &[
 fn check(context: &Context, findings: &mut Findings) {
     for hook in context.hooks().filter(|hook| hook.group != hook.span()) {
         let group = hook.file.document.path_to(hook.group.start).into_iter().find(|node| node.span == hook.group);
-        let is_known = |key: &str| key == "type" || FIELDS.iter().any(|field| field.name == key);
-        for field in hook.handler.node.members().filter(|field| !is_known(&field.key)) {
+        for field in hook.handler.node.members().filter(|field| !is_handler_field(&field.key)) {
             let names = FIELDS.iter().map(|field| field.name);
             report(hook, field, &hook.handler.node, closest(&field.key, names), findings);
         }
         let Some(group) = group else { continue };
         for field in group.members().filter(|field| !matches!(field.key.as_str(), "matcher" | "hooks")) {
-            if !is_known(&field.key) || field.key == "tool" {
+            if !is_handler_field(&field.key) || field.key == "tool" {
                 report(hook, field, group, closest(&field.key, ["matcher"]), findings);
             } else if field.key != "type" && hook.handler.get(&field.key).is_none() {
                 let message = format!("`{}` does nothing on a group: its hooks run without it", field.key);
@@ -68,32 +65,35 @@ fn check(context: &Context, findings: &mut Findings) {
 
 fn report(hook: &Hook, field: &Member, owner: &Node, meant: Option<&str>, findings: &mut Findings) {
     let key = field.key.as_str();
-    let plain = key.replace(['_', '-'], "").to_lowercase();
     let place = Place::new(&hook.file, &field.key_span);
-    let ignored = format!("Claude Code ignores `{key}` and runs the hook without it");
-    let foreign = FOREIGN.iter().find(|(names, _)| names.contains(&plain.as_str()));
-    match (plain.as_str(), field.node.as_bool()) {
-        ("enabled" | "enable" | "active", Some(false)) | ("disabled" | "disable" | "skip", Some(true)) => {
+    if is_switch(key) {
+        // `_disabled` reads as a remark.
+        if is_off_switch(field) && key.starts_with(char::is_alphabetic) {
             findings
                 .about(hook, place, format!("`{key}` disables nothing: the hook still runs"))
                 .help(format!("run `hookctl disable {}`", hook.id));
         }
-        ("enabled" | "enable" | "active" | "disabled" | "disable" | "skip", _) => {}
-        _ if !key.starts_with(char::is_alphabetic) || key.starts_with("x-") || REMARKS.contains(&plain.as_str()) => {}
-        ("matcher", _) if key == "matcher" => {
-            if field.node.as_str() != Some(hook.matcher_text()) {
-                findings
-                    .about(hook, place, "`matcher` does nothing on a handler: the group's decides")
-                    .help("move it to the group");
-            }
+        return;
+    }
+    if !key.starts_with(char::is_alphabetic) || key.starts_with("x-") || is_remark(key) {
+        return;
+    }
+    if key == "matcher" {
+        if field.node.as_str() != Some(hook.matcher_text()) {
+            findings
+                .about(hook, place, "`matcher` does nothing on a handler: the group's decides")
+                .help("move it to the group");
         }
-        _ => match (meant.filter(|meant| owner.get(meant).is_none()), foreign) {
-            (Some(meant), _) => {
-                let rename = vec![Splice::new(field.key_span.clone(), quote(meant))];
-                findings.about(hook, place, ignored).unsafe_fix(format!("write `{meant}`"), rename);
-            }
-            (None, Some((_, instead))) => drop(findings.about(hook, place, ignored).help(format!("use {instead}"))),
-            (None, None) => drop(findings.about(hook, place, ignored).severity(Severity::Info)),
-        },
+        return;
+    }
+    let finding = findings.about(hook, place, format!("Claude Code ignores `{key}` and runs the hook without it"));
+    if let Some(meant) = meant.filter(|meant| owner.get(meant).is_none()) {
+        if Intent::of_spelling(key, meant) != Intent::Parked {
+            finding.unsafe_fix(format!("write `{meant}`"), vec![Splice::new(field.key_span.clone(), quote(meant))]);
+        }
+    } else if let Some((_, instead)) = FOREIGN.iter().find(|(names, _)| names.contains(&plain(key).as_str())) {
+        finding.help(format!("use {instead}"));
+    } else {
+        finding.severity(Severity::Info);
     }
 }

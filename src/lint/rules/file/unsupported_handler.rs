@@ -1,4 +1,4 @@
-use crate::claude::handler::Kind;
+use crate::claude::handler::HandlerKind;
 use crate::lint::{Context, Findings, Place, Rule, Severity};
 use crate::text::join_words;
 
@@ -6,9 +6,9 @@ pub static RULE: Rule = Rule {
     name: "unsupported-handler",
     severity: Severity::Error,
     summary: "The event does not run this handler",
-    explanation: "Not every event runs every type: SessionStart and Setup run only commands, and prompt and agent \
-        handlers need an event on which a model can decide something. An empty command or prompt does \
-        nothing anywhere.",
+    explanation: "Not every event runs every type: Setup runs only commands, and so does SessionStart at start-up; \
+        after `/clear` it runs `mcp_tool` handlers too. Prompt and agent handlers need an event on which a model can \
+        decide something. An empty command or prompt does nothing anywhere.",
     evidence: "measured for SessionStart, Setup, PermissionRequest and the newest events; Claude Code's \
         documentation for the rest.",
     bad: &[(
@@ -29,18 +29,23 @@ pub static RULE: Rule = Rule {
 fn check(context: &Context, findings: &mut Findings) {
     for (hook, event) in context.hooks_with_event() {
         let Some(node) = hook.handler.get("type") else { continue };
-        let Some(kind) = node.as_str().and_then(Kind::named) else { continue };
-        if !event.handlers.contains(&kind) {
-            // At the start no server is connected yet, but one may be after /clear.
-            let severity = if kind == Kind::McpTool { Severity::Warning } else { Severity::Error };
-            findings
-                .about(
-                    hook,
-                    Place::new(&hook.file, &node.span),
-                    format!("this hook does not run: {} takes no {} handlers", event.name, kind.name()),
-                )
-                .severity(severity)
-                .help(format!("use {}", join_words(event.handlers.iter().map(|kind| kind.name()), "or")));
+        let Some(kind) = node.as_str().and_then(HandlerKind::named) else { continue };
+        let instead = || format!("use {}", join_words(event.handlers.iter().map(|kind| kind.name()), "or"));
+        let place = || Place::new(&hook.file, &node.span);
+        if event.handlers_after_startup.contains(&kind) {
+            let fired: Vec<&str> = context.matcher(hook).known_matches(event).collect();
+            let skipped: Vec<&str> = fired.iter().copied().filter(|source| !event.runs(kind, source)).collect();
+            if !skipped.is_empty() {
+                let message = format!(
+                    "this hook is skipped on {}, when no MCP server is connected yet",
+                    join_words(&skipped, "and")
+                );
+                let severity = if skipped.len() == fired.len() { Severity::Error } else { Severity::Info };
+                findings.about(hook, place(), message).severity(severity).help(instead());
+            }
+        } else if !event.handlers.contains(&kind) {
+            let message = format!("this hook does not run: {} takes no {} handlers", event.name, kind.name());
+            findings.about(hook, place(), message).help(instead());
         }
         let mut required = kind
             .fields()

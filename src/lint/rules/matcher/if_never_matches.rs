@@ -1,5 +1,6 @@
 use crate::claude::condition::Rule as Condition;
 use crate::claude::{Event, Matcher, tool};
+use crate::lint::rules::file::Intent;
 use crate::lint::{Context, Findings, Place, Rule, Severity};
 use crate::text::{Splice, same_but_for_case};
 
@@ -47,12 +48,12 @@ fn check(context: &Context, findings: &mut Findings) {
             Some(Problem::Likely(reason, help)) => {
                 findings.about(hook, place, reason).severity(Severity::Warning).help(help)
             }
-            Some(Problem::Miscased(right)) => findings
-                .about(hook, place, never(&format!("`if` is case-sensitive, and the tool is `{right}`")))
-                .safe_fix(
-                    format!("write `{right}`"),
-                    hook.file.document.edit_string(node, &[Splice::new(0..condition.tool.len(), right)]),
-                ),
+            Some(Problem::Miscased(right)) => {
+                let message = never(&format!("`if` is case-sensitive, and the tool is `{right}`"));
+                let splices = hook.file.document.edit_string(node, &[Splice::new(0..condition.tool.len(), right)]);
+                let intent = Intent::of_spelling(condition.tool, right);
+                intent.offer(findings.about(hook, place, message), format!("write `{right}`"), splices)
+            }
             Some(Problem::UnknownTool) => findings
                 .about(
                     hook,

@@ -1,5 +1,6 @@
 use super::{Subject, subjects};
 use crate::lint::rules::example::CHECK_SETTINGS;
+use crate::lint::rules::file::Intent;
 use crate::lint::{Context, Findings, Place, Rule, Severity};
 use crate::text::Splice;
 
@@ -24,14 +25,13 @@ fn check(context: &Context, findings: &mut Findings) {
     for subject in subjects(context) {
         let Subject { hook, node, text, .. } = subject;
         for (span, right) in subject.miscased() {
-            let message = format!(
-                "`{}` never matches: matchers are case-sensitive, and the name is `{right}`",
-                &text[span.clone()]
-            );
-            findings.about(hook, Place::in_string(&hook.file, node, span.clone()), message).safe_fix(
-                format!("write `{right}`"),
-                hook.file.document.edit_string(node, &[Splice::new(span, right)]),
-            );
+            let written = &text[span.clone()];
+            let intent = Intent::of_spelling(written, right);
+            let cause = if intent == Intent::Parked { "" } else { "matchers are case-sensitive, and " };
+            let message = format!("`{written}` never matches: {cause}the name is `{right}`");
+            let finding = findings.about(hook, Place::in_string(&hook.file, node, span.clone()), message);
+            let splices = hook.file.document.edit_string(node, &[Splice::new(span, right)]);
+            intent.offer(finding, format!("write `{right}`"), splices);
         }
     }
 }

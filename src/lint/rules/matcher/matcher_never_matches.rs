@@ -1,6 +1,7 @@
 use super::{Subject, pattern, subjects};
 use crate::claude::event::Values;
 use crate::claude::{Matcher, Version, tool};
+use crate::lint::rules::file::Intent;
 use crate::lint::{Context, Findings, Place, Rule, Severity};
 use crate::text::{Span, Splice, closest, join_words};
 
@@ -146,7 +147,7 @@ fn dead_name(subject: &Subject, name: &str) -> Option<Verdict> {
         // Hooks that serve several agents list each one's name for the same thing.
         Some(similar) if subject.fires_on(similar) => None,
         Some(similar) => Some(Verdict {
-            meant: Some(similar.into()),
+            meant: (Intent::of_spelling(name, similar) != Intent::Parked).then(|| similar.into()),
             ..verdict(certain, format!("Claude Code calls it `{similar}`"))
         }),
         None => {

@@ -1,0 +1,141 @@
+//! Fixes that are safe by themselves, but not beside what else their file holds.
+//!
+//! Mending a comma starts every hook of the file, also one with `"enabled": false`, which Claude Code ignores. No
+//! rule has to think of that: this pass looks at the fixes of all of them.
+
+use std::path::Path;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::claude::Event;
+use crate::json::Node;
+use crate::lint::rules::file::is_off_switch;
+use crate::lint::{Finding, Place};
+use crate::settings::{Config, Effect, HookFile};
+use crate::text::Span;
+
+const STARTS_PARKED: &str = "which can start a hook that is marked as off";
+const EXPOSES_FAULT: &str = "after which a mistake in it makes Claude Code skip the file";
+
+/// Marks those fixes as unsafe, and adds the reason to their title.
+pub fn demote_risky_fixes(findings: &mut [Finding], config: &Config) {
+    if !findings.iter().any(has_safe_fix) {
+        return;
+    }
+    let fixable = findings.iter().filter(|finding| has_safe_fix(finding));
+    let fixable: FxHashSet<(&Path, usize)> = fixable.map(|it| (it.place.path.as_path(), it.place.span.start)).collect();
+    let hazards: FxHashMap<&Path, Hazards> =
+        config.files.iter().map(|file| (file.path.as_path(), Hazards::of(file, &fixable))).collect();
+    for finding in findings.iter_mut().filter(|finding| has_safe_fix(finding)) {
+        if let (Some(risk), Some(fix)) = (risk_of(finding, &hazards), &mut finding.fix) {
+            fix.is_safe = false;
+            fix.title = format!("{}, {risk}", fix.title);
+        }
+    }
+}
+
+fn has_safe_fix(finding: &Finding) -> bool {
+    finding.fix.as_ref().is_some_and(|fix| fix.is_safe)
+}
+
+fn risk_of(finding: &Finding, hazards: &FxHashMap<&Path, Hazards>) -> Option<&'static str> {
+    if !finding.hooks.is_empty() {
+        let mut hooks = finding.hooks.iter();
+        let is_for_parked =
+            hooks.any(|hook| hazards.get(hook.file.path.as_path()).is_some_and(|it| it.parked.contains(&hook.index)));
+        return is_for_parked.then_some(STARTS_PARKED);
+    }
+    let here = hazards.get(finding.place.path.as_path())?;
+    // A file that Claude Code skips can take the rest of its plugin along.
+    let shares_plugin = |other: &&Hazards| other.file.plugin_root() == here.file.plugin_root();
+    let held_back = || match here.file.plugin_root() {
+        Some(_) => hazards.values().filter(shares_plugin).any(|other| other.has_well_formed_parked),
+        None => here.has_well_formed_parked,
+    };
+    if !here.file.is_loaded() && held_back() {
+        return Some(STARTS_PARKED);
+    }
+    let places = std::iter::once(&finding.place).chain(finding.related.iter().map(|(place, _)| place));
+    for reach in places.filter(|place| place.path == here.file.path).map(|place| here.reach_of(place)) {
+        if here.dropped_parked_groups.iter().any(|group| group.start < reach.end && reach.start < group.end) {
+            return Some(STARTS_PARKED);
+        }
+        if here.latent_faults.iter().any(|fault| reach.start <= fault.start && fault.end <= reach.end) {
+            return Some(EXPOSES_FAULT);
+        }
+    }
+    None
+}
+
+/// What a fix must not bring to life in one file.
+struct Hazards<'a> {
+    file: &'a HookFile,
+    /// The indexes of the entries that are marked as off in a way that Claude Code ignores.
+    parked: FxHashSet<usize>,
+    /// Whether one of them runs as soon as the file loads.
+    has_well_formed_parked: bool,
+    /// The groups of the others.
+    dropped_parked_groups: Vec<Span>,
+    /// Faults without a safe fix, which will void this file once their guard event is read.
+    latent_faults: Vec<Span>,
+}
+
+impl<'a> Hazards<'a> {
+    fn of(file: &'a HookFile, fixable: &FxHashSet<(&Path, usize)>) -> Self {
+        let (mut switched_off, mut guard_events) = (Vec::new(), Vec::new());
+        if let Some(root) = &file.document.root {
+            survey(root, &mut switched_off, &mut guard_events);
+        }
+        let mut hazards = Self {
+            file,
+            parked: FxHashSet::default(),
+            has_well_formed_parked: false,
+            dropped_parked_groups: Vec::new(),
+            latent_faults: Vec::new(),
+        };
+        for (index, entry) in file.entries.iter().enumerate() {
+            if !entry.handler.is_switched_off() && switched_off.iter().any(|span| span.contains(&entry.span().start)) {
+                hazards.parked.insert(index);
+                match entry.dropped {
+                    Some(_) => hazards.dropped_parked_groups.push(entry.group.clone()),
+                    None => hazards.has_well_formed_parked = true,
+                }
+            }
+        }
+        for fault in file.faults.iter().filter(|fault| fault.effect == Effect::Latent && file.is_loaded()) {
+            let is_under_guard = guard_events.iter().any(|span| span.contains(&fault.span.start));
+            if is_under_guard && !fixable.contains(&(file.path.as_path(), fault.span.start)) {
+                hazards.latent_faults.push(fault.span.clone());
+            }
+        }
+        hazards
+    }
+
+    /// The text whose meaning a fix at `place` can change: a key stands for its value too.
+    fn reach_of(&self, place: &Place) -> Span {
+        for object in self.file.document.path_to(place.span.start) {
+            let member = object.all_members().get(object.children_before(place.span.start));
+            if let Some(member) = member.filter(|member| member.key_span == place.span) {
+                return member.span();
+            }
+        }
+        place.span.clone()
+    }
+}
+
+/// Finds the objects that have an off switch, and the values of the keys that stand for a guard event.
+fn survey(node: &Node, switched_off: &mut Vec<Span>, guard_events: &mut Vec<Span>) {
+    if node.members().any(is_off_switch) {
+        switched_off.push(node.span.clone());
+    }
+    for member in node.all_members() {
+        let holds_groups = member.node.is_array() || member.node.is_object();
+        if holds_groups && member.key != "hooks" && Event::resembling(&member.key).is_some_and(|event| event.is_guard) {
+            guard_events.push(member.node.span.clone());
+        }
+        survey(&member.node, switched_off, guard_events);
+    }
+    for item in node.items() {
+        survey(item, switched_off, guard_events);
+    }
+}
