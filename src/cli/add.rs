@@ -10,7 +10,7 @@ use super::edit::WriteFlags;
 use super::handler_flags::HandlerFlags;
 use super::{Status, completion, output, read_input};
 use crate::claude::Event;
-use crate::claude::handler::Kind;
+use crate::claude::handler::HandlerKind;
 use crate::edit::recipes::{Choices, Formatter, RECIPES, Recipe};
 use crate::edit::{self, NewHook, Snippet};
 use crate::platform::Platform;
@@ -89,7 +89,7 @@ impl Add {
             bail!("{} does not take --{option}", recipe.name);
         }
         let fields = self.handler.fields()?;
-        let is_fixed = |name: &str| matches!(name, "type" | "args" | "shell") || Kind::requiring(name).is_some();
+        let is_fixed = |name: &str| matches!(name, "type" | "args" | "shell") || HandlerKind::requiring(name).is_some();
         ensure!(!fields.iter().any(|(name, _)| is_fixed(name)), "a recipe decides what its hook runs");
         self.write.apply_and_lint(environment, |config| {
             recipe.add(config, self.scope.unwrap_or(recipe.scope), &choices, &fields)

@@ -6,7 +6,7 @@ use clap::Args;
 use super::handler_flags::HandlerFlags;
 use super::{Status, completion, output};
 use crate::edit::recipes::{RECIPES, Recipe};
-use crate::edit::{self, Change, Writer};
+use crate::edit::{self, Change, Store};
 use crate::lint;
 use crate::settings::{Config, Environment, Hook, Request, Scope, Source};
 use crate::text::Overlay;
@@ -21,11 +21,11 @@ pub struct WriteFlags {
 impl WriteFlags {
     /// Plans under the lock, so that two commands at once both get their way.
     fn apply(&self, environment: &Environment, plan: impl FnOnce(&Config) -> Result<Change>) -> Result<Status> {
-        let writer = (!self.dry_run).then(|| Writer::lock(environment)).transpose()?;
+        let writer = (!self.dry_run).then(|| Store::lock(environment)).transpose()?;
         let change = plan(&Config::load(&Overlay::default(), environment, &Request::of(&Source::ALL))?)?;
         match writer {
             Some(writer) => writer.commit(&change)?,
-            None => drop(edit::prepare(&change, environment)?),
+            None => edit::check_writable(&change, environment)?,
         }
         output::print(&output::outcome(&change, environment, self.dry_run))?;
         Ok(Status::Fine)
@@ -185,7 +185,7 @@ pub struct Undo {
 
 impl Undo {
     pub fn run(self, environment: &Environment) -> Result<Status> {
-        let writer = (!self.write.dry_run).then(|| Writer::lock(environment)).transpose()?;
+        let writer = (!self.write.dry_run).then(|| Store::lock(environment)).transpose()?;
         let undo = edit::Undo::plan(environment, self.forget)?;
         writer.map_or(Ok(()), |writer| writer.undo(&undo))?;
         output::print(&output::outcome(&undo.change, environment, self.write.dry_run))?;

@@ -5,14 +5,14 @@ use clap::Args;
 use clap::builder::PossibleValuesParser;
 use serde_json::{Map, Value};
 
-use crate::claude::handler::Kind;
+use crate::claude::handler::HandlerKind;
 use crate::edit::{field_name, field_value};
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Handler fields")]
 pub struct HandlerFlags {
     /// The handler's type [default: follows from the other fields]
-    #[arg(long = "type", value_name = "TYPE", value_parser = PossibleValuesParser::new(Kind::NAMES))]
+    #[arg(long = "type", value_name = "TYPE", value_parser = PossibleValuesParser::new(HandlerKind::NAMES))]
     kind: Option<String>,
     /// A shell command; with --arg or --exec, a program
     #[arg(long, allow_hyphen_values = true)]

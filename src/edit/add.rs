@@ -11,7 +11,7 @@ use super::editor::{Editor, Route, member};
 use super::{Change, fields};
 use crate::arena::Arena;
 use crate::claude::{Event, Handler, Matcher};
-use crate::json::{parse_strict, quote};
+use crate::json::{Document, parse_strict, quote};
 use crate::settings::{Config, Hook, Scope};
 use crate::shell;
 use crate::text::count;
@@ -49,12 +49,20 @@ impl NewHook {
         Ok(Self { group_fields, ..Self::from_json(event, matcher, editor.copy(editor.expect(handler)?)?)? })
     }
 
-    fn matcher_key(&self) -> &str {
+    /// The same hook with one of its handler's fields changed, and the rest as it is written.
+    pub(super) fn with_field(&self, name: &str, value: &Value) -> Result<Self> {
+        let mut editor = Editor::new(&Document::json(self.json.as_str().into()))?;
+        editor.set(&Route::default(), name, &value.to_string())?;
+        let changed = Self::from_json(self.event, self.matcher.clone(), editor.text().as_str().to_owned())?;
+        Ok(Self { group_fields: self.group_fields.clone(), ..changed })
+    }
+
+    pub(super) fn matcher_key(&self) -> &str {
         matcher_key(self.matcher.as_deref())
     }
 
     /// Whether `hook` runs the same thing on the same event, whatever its options.
-    fn is_copy(&self, hook: &Hook) -> bool {
+    pub(super) fn is_copy(&self, hook: &Hook) -> bool {
         hook.event_name == self.event.name
             && hook.handler.own_condition() == self.handler.own_condition()
             && hook.handler.action() == self.handler.action()
@@ -69,7 +77,7 @@ impl NewHook {
 }
 
 /// Absent, `""` and `"*"` are one and the same.
-fn matcher_key(matcher: Option<&str>) -> &str {
+pub(super) fn matcher_key(matcher: Option<&str>) -> &str {
     matcher.filter(|matcher| *matcher != "*").unwrap_or_default()
 }
 

@@ -1,11 +1,13 @@
 //! What a command is about to write.
 
-use std::path::PathBuf;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use anyhow::{Context, Result};
 use similar::{ChangeTag, TextDiff};
 
-use crate::json::mask_secrets;
+use crate::redact;
 use crate::settings::{Config, Environment};
 use crate::text::{Overlay, Text, printable};
 
@@ -35,6 +37,8 @@ pub enum Access {
     /// The same, but a new file can be read by its owner only.
     Private,
     Executable,
+    /// The same, and it is staged as such, for a repository that does not take modes from the disk.
+    ExecutableInGit,
     Exactly(u32),
 }
 
@@ -62,13 +66,74 @@ impl Change {
     /// The files as they would be afterwards.
     pub fn overlay(&self) -> Overlay {
         let texts = self.files.iter().filter_map(|file| Some((file.path.clone(), file.after.clone()?))).collect();
-        let executable = self.files.iter().filter(|file| file.access == Access::Executable);
+        let executable = self.files.iter().filter(|file| file.access.is_executable());
         Overlay { texts, made_executable: executable.map(|file| file.path.clone()).collect() }
     }
 
     /// The hooks as they would be afterwards.
-    pub fn preview(&self, config: &Config) -> anyhow::Result<Config> {
+    pub fn preview(&self, config: &Config) -> Result<Config> {
         Config::load(&self.overlay(), &config.environment, &config.request)
+    }
+
+    /// This change and another that is planned on its result, as one.
+    pub fn then(mut self, config: &Config, plan: impl FnOnce(&Config) -> Result<Self>) -> Result<Self> {
+        let next = plan(&self.preview(config)?)?;
+        for file in next.files {
+            match self.files.iter_mut().find(|earlier| earlier.path == file.path) {
+                Some(earlier) => earlier.after = file.after,
+                None => self.insert(file),
+            }
+        }
+        for note in next.notes {
+            self.note(note);
+        }
+        self.summary =
+            if self.summary.is_empty() { next.summary } else { format!("{}; {}", self.summary, next.summary) };
+        Ok(self)
+    }
+
+    /// Adds a note, unless it is there already.
+    pub fn note(&mut self, note: String) {
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+
+    /// What a file will hold afterwards. `None` if it will not exist.
+    pub(super) fn text_after(&self, path: &Path) -> Result<Option<Text>> {
+        match self.files.iter().find(|file| file.path == path) {
+            Some(file) => Ok(file.after.clone()),
+            None => read_if_there(path),
+        }
+    }
+
+    /// Gives a file a new text, or deletes it.
+    pub(super) fn put(&mut self, path: &Path, after: Option<Text>, access: Access) -> Result<()> {
+        match self.files.iter_mut().find(|file| file.path == path) {
+            Some(file) => (file.after, file.access) = (after, access),
+            None => self.insert(FileChange { path: path.to_owned(), before: read_if_there(path)?, after, access }),
+        }
+        Ok(())
+    }
+
+    /// Scripts come before the settings and go after them, so that no hook ever names one that is not there.
+    fn insert(&mut self, file: FileChange) {
+        let is_settings = file.path.extension().is_some_and(|extension| extension == "json");
+        let at = if file.after.is_none() || is_settings { self.files.len() } else { 0 };
+        self.files.insert(at, file);
+    }
+}
+
+pub(super) fn read_if_there(path: &Path) -> Result<Option<Text>> {
+    match Text::read(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        other => other.map(Some).with_context(|| format!("cannot read {}", path.display())),
+    }
+}
+
+impl Access {
+    pub fn is_executable(self) -> bool {
+        matches!(self, Self::Executable | Self::ExecutableInGit)
     }
 }
 
@@ -88,7 +153,7 @@ impl FileChange {
             (LineKind::Heading, format!("+++ {}", side(&self.after))),
         ];
         let [before, after] =
-            [&self.before, &self.after].map(|text| mask_secrets(text.as_ref().map_or("", Text::as_str)));
+            [&self.before, &self.after].map(|text| redact::text(text.as_ref().map_or("", Text::as_str)).into_owned());
         let (before, after) = focus(before, after);
         if before == after {
             lines.push((LineKind::Context, " (only a hidden value changes)".into()));

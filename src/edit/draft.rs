@@ -1,15 +1,13 @@
 //! Edits to settings files that add up to one [`Change`].
 
-use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 
 use super::editor::Editor;
-use super::{Access, Change, FileChange};
-use crate::settings::git::Repository;
-use crate::settings::{Config, FileState, Hook, HookFile, Scope, Source};
-use crate::text::{Splice, Text};
+use super::{Access, Change, FileChange, git_exclude};
+use crate::settings::{Config, FileState, Format, Hook, HookFile, Scope, Source};
+use crate::text::Text;
 
 pub struct Draft<'a> {
     pub config: &'a Config,
@@ -26,6 +24,11 @@ impl<'a> Draft<'a> {
     /// The file of a scope, if Claude Code would load what is added to it.
     pub fn destination(&self, scope: Scope) -> Result<&'a Arc<HookFile>> {
         let environment = &self.config.environment;
+        ensure!(
+            scope != Scope::Plugin || environment.plugin_root().is_some(),
+            "this is not a plugin's folder: it has no {}. Go there, or name it with -C",
+            crate::settings::plugin::MANIFEST
+        );
         let path = scope.path(environment);
         let Some(file) = self.config.files.iter().find(|file| file.path == path) else {
             bail!("here the {scope} settings are your user settings; use --scope user");
@@ -55,10 +58,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn note_if_shared(&mut self, file: &HookFile) {
-        let note = shared_note(self.config, file);
-        if file.source == Source::Project && !self.notes.contains(&note) {
-            self.notes.push(note);
-        }
+        self.notes.extend(shared_note(self.config, file).filter(|note| !self.notes.contains(note)));
     }
 
     pub fn finish(self, summary: String) -> Result<Change> {
@@ -66,9 +66,9 @@ impl<'a> Draft<'a> {
         for (file, editor) in self.editors.iter().filter(|(_, editor)| editor.has_edits()) {
             let before = (file.state != FileState::Absent).then(|| Text::clone(&file.document.text));
             if before.is_none() && file.source == Source::Local {
-                change.files.extend(keep_out_of_git(&file.path)?);
+                git_exclude::keep_out_of_git(&mut change, &file.path)?;
             }
-            let access = if file.source == Source::Project { Access::Usual } else { Access::Private };
+            let access = if file.source.is_shared() { Access::Usual } else { Access::Private };
             change.files.push(FileChange {
                 path: file.path.clone(),
                 before,
@@ -81,37 +81,33 @@ impl<'a> Draft<'a> {
     }
 }
 
-pub fn shared_note(config: &Config, file: &HookFile) -> String {
-    format!(
-        "{} is shared with your team: once committed, this is so for everybody",
-        config.environment.display(&file.path)
-    )
+pub fn shared_note(config: &Config, file: &HookFile) -> Option<String> {
+    let name = config.environment.display(&file.path);
+    match file.source {
+        Source::Project => Some(format!("{name} is shared with your team: once committed, this is so for everybody")),
+        Source::Plugin => Some(format!("{name} is part of the plugin: once published, this is so for all its users")),
+        _ => None,
+    }
 }
 
-/// The rule goes where it changes nothing that the team shares.
-fn keep_out_of_git(local: &Path) -> Result<Option<FileChange>> {
-    let Some(repository) = Repository::containing(local).filter(|repository| !repository.is_ignored(local)) else {
-        return Ok(None);
-    };
-    let path = repository.private_ignore_file();
-    let before = path
-        .exists()
-        .then(|| Text::read(&path))
-        .transpose()
-        .with_context(|| format!("cannot read {}", path.display()))?;
-    let old = before.clone().unwrap_or_default();
-    let separator = if old.as_str().is_empty() || old.as_str().ends_with('\n') { "" } else { "\n" };
-    let after =
-        old.spliced(&[Splice::insert(old.as_str().len(), format!("{separator}**/.claude/settings.local.json\n"))]);
-    Ok(Some(FileChange { path, before, after: Some(after), access: Access::Usual }))
+/// The scope through which a hook can be changed, if any.
+pub fn editable_scope(config: &Config, hook: &Hook) -> Option<Scope> {
+    let (file, environment) = (&hook.file, &config.environment);
+    let is_inline = file.format == Format::Manifest && file.document.get("hooks").is_some_and(|map| map.is_object());
+    let is_in_own_manifest = is_inline && file.plugin_root() == environment.plugin_root();
+    file.scope(environment).or(is_in_own_manifest.then_some(Scope::Plugin))
 }
 
-/// Fails, saying where else it can be changed, unless the hook is in the user, project or local settings.
+/// Fails, saying where else it can be changed, unless the hook is in a scope that hookctl writes to.
 pub fn check_editable(config: &Config, hook: &Hook) -> Result<()> {
     let (id, place) = (&hook.id, config.place_of(hook));
     let owner = hook.file.owner.as_ref().map_or("", |owner| &owner.name);
     match hook.file.source {
         Source::User | Source::Project | Source::Local => Ok(()),
+        Source::Plugin if editable_scope(config, hook).is_some() => Ok(()),
+        Source::Plugin if hook.file.plugin_root() == config.environment.plugin_root() => {
+            bail!("{id} is declared in a form that hookctl does not edit; change it in {place}")
+        }
         Source::Managed => {
             bail!("{id} is a managed hook, which is read-only here; your administrator can change it in {place}")
         }

@@ -158,6 +158,15 @@ impl Editor {
         self.apply_member(splice, object, key, json)
     }
 
+    /// Puts another value in the place of one.
+    pub fn replace(&mut self, route: &Route, json: &str) -> Result<()> {
+        let (splice, value) = (layout::replace(&self.document, self.expect(route)?, json), parse(json)?);
+        self.apply(splice, route, |old| {
+            *old = value;
+            Some(())
+        })
+    }
+
     /// Gives an empty object a member, and leaves its blanks where [`Self::remove`] will keep them.
     pub fn set_first(&mut self, object: &Route, key: &str, json: &str) -> Result<()> {
         let splice = Splice::insert(self.expect(object)?.span.start + 1, member(key, json));

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 use serde_json::{Map, Value};
 
-use crate::claude::handler::{FIELDS, Kind};
+use crate::claude::handler::{FIELDS, HandlerKind};
 use crate::claude::schema::Type;
 use crate::claude::{Event, Handler};
 use crate::text::{closest, join_words};
@@ -29,12 +29,12 @@ pub fn field_value(name: &str, text: &str) -> Value {
 
 /// A handler with these fields. Its type follows from them unless it is one of them.
 pub fn new_handler(fields: &[(String, Value)]) -> Result<Value> {
-    let Some(kind) = fields.iter().find_map(|(name, _)| Kind::requiring(name)) else {
+    let Some(kind) = fields.iter().find_map(|(name, _)| HandlerKind::requiring(name)) else {
         bail!("say what the hook runs: --command, --url, --prompt, or --server with --tool");
     };
     let handler: Map<String, Value> =
         [("type".into(), kind.name().into())].into_iter().chain(fields.iter().cloned()).collect();
-    if let Some(kind) = handler["type"].as_str().and_then(Kind::named) {
+    if let Some(kind) = handler["type"].as_str().and_then(HandlerKind::named) {
         let foreign = handler.keys().find(|name| kind.ignores(name));
         ensure!(
             foreign.is_none(),
@@ -51,7 +51,7 @@ pub(super) fn check(handler: &Handler, event: &Event) -> Result<()> {
     if let Some((flaw, _)) = handler.flaws().first() {
         bail!("Claude Code would not load this hook: {flaw}");
     }
-    if let Some(kind) = handler.kind().filter(|kind| !event.handlers.contains(kind) && *kind != Kind::McpTool) {
+    if let Some(kind) = handler.kind().filter(|kind| !event.handlers.contains(kind) && *kind != HandlerKind::McpTool) {
         bail!(
             "{} does not run {} handlers; use {}",
             event.name,

@@ -1,31 +1,40 @@
-//! Changing settings without losing a byte. An operation plans a [`Change`]; only a [`Writer`] writes it.
+//! Changing settings without losing a byte. An operation plans a [`Change`]; only the [`Store`] writes it.
 
 mod add;
 mod change;
 mod draft;
 mod editor;
 mod fields;
-mod history;
+mod git_exclude;
 pub mod layout;
+mod line_file;
+mod move_hook;
+mod paths;
 pub mod recipes;
 mod remove;
+mod replace;
+mod script_users;
+mod scripts;
 mod snippet;
+mod store;
 mod toggle;
 mod update;
-mod write;
-mod writer;
+mod walk;
 
 pub use add::{NewHook, add};
 pub use change::{Access, Change, FileChange, LineKind};
-pub use draft::check_editable;
+pub use draft::{check_editable, editable_scope};
 pub use editor::member;
 pub use fields::{field_name, field_value, new_handler};
-pub use history::History;
+pub use move_hook::{move_to, move_with_secrets};
 pub use remove::remove;
+pub use replace::replace;
 pub use snippet::Snippet;
+/// The former name of [`Store`].
+pub use store::Store as Writer;
+pub use store::{Content, FileRecord, History, Store, Undo, UndoStep, check_writable};
 pub use toggle::{set_all_enabled, set_enabled};
-pub use update::{move_to, set};
-pub use writer::{Undo, Writer, prepare};
+pub use update::set;
 
 use crate::settings::{Config, Hook};
 

@@ -18,7 +18,7 @@ pub fn set_enabled(config: &Config, hooks: &[&Hook], is_enabled: bool) -> Result
         let id = &hook.id;
         ensure!(hook.handler.node.is_object(), "{id} is not a handler that Claude Code loads; `hookctl lint` says why");
         ensure!(
-            is_enabled || hook.event_name != "WorktreeCreate",
+            is_enabled || !hook.event.is_some_and(|event| event.needs_path),
             "{id} cannot be disabled: a WorktreeCreate hook that does not run makes creating a worktree fail. Use `hookctl remove {id}`"
         );
         if hook.handler.is_switched_off() == is_enabled && changing.iter().all(|other| other.id != *id) {
@@ -103,6 +103,7 @@ pub fn set_all_enabled(config: &Config, scope: Option<Scope>, is_enabled: bool) 
     let deciding =
         switches.disable_all().filter(|&(_, is_off)| is_off && is_enabled).and_then(|(file, _)| file.source.scope());
     let scope = scope.or(deciding).unwrap_or(Scope::Local);
+    ensure!(scope != Scope::Plugin, "a plugin has no switch for all its hooks; name them by their IDs");
     let mut draft = Draft::new(config);
     let file = draft.destination(scope)?;
     let is_off_below =
@@ -120,8 +121,8 @@ pub fn set_all_enabled(config: &Config, scope: Option<Scope>, is_enabled: bool) 
         draft.finish(format!("switched all hooks {verb} in {}", config.environment.display(&file.path)))?;
     if change.files.is_empty() {
         change.summary = format!("the {scope} settings already have hooks {verb}; nothing changed");
-    } else if scope == Scope::Project {
-        change.notes.push(super::draft::shared_note(config, file));
+    } else {
+        change.notes.extend(super::draft::shared_note(config, file));
     }
     let after = change.preview(config)?;
     match after.switches().disable_all() {

@@ -1,4 +1,4 @@
-//! Changes one hook's fields, or moves it to another scope.
+//! Changes one hook's fields.
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
@@ -9,7 +9,7 @@ use super::remove::take_out;
 use super::{Change, NewHook, add, describe, fields};
 use crate::claude::{Event, Handler, condition};
 use crate::json::parse_strict;
-use crate::settings::{Config, Hook, Scope};
+use crate::settings::{Config, Hook, HookFile};
 
 /// Each field gets a value, or is taken out. `matcher` counts as one of them.
 pub fn set(config: &Config, hook: &Hook, changes: &[(String, Option<Value>)]) -> Result<Change> {
@@ -26,7 +26,7 @@ pub fn set(config: &Config, hook: &Hook, changes: &[(String, Option<Value>)]) ->
     draft.edit(&hook.file, |editor| {
         let route = editor.route_to(hook.span().start);
         of_handler.iter().try_for_each(|(name, value)| set_or_remove(editor, &route, name, value))?;
-        of_group.last().map_or(Ok(()), |(_, matcher)| set_matcher(editor, route, event, matcher))
+        of_group.last().map_or(Ok(()), |(_, matcher)| set_matcher(editor, route, &hook.file, event, matcher))
     })?;
     let mut change = draft.finish(format!("changed {}", describe(config, &[hook])))?;
     if change.files.is_empty() {
@@ -36,7 +36,7 @@ pub fn set(config: &Config, hook: &Hook, changes: &[(String, Option<Value>)]) ->
 }
 
 /// The hook's event, if the hook sits in a group where Claude Code looks for one.
-fn well_placed(hook: &Hook) -> Result<&'static Event> {
+pub(super) fn well_placed(hook: &Hook) -> Result<&'static Event> {
     let is_in_group = hook.handler.node.is_object() && hook.file.document.path_to(hook.span().start).len() == 6;
     Event::named(&hook.event_name).filter(|_| is_in_group).with_context(|| {
         format!("{} is not where Claude Code looks for hooks; `hookctl lint --fix` may mend it", hook.id)
@@ -66,61 +66,19 @@ fn set_or_remove(editor: &mut Editor, object: &Route, name: &str, value: &Option
 }
 
 /// A handler that shares its group moves to another, so that its siblings keep their matcher.
-fn set_matcher(editor: &mut Editor, handler: Route, event: &'static Event, matcher: &Option<Value>) -> Result<()> {
+fn set_matcher(
+    editor: &mut Editor,
+    handler: Route,
+    file: &HookFile,
+    event: &'static Event,
+    matcher: &Option<Value>,
+) -> Result<()> {
     let group = handler.parent().parent();
     let text = matcher.as_ref().and_then(Value::as_str);
     if editor.expect(&handler.parent())?.items().len() == 1 || editor.expect(&group)?.get_str("matcher") == text {
         return set_or_remove(editor, &group, "matcher", matcher);
     }
     let moved = NewHook { matcher: text.map(str::to_owned), ..NewHook::copy_of(editor, &handler, event)? };
-    take_out(editor, handler)?;
+    take_out(editor, handler, file)?;
     add::insert(editor, &[moved])
-}
-
-pub fn move_to(config: &Config, hook: &Hook, scope: Scope) -> Result<Change> {
-    check_editable(config, hook)?;
-    let event = well_placed(hook)?;
-    fields::check(&hook.handler, event)?;
-    let mut draft = Draft::new(config);
-    let destination = draft.destination(scope)?;
-    let name = config.environment.display(&destination.path);
-    if destination.path == hook.file.path {
-        return Ok(Change::nothing(format!("it is already in {name}; nothing changed")));
-    }
-    // The destination is opened first and so written first: a failure in between leaves two copies, never none.
-    draft.edit(destination, |_| Ok(()))?;
-    let moved = draft.edit(&hook.file, |editor| {
-        let route = editor.route_to(hook.span().start);
-        let moved = NewHook::copy_of(editor, &route, event)?;
-        take_out(editor, route).map(|()| moved)
-    })?;
-    let is_there = |other: &Hook| {
-        other.file.path == destination.path
-            && moved.is_same(other)
-            && other.handler.condition() == hook.handler.condition()
-    };
-    if !config.hooks.iter().any(is_there) {
-        draft.edit(destination, |editor| add::insert(editor, &[moved]))?;
-    }
-    draft.notes.extend(warnings(config, hook, scope));
-    draft.note_if_shared(destination);
-    draft.note_if_shared(&hook.file);
-    draft.finish(format!("moved {} to {name}", describe(config, &[hook])))
-}
-
-fn warnings(config: &Config, hook: &Hook, scope: Scope) -> Vec<String> {
-    let environment = &config.environment;
-    let of_scripts = crate::script::files_of(hook, environment).into_iter().filter_map(|script| {
-        let name = environment.display(&script.path);
-        let is_projects = script.path.starts_with(&environment.project) && !script.path.starts_with(&environment.config_dir);
-        let is_absolute = hook.handler.summary().contains(&*environment.project.to_string_lossy());
-        match scope {
-            Scope::User if is_projects => Some(format!("user hooks run in every project, but the script {name} is only in this one")),
-            Scope::Project if !is_projects || is_absolute => Some(format!("your team will not have the script {name} at that path; keep it in .claude/hooks/ and start from \"$CLAUDE_PROJECT_DIR\"")),
-            _ => None,
-        }
-    });
-    let of_headers = (scope == Scope::Project && hook.handler.get("headers").is_some())
-        .then(|| "its headers are now in a shared file; check them for secrets before you commit".to_owned());
-    of_scripts.chain(of_headers).collect()
 }

@@ -1,6 +1,6 @@
 //! Seeded properties of editing, over the layouts in which people save settings.
 
-use hookctl::edit::{self, Change, NewHook, Undo, Writer};
+use hookctl::edit::{self, Change, NewHook, Store, Undo};
 use hookctl::settings::{Config, Scope};
 use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestRunner};
@@ -76,7 +76,7 @@ fn add(config: &Config, event: usize, matcher: usize, line: &str) -> anyhow::Res
 }
 
 fn undo(config: &Config) {
-    Writer::lock(&config.environment).unwrap().undo(&Undo::plan(&config.environment, false).unwrap()).unwrap();
+    Store::lock(&config.environment).unwrap().undo(&Undo::plan(&config.environment, false).unwrap()).unwrap();
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn add_only_inserts_and_undo_restores() {
         let sandbox = Sandbox::new();
         sandbox.write(SETTINGS, &before);
         let config = sandbox.config();
-        Writer::lock(&config.environment).unwrap().commit(&add(&config, event, matcher, "NEW").unwrap()).unwrap();
+        Store::lock(&config.environment).unwrap().commit(&add(&config, event, matcher, "NEW").unwrap()).unwrap();
         let after = std::fs::read(sandbox.path(SETTINGS)).unwrap();
         let kept = before.iter().zip(&after).take_while(|(old, new)| old == new).count();
         assert!(after.ends_with(&before[kept..]), "more than one insertion");
@@ -130,7 +130,7 @@ fn any_edits_keep_all_else_and_undoing_them_restores_the_bytes() {
             let change = planned
                 .or_else(|error| error.to_string().contains("not valid text").then(Change::default).ok_or(error))
                 .unwrap();
-            Writer::lock(&config.environment).unwrap().commit(&change).unwrap();
+            Store::lock(&config.environment).unwrap().commit(&change).unwrap();
             written += usize::from(!change.files.is_empty());
             let ((settings, hooks), (settings_now, hooks_now)) =
                 (bystanders(&config, target), bystanders(&sandbox.config(), None));

@@ -3,7 +3,7 @@
 use std::process::Stdio;
 use std::time::Duration;
 
-use hookctl::edit::{self, NewHook, Writer};
+use hookctl::edit::{self, NewHook, Store};
 use hookctl::settings::Scope;
 
 use crate::common::{LOCAL, SETTINGS, Sandbox, command, settings};
@@ -116,7 +116,7 @@ fn another_programs_write_in_between_is_not_overwritten() {
     let config = sandbox.config();
     let change = edit::add(&config, Scope::Project, &[NewHook::new("Stop", None, &command("true")).unwrap()]).unwrap();
     sandbox.write(SETTINGS, r#"{"model": "theirs"}"#);
-    let error = Writer::lock(&config.environment).unwrap().commit(&change).unwrap_err();
+    let error = Store::lock(&config.environment).unwrap().commit(&change).unwrap_err();
     assert!(format!("{error:#}").contains("another program changed it"));
     assert_eq!(sandbox.read(SETTINGS), r#"{"model": "theirs"}"#);
 }
@@ -136,7 +136,7 @@ fn the_history_is_private_and_bounded() {
     for number in 0..205 {
         let config = sandbox.config();
         let change = edit::set_all_enabled(&config, None, number % 2 == 1).unwrap();
-        Writer::lock(&config.environment).unwrap().commit(&change).unwrap();
+        Store::lock(&config.environment).unwrap().commit(&change).unwrap();
     }
     let folder = sandbox.config().environment.state_dir.join("history");
     let records: Vec<String> =

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Access, FileChange};
+use crate::edit::{Access, FileChange};
 use crate::platform;
 use crate::text::{Text, read_bytes};
 
@@ -14,7 +14,7 @@ use crate::text::{Text, read_bytes};
 const TEMPORARY_NAME: &str = ".hookctl-tmp";
 
 /// A write that has been checked and not made yet.
-pub struct PendingWrite<'a> {
+pub struct AtomicWrite<'a> {
     pub change: &'a FileChange,
     /// With symlinks resolved, so that a link stays a link.
     pub target: PathBuf,
@@ -23,7 +23,7 @@ pub struct PendingWrite<'a> {
     pub new_folders: Vec<PathBuf>,
 }
 
-impl<'a> PendingWrite<'a> {
+impl<'a> AtomicWrite<'a> {
     pub fn prepare(change: &'a FileChange) -> Result<Self> {
         let existing =
             change.path.ancestors().find(|path| path.symlink_metadata().is_ok()).context("it has no folder")?;
@@ -34,6 +34,11 @@ impl<'a> PendingWrite<'a> {
             target.ancestors().skip(1).take_while(|folder| !folder.exists()).map(Path::to_owned).collect();
         let old = fs::metadata(&target).ok();
         ensure!(old.as_ref().is_none_or(|old| platform::is_writable(&target, old)), "it is read-only");
+        // Writing in place would keep the names together, but a crash could then leave half a file.
+        ensure!(
+            old.is_none() || change.after.is_none() || platform::link_count(&target)? == 1,
+            "it has other hard links, which would keep the old content; use a symbolic link instead"
+        );
         let folder = target.ancestors().nth(new_folders.len() + 1).context("it has no folder")?;
         ensure!(platform::is_writable(folder, &fs::metadata(folder)?), "the folder {} is read-only", folder.display());
         let write = Self { change, target, old, new_folders };
@@ -47,7 +52,7 @@ impl<'a> PendingWrite<'a> {
         let new = match self.change.access {
             Access::Usual | Access::Private => old,
             // Whoever may read it may run it.
-            Access::Executable => old | (old & 0o444) >> 2,
+            Access::Executable | Access::ExecutableInGit => old | (old & 0o444) >> 2,
             Access::Exactly(mode) => mode,
         };
         (new != old).then_some(new)
@@ -80,7 +85,7 @@ impl<'a> PendingWrite<'a> {
             (None, Access::Exactly(mode)) => (0o600, Some(mode)),
             (None, Access::Private) => (0o600, None),
             (None, Access::Usual) => (0o666, None),
-            (None, Access::Executable) => (0o777, None),
+            (None, Access::Executable | Access::ExecutableInGit) => (0o777, None),
         };
         platform::create_with_mode(builder.prefix(TEMPORARY_NAME).rand_bytes(0), first_mode);
         let mut temporary = builder.tempfile_in(folder)?;
@@ -106,7 +111,7 @@ impl<'a> PendingWrite<'a> {
     pub fn revert(&self) -> Result<()> {
         let FileChange { before, after, .. } = self.change;
         let access = self.old.as_ref().map_or(Access::Usual, |old| Access::Exactly(platform::mode(old)));
-        PendingWrite::prepare(&FileChange {
+        AtomicWrite::prepare(&FileChange {
             path: self.target.clone(),
             before: after.clone(),
             after: before.clone(),
@@ -117,7 +122,7 @@ impl<'a> PendingWrite<'a> {
 }
 
 /// Removes those of the folders that are empty. The innermost must come first.
-pub fn remove_empty_folders<'a>(folders: impl IntoIterator<Item = &'a PathBuf>) {
+pub fn remove_empty_folders(folders: impl IntoIterator<Item = impl AsRef<Path>>) {
     for folder in folders {
         let _ = fs::remove_dir(folder);
     }
