@@ -1,30 +1,80 @@
-//! The documentation of rules, as Markdown that also reads well in a terminal.
+//! The documentation of rules, for a terminal and as Markdown.
 
+use owo_colors::OwoColorize;
+
+use super::report::style_of;
 use super::{Example, Rule, rules};
 use crate::text::wrap;
 
-const WIDTH: usize = 80;
+/// Longer lines of prose are hard to read.
+const MAX_WIDTH: usize = 80;
 
-pub fn explain(rule: &Rule) -> String {
-    let paragraphs = |text: &str| {
-        text.split("\n\n").map(|paragraph| wrap(paragraph, WIDTH, "", "")).collect::<Vec<_>>().join("\n\n")
-    };
+/// `hookctl explain`
+pub fn rule_list(width: usize) -> String {
+    let name_width = rules::all().map(|rule| rule.name.len()).max().unwrap_or_default();
+    let mut families = Vec::new();
+    for (family, rules) in rules::FAMILIES {
+        let mut text = format!("{}\n", family.bold());
+        for rule in *rules {
+            let name = format!("  {:name_width$}  ", rule.name);
+            text += &format!("{}\n", wrap(rule.summary, width, &name, &" ".repeat(name.len())));
+        }
+        families.push(text);
+    }
+    families.join("\n")
+}
+
+/// `hookctl explain RULE`
+pub fn explain(rule: &Rule, width: usize) -> String {
+    let width = width.min(MAX_WIDTH);
+    let sections = [
+        format!("{} ({})", rule.name.bold(), rule.severity.style(style_of(rule.severity))),
+        paragraphs(&format!("{}.", rule.summary), width),
+        paragraphs(rule.explanation, width),
+        format!("{}\n{}", "Bad:".red().bold(), indented_example(rule.bad)),
+        format!("{}\n{}", "Good:".green().bold(), indented_example(rule.good)),
+        paragraphs(&format!("Evidence: {}", rule.evidence), width),
+    ];
+    sections.join("\n\n") + "\n"
+}
+
+fn indented_example(files: Example) -> String {
+    let mut lines = Vec::new();
+    for (path, text) in files {
+        lines.push(format!("  {}", path.underline()));
+        lines.extend(visible(text).lines().map(|line| format!("    {line}").trim_end().to_owned()));
+    }
+    lines.join("\n")
+}
+
+fn paragraphs(text: &str, width: usize) -> String {
+    text.split("\n\n").map(|paragraph| wrap(paragraph, width, "", "")).collect::<Vec<_>>().join("\n\n")
+}
+
+/// An example's text, in which a carriage return may be the point.
+fn visible(text: &str) -> String {
+    text.trim_end().replace('\r', "␍")
+}
+
+/// The rule's section of docs/rules.md.
+pub(super) fn markdown(rule: &Rule) -> String {
+    let paragraphs = |text: &str| paragraphs(text, MAX_WIDTH);
     format!(
         "### {}\n\n{}\n\n{}\n\n**Bad**\n{}\n**Good**\n{}\n{}\n",
         rule.name,
         paragraphs(&format!("{} ({}).", rule.summary, rule.severity)),
         paragraphs(rule.explanation),
-        example(rule.bad),
-        example(rule.good),
+        fenced_example(rule.bad),
+        fenced_example(rule.good),
         paragraphs(&format!("Evidence: {}", rule.evidence)),
     )
 }
 
-fn example(files: Example) -> String {
+fn fenced_example(files: Example) -> String {
     let block = |&(path, text): &(&str, &str)| {
         let extension =
             path.split(' ').next().and_then(|path| path.rsplit_once('.')).map_or("", |(_, extension)| extension);
-        format!("\n{path}\n\n```{extension}\n{}\n```\n", text.trim_end().replace('\r', "␍"))
+        format!("\n{path}\n\n```{extension}\n{}\n```\n", visible(text))
     };
     files.iter().map(block).collect()
 }
@@ -44,7 +94,7 @@ pub fn reference_page() -> String {
     }
     for (family, rules) in rules::FAMILIES {
         page += &format!("\n## {family}\n");
-        page.extend(rules.iter().map(|rule| format!("\n{}", explain(rule))));
+        page.extend(rules.iter().map(|rule| format!("\n{}", markdown(rule))));
     }
     page
 }

@@ -10,8 +10,9 @@ use rustc_hash::FxHashSet;
 use super::projects::{self, MARKERS};
 use super::session::lint_with;
 use super::{Memory, Options, Report, lint_config};
+use crate::git::checkout_root;
 use crate::platform::real_path;
-use crate::settings::{Config, Environment, Request, Source, is_plugin, project};
+use crate::settings::{Config, Environment, Request, Source, is_plugin};
 use crate::text::{Overlay, absolute};
 
 #[derive(Clone, Debug)]
@@ -124,7 +125,7 @@ pub fn targets(
 /// The nearest project or plugin at or above `path`.
 fn owning_project(path: &Path, environment: &Environment) -> PathBuf {
     let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
-    let top = project::checkout_root(folder);
+    let top = checkout_root(folder);
     let is_marked = |candidate: &&Path| {
         // The home's `.claude` is the user's, and owns only what is in it.
         MARKERS

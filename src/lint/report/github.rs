@@ -6,22 +6,34 @@ use crate::settings::Environment;
 use crate::text::printable;
 
 pub fn render(report: &Report, environment: &Environment) -> String {
-    let lines = report.findings.iter().map(|finding| {
+    let mut lines = String::new();
+    for finding in &report.findings {
+        let file = repository_path(&finding.place.path, environment);
         let (start, end) = (finding.place.start(), finding.place.end());
-        let mut properties =
-            vec![("file", repository_path(&finding.place.path, environment)), ("line", start.line.to_string())];
-        properties.extend([("col", start.column.to_string()), ("endLine", end.line.to_string())]);
-        properties.extend((start.line == end.line).then(|| ("endColumn", end.column.to_string())));
+        // GitHub shows only ten annotations of each level. The rest are read in the log, which hides their properties.
+        let message =
+            format!("{file}:{}:{}: {} [{}]", start.line, start.column, full_message(finding), finding.rule.name);
+        let mut properties = vec![
+            ("file", file),
+            ("line", start.line.to_string()),
+            ("col", start.column.to_string()),
+            ("endLine", end.line.to_string()),
+        ];
+        if start.line == end.line {
+            properties.push(("endColumn", end.column.to_string()));
+        }
         properties.push(("title", format!("hookctl {}", finding.rule.name)));
-        annotation(finding.severity, &properties, &full_message(finding))
-    });
-    lines.collect()
+        lines += &annotation(finding.severity, &properties, &message);
+    }
+    lines
 }
 
 /// One line. Nothing in its texts can end it or start another command.
 pub fn annotation(severity: Severity, properties: &[(&str, String)], message: &str) -> String {
-    let escape =
-        |text: &str| printable(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")).into_owned();
+    let escape = |text: &str| {
+        let lines: Vec<String> = text.split('\n').map(|line| printable(line).replace('%', "%25")).collect();
+        lines.join("%0A")
+    };
     let property =
         |(name, value): &(&str, String)| format!("{name}={}", escape(value).replace(':', "%3A").replace(',', "%2C"));
     let level = if severity == Severity::Info { "notice".into() } else { severity.to_string() };

@@ -4,26 +4,32 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use crate::json::mask_secrets;
+use super::statistics;
 use crate::lint::{Finding, Place, Report, Severity};
 
 #[derive(Serialize)]
 pub struct JsonReport<'a> {
     version: u32,
     findings: Vec<JsonFinding<'a>>,
+    /// The IDs of the hooks that have code which could not be followed.
+    partly_checked: Vec<&'a str>,
+    /// Files that were asked for, but that no hook runs.
+    unchecked: Vec<Cow<'a, str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    statistics: Option<Vec<statistics::Row>>,
 }
 
 #[derive(Serialize)]
 struct JsonFinding<'a> {
     rule: &'a str,
     severity: Severity,
-    message: String,
-    help: Option<String>,
+    message: &'a str,
+    help: Option<&'a str>,
     #[serde(flatten)]
     place: JsonPlace<'a>,
     hooks: Vec<&'a str>,
     related: Vec<Related<'a>>,
-    fix: Option<JsonFix>,
+    fix: Option<JsonFix<'a>>,
 }
 
 #[derive(Serialize)]
@@ -43,25 +49,36 @@ struct Related<'a> {
 }
 
 #[derive(Serialize)]
-struct JsonFix {
-    title: String,
+struct JsonFix<'a> {
+    title: &'a str,
     safe: bool,
 }
 
 pub fn render(report: &Report) -> JsonReport<'_> {
-    JsonReport { version: 1, findings: report.findings.iter().map(finding).collect() }
+    let partly_checked = report.hooks.iter().filter(|checked| checked.is_partly_checked);
+    JsonReport {
+        version: 1,
+        findings: report.findings.iter().map(finding).collect(),
+        partly_checked: partly_checked.map(|checked| checked.hook.id.as_str()).collect(),
+        unchecked: report.unchecked.iter().map(|path| path.to_string_lossy()).collect(),
+        statistics: None,
+    }
+}
+
+pub fn render_with_statistics(report: &Report) -> JsonReport<'_> {
+    JsonReport { statistics: Some(statistics::rows(report)), ..render(report) }
 }
 
 fn finding(finding: &Finding) -> JsonFinding<'_> {
     JsonFinding {
         rule: finding.rule.name,
         severity: finding.severity,
-        message: mask_secrets(&finding.message),
-        help: finding.help.as_deref().map(mask_secrets),
+        message: &finding.message,
+        help: finding.help.as_deref(),
         place: place(&finding.place),
         hooks: finding.hooks.iter().map(|hook| hook.id.as_str()).collect(),
         related: finding.related.iter().map(|(other, label)| Related { message: label, place: place(other) }).collect(),
-        fix: finding.fix.as_ref().map(|fix| JsonFix { title: mask_secrets(&fix.title), safe: fix.is_safe }),
+        fix: finding.fix.as_ref().map(|fix| JsonFix { title: &fix.title, safe: fix.is_safe }),
     }
 }
 

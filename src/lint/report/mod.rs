@@ -1,16 +1,24 @@
 //! What a run has found, and its output formats.
 
+pub mod concise;
+mod excerpt;
 pub mod github;
+mod groups;
 pub mod json;
 pub mod sarif;
+pub mod statistics;
+pub mod step_summary;
+pub mod summary;
 pub mod text;
 
 use std::path::{Path, PathBuf};
 
-use super::Finding;
-use crate::json::mask_secrets;
-use crate::settings::{Environment, Hook, project};
-use crate::text::with_slashes;
+use owo_colors::Style;
+
+use super::{Finding, Severity};
+use crate::git::checkout_root;
+use crate::settings::{Environment, Hook};
+use crate::text::{printable, with_slashes};
 
 #[derive(Debug, Default)]
 pub struct Report {
@@ -48,6 +56,11 @@ impl Report {
         all
     }
 
+    /// How many hooks have code that could not be followed.
+    pub fn partly_checked(&self) -> usize {
+        self.hooks.iter().filter(|checked| checked.is_partly_checked).count()
+    }
+
     /// Every file that was checked or looked for: those with hooks, and their scripts. One may come twice.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         let scripts = self.hooks.iter().flat_map(|checked| &checked.scripts);
@@ -72,13 +85,24 @@ pub(super) fn merge_equal(findings: &mut Vec<Finding>) {
     });
 }
 
-/// The message and the help as one text, without secrets.
+/// The message and the help as one line, safe to print.
 pub fn full_message(finding: &Finding) -> String {
-    mask_secrets(&finding.help.as_ref().map_or(finding.message.clone(), |help| format!("{}; {help}", finding.message)))
+    match &finding.help {
+        Some(help) => format!("{}; {}", printable(&finding.message), printable(help)),
+        None => printable(&finding.message).into_owned(),
+    }
+}
+
+pub(super) fn style_of(severity: Severity) -> Style {
+    match severity {
+        Severity::Error => Style::new().red().bold(),
+        Severity::Warning => Style::new().yellow().bold(),
+        Severity::Info => Style::new().blue().bold(),
+    }
 }
 
 /// A path as a code host wants it: from the root of the checkout that hookctl runs in, with `/`.
 pub fn repository_path(path: &Path, environment: &Environment) -> String {
-    let root = project::checkout_root(&environment.cwd).unwrap_or(&environment.cwd);
+    let root = checkout_root(&environment.cwd).unwrap_or(&environment.cwd);
     with_slashes(path.strip_prefix(root).unwrap_or(path))
 }
