@@ -1,11 +1,13 @@
 #!/usr/bin/env python3
 """Time hookctl with hyperfine, and `lint` against agnix. Prints the tables of docs/performance.md.
 
-    python3 benches/run.py target/release/hookctl [lint] [commands] [scale]
+    python3 benches/run.py target/release/hookctl [--field FOLDER] [field] [commands] [scale]
 
-Needs git and hyperfine, and agnix for `lint`. Everything runs in a scratch folder with a scratch home.
+Needs git and hyperfine. `field` also needs agnix, and a folder of checked-out repositories, none of whose code is
+run. Everything runs with a scratch home.
 """
 
+import argparse
 import json
 import os
 import pty
@@ -14,7 +16,6 @@ import shlex
 import shutil
 import statistics
 import subprocess
-import sys
 import tempfile
 import termios
 import time
@@ -27,21 +28,30 @@ KINDS = [
     ("PostToolUse", "Edit|Write", "format.sh"),
     ("UserPromptSubmit", None, "context.js"),
 ]
-ROUNDS = 5
+MISCASED_SKILL = """---
+description: A skill
+hooks:
+  PreToolUse:
+    - matcher: bash
+      hooks: [{type: command, command: "true"}]
+---
+"""
+ROUNDS = 3
 
 
 def make_project(folder: Path, handlers: int) -> Path:
     """A committed project in which every handler has a script of its own. Neither linter finds a fault in it."""
     scripts = folder / ".claude/hooks"
     scripts.mkdir(parents=True)
-    hooks: dict[str, list[dict]] = {}
+    hooks: dict[str, list[dict[str, object]]] = {}
     for number in range(handlers):
         event, matcher, name = KINDS[number % len(KINDS)]
         script = scripts / f"{number}-{name}"
         script.write_text(f"{(SCRIPTS / name).read_text()}{'//' if name.endswith('js') else '#'} {number}\n")
         script.chmod(0o755)
         handler = {"type": "command", "command": f'"$CLAUDE_PROJECT_DIR"/.claude/hooks/{script.name}', "timeout": 30}
-        hooks.setdefault(event, []).append(({"matcher": matcher} if matcher else {}) | {"hooks": [handler]})
+        group: dict[str, object] = {"matcher": matcher} if matcher else {}
+        hooks.setdefault(event, []).append(group | {"hooks": [handler]})
     (folder / ".claude/settings.json").write_text(json.dumps({"hooks": hooks}, indent=2) + "\n")
     identity = ["-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0"]
     for words in (["init", "-q", "--template="], ["add", "-A"], ["commit", "-qm", "hooks"]):
@@ -49,15 +59,17 @@ def make_project(folder: Path, handlers: int) -> Path:
     return folder
 
 
-def medians(folder: Path, commands: list[list[str]], prepare: str = "") -> list[float]:
+def medians(folder: Path, commands: list[list[str]], prepare: str = "", runs: int = 20) -> list[float]:
     """Milliseconds. The commands take turns, so that a busy moment hits them alike."""
     times: list[list[float]] = [[] for _ in commands]
     with tempfile.NamedTemporaryFile() as export:
-        flags = ["-N", "-i", "--warmup", "2", "--runs", "20", "--export-json", export.name]
+        flags = ["-N", "-i", "--warmup", "1", "--runs", str(runs), "--export-json", export.name]
         flags += ["--prepare", shlex.join(["sh", "-c", prepare])] if prepare else []
         for _ in range(ROUNDS):
-            subprocess.run(["hyperfine", *flags, *map(shlex.join, commands)], cwd=folder, check=True, capture_output=True)
-            for series, result in zip(times, json.loads(Path(export.name).read_text())["results"]):
+            subprocess.run(
+                ["hyperfine", *flags, *map(shlex.join, commands)], cwd=folder, check=True, capture_output=True
+            )
+            for series, result in zip(times, json.loads(Path(export.name).read_text())["results"], strict=True):
                 series += result["times"]
     return [statistics.median(series) * 1000 for series in times]
 
@@ -92,11 +104,18 @@ def peak(command: list[str], folder: Path) -> str:
     return f"{seconds * 1000:.0f} ms | {kilobytes / 1024:.0f} MB"
 
 
-def lint(hookctl: str, root: Path) -> None:
-    print("| Handlers | hookctl | agnix | Faster by |\n|---|---|---|---|")
-    for size in (2, 8, 80, 800):
-        ours, theirs = medians(make_project(root / f"lint-{size}", size), [[hookctl, "lint"], ["agnix", "."]])
-        print(f"| {size} | {ours:.1f} ms | {theirs:.1f} ms | {theirs / ours:.1f}x |")
+def field(hookctl: str, checkouts: Path) -> None:
+    """`hookctl lint .` beside `agnix .` in each repository."""
+    rows = []
+    for repository in sorted(path for path in checkouts.iterdir() if path.is_dir()):
+        ours, theirs = medians(repository, [[hookctl, "lint", "."], ["agnix", "."]], runs=3)
+        rows.append((theirs / ours, ours, theirs, repository.name))
+    rows.sort()
+    factor, ours, theirs = (statistics.median(column) for column in zip(*(row[:3] for row in rows), strict=True))
+    print("| Repository | hookctl | agnix | Faster by |\n|---|---|---|---|")
+    print(f"| The median of {len(rows)} | {ours:.1f} ms | {theirs:.1f} ms | {factor:.1f}x |")
+    for factor, ours, theirs, name in [*rows[:5], max(rows, key=lambda row: row[1])]:
+        print(f"| {name} | {ours:.1f} ms | {theirs:.1f} ms | {factor:.1f}x |")
 
 
 def commands(hookctl: str, root: Path) -> None:
@@ -107,6 +126,9 @@ def commands(hookctl: str, root: Path) -> None:
     print(f"| An empty process | {medians(root, [['true']])[0]:.1f} ms | |")
     for words, prepare in [
         ("show", ""),
+        ("lint", reset),
+        ("audit", reset),
+        ("lint --new", miscase),
         ("add --event Stop --command true", reset),
         ("lint --fix", miscase),
         ("diff", miscase),
@@ -125,27 +147,44 @@ def scale(hookctl: str, root: Path) -> None:
     print(f"| `--recursive` on 1,000 repositories of 8 handlers | {peak([hookctl, 'lint', '-r'], one.parent)} |")
     for size in (1000, 10000):
         print(f"| {size:,} handlers | {peak([hookctl, 'lint'], make_project(root / f'scale-{size}', size))} |")
+    for size in (300, 3000):
+        skills = make_project(root / f"skills-{size}", 1)
+        for number in range(size):
+            skill = skills / f".claude/skills/{number}/SKILL.md"
+            skill.parent.mkdir(parents=True)
+            skill.write_text(MISCASED_SKILL)
+        print(f"| {size:,} skills, each with a finding | {peak([hookctl, 'lint'], skills)} |")
     check = 'if [[ $command == *"word {0}"* ]]; then\n  deny "word {0}"\nfi\n'
     script = one / ".claude/hooks/0-guard.sh"
     start = script.read_text().split("patterns=")[0]
     for kilobytes in (100, 1000):
         script.write_text(start + "".join(map(check.format, range(kilobytes * 1000 // len(check.format(10000))))))
         print(f"| A script of {kilobytes:,} KB | {peak([hookctl, 'lint'], one)} |")
+    command = '"$CLAUDE_PROJECT_DIR"/.claude/hooks/0-guard.sh'
+    handlers = [{"type": "command", "command": f"{command} {number}"} for number in range(300)]
+    (one / ".claude/settings.json").write_text(json.dumps({"hooks": {"PreToolUse": [{"hooks": handlers}]}}))
+    print(f"| 300 hooks that share that script | {peak([hookctl, 'lint'], one)} |")
 
 
 def main() -> None:
-    if len(sys.argv) < 2:
-        sys.exit(__doc__)
-    tables = {table.__name__: table for table in (lint, commands, scale)}
+    tables = {table.__name__: table for table in (field, commands, scale)}
+    parser = argparse.ArgumentParser(description="Time hookctl.")
+    parser.add_argument("binary")
+    parser.add_argument("--field", type=Path, help="a folder of checked-out repositories")
+    parser.add_argument("tables", nargs="*", help=", ".join(tables))
+    arguments = parser.parse_intermixed_args()
+    names = arguments.tables or [name for name in tables if name != "field" or arguments.field]
+    if "field" in names and not arguments.field:
+        parser.error("the table `field` needs --field")
     with tempfile.TemporaryDirectory() as folder:
         # As an installer does. Linux maps a file that the linker has just written in smaller pieces.
-        hookctl = shutil.copy(sys.argv[1], folder)
+        hookctl = shutil.copy(arguments.binary, folder)
         path = os.environ["PATH"]
         os.environ.clear()
         os.environ.update(PATH=path, HOME=f"{folder}/home", HOOKCTL_MANAGED_DIR=f"{folder}/managed", TERM="xterm")
         os.mkdir(os.environ["HOME"])
-        for name in sys.argv[2:] or tables:
-            tables[name](hookctl, Path(folder))
+        for name in names:
+            tables[name](hookctl, arguments.field if name == "field" else Path(folder))
             print()
 
 

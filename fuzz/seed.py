@@ -4,28 +4,29 @@ import hashlib
 import json
 import re
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 EVENTS = re.findall(r'name: "(\w+)"', (ROOT / "src/claude/event_table.rs").read_text())
 
 
-def recorded_files():
+def recorded_files() -> Iterator[tuple[str, str]]:
     for path in ROOT.glob("testdata/conformance/*.jsonl"):
         for line in path.read_text().splitlines():
             for name, content in json.loads(line).get("files", {}).items():
                 yield name, content if isinstance(content, str) else json.dumps(content, indent=len(name) % 3 or None)
 
 
-def encode(text):
+def encode(text: str) -> bytes:
     return text.encode(errors="replace")
 
 
-def event_byte(name):
+def event_byte(name: str | None) -> bytes:
     return bytes([EVENTS.index(name if name in EVENTS else "PreToolUse")])
 
 
-def load():
+def load() -> Iterator[bytes]:
     # In the order of PATHS in load.rs.
     endings = ["settings.json", ".md", "hooks.json", "plugin.json", "marketplace.json"]
     for name, text in recorded_files():
@@ -36,7 +37,7 @@ def load():
         yield bytes([endings.index(".md")]) + path.read_bytes()
 
 
-def splice():
+def splice() -> Iterator[bytes]:
     for name, text in recorded_files():
         if "settings" in name:
             yield b"\0" + encode(text)
@@ -44,7 +45,7 @@ def splice():
             yield b"\2" + encode(text).replace(b"mark", b"caf\xe9").replace(b"\n", b"\r\n")
 
 
-def matching():
+def matching() -> Iterator[bytes]:
     subjects = ["A=1 timeout 5 git push && rm -rf $(pwd)", "src/a.ts", "mcp__a__b", "https://a.test:1/b"]
     for _, text in recorded_files():
         for pattern in re.findall(r'"(?:matcher|if|url)": "(.*?)"[,}\n]', text):
@@ -54,7 +55,7 @@ def matching():
             yield event_byte(event) + encode("\n" + reply.replace('\\"', '"'))
 
 
-def script():
+def script() -> Iterator[bytes]:
     # In the order of SCRIPTS in script.rs.
     languages = {".sh": 0, ".py": 2, ".js": 3, ".mjs": 3, ".ts": 4}
     for path in ROOT.glob("testdata/script/*.txt"):

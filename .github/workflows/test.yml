@@ -5,28 +5,25 @@ on:
   pull_request:
 permissions:
   contents: read
+env:
+  RUSTUP_TOOLCHAIN: 1.95.0
 jobs:
   test:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-latest, macos-latest, windows-latest]
+        os: [ubuntu-24.04, macos-15, windows-2025]
     runs-on: ${{ matrix.os }}
     defaults:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component rustfmt,clippy --no-self-update
       - uses: Swatinem/rust-cache@v2
-      - if: runner.os != 'Windows'
+      - if: runner.os == 'Linux'
         run: .ci/run
-      # The tests that start hooks need a Unix shell, so Windows gets the unit tests and the main job.
-      - if: runner.os == 'Windows'
-        run: |
-          cargo test --locked --lib
-          cargo build --locked
-          mkdir "$RUNNER_TEMP/project"
-          for words in "add block-rm" lint show undo; do
-            read -ra arguments <<< "$words"
-            target/debug/hookctl -C "$RUNNER_TEMP/project" "${arguments[@]}"
-          done
+      - if: runner.os != 'Linux'
+        run: cargo test --locked

@@ -5,6 +5,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod action;
 mod add;
 mod audit;
 mod browser;
