@@ -10,7 +10,7 @@ use crate::claude::Event;
 use crate::edit::recipes::RECIPES;
 use crate::lint::rules;
 use crate::settings::{Config, Environment, Request, Source};
-use crate::text::{Overlay, printable, shorten};
+use crate::text::{Disk, printable, shorten};
 
 /// A shell sets this when it asks for candidates.
 pub const VARIABLE: &str = "HOOKCTL_COMPLETE";
@@ -56,9 +56,8 @@ fn recipe_candidates() -> Vec<CompletionCandidate> {
 }
 
 fn id_candidates() -> Vec<CompletionCandidate> {
-    let request = Request::of(&[Source::User, Source::Project, Source::Local]);
-    let config = Environment::from_process(None)
-        .and_then(|environment| Config::load(&Overlay::default(), &environment, &request));
+    let request = Request::of(&[Source::User, Source::Project, Source::Local, Source::Plugin]);
+    let config = Environment::from_process(None).and_then(|environment| Config::load(&Disk, &environment, &request));
     let hooks = config.iter().flat_map(|config| &config.hooks);
     hooks.map(|hook| candidate(&hook.id, &format!("{} {}", hook.event_name, hook.handler.summary()))).collect()
 }

@@ -12,7 +12,7 @@ use serde::Serialize;
 use super::{ClaudeFlags, Format, Status, completion, output};
 use crate::claude::Event;
 use crate::settings::{Config, Environment, FileState, Hook, Selection, Source, State};
-use crate::text::{Overlay, count, printable, shorten, wrap};
+use crate::text::{Disk, count, printable, shorten, wrap};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -39,7 +39,7 @@ pub struct Show {
 impl Show {
     pub fn run(self, environment: &Environment) -> Result<Status> {
         let selection = Selection { event: self.event.as_deref().map(Event::parse).transpose()?, sources: self.scope };
-        let config = Config::load(&Overlay::default(), environment, &self.claude.request(environment))?;
+        let config = Config::load(&Disk, environment, &self.claude.request(environment))?;
         let is_terminal = io::stdout().is_terminal()
             && io::stdin().is_terminal()
             && std::env::var_os("TERM").is_none_or(|name| name != "dumb");

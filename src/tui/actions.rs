@@ -91,7 +91,8 @@ impl Browser {
             'd' => self.dialog = self.preview(edit::remove(&self.config, &[hook])?, None),
             _ => {
                 let environment = &self.config.environment;
-                let others = Scope::ALL.into_iter().filter(|scope| scope.path(environment) != hook.file.path);
+                let others =
+                    Scope::available(environment).into_iter().filter(|scope| scope.path(environment) != hook.file.path);
                 let item = |scope: Scope| {
                     (
                         format!("{scope:9}{}", environment.display(&scope.path(environment))),
@@ -116,8 +117,8 @@ impl Browser {
     pub(super) fn choose(&mut self, choice: Choice) -> Result<Option<Command>> {
         let event = self.selected().and_then(|hook| hook.event).map_or_else(|| Event::parse("PreToolUse"), Ok)?;
         self.dialog = match choice {
-            Choice::OwnHook => Some(Dialog::Form(Form::add(event))),
-            Choice::Recipe(recipe) => Some(Dialog::Form(Form::recipe(recipe, event))),
+            Choice::OwnHook => Some(Dialog::Form(Form::add(event, &self.config.environment))),
+            Choice::Recipe(recipe) => Some(Dialog::Form(Form::recipe(recipe, event, &self.config.environment))),
             Choice::MoveTo(id, scope) => {
                 self.preview(edit::move_to(&self.config, self.config.find(&id)?, scope)?, None)
             }

@@ -9,7 +9,7 @@ use super::dialog::Dialog;
 use super::input::Input;
 use crate::lint::{self, Finding, Options, Report};
 use crate::settings::{Config, Hook, HookFile, Selection, Source, State};
-use crate::text::Overlay;
+use crate::text::Disk;
 
 pub struct Browser {
     pub(super) config: Config,
@@ -101,11 +101,13 @@ impl Browser {
     fn lint(&self) -> Result<Report> {
         let mut own = self.config.clone();
         let is_own = |file: &HookFile| {
-            file.source != Source::Managed && file.owner.as_ref().is_none_or(|owner| !owner.is_plugin)
+            let is_installed = file.owner.as_ref().is_some_and(|owner| owner.is_plugin)
+                && file.scope(&self.config.environment).is_none();
+            file.source != Source::Managed && !is_installed
         };
         own.files.retain(|file| is_own(file));
         own.hooks.retain(|hook| is_own(&hook.file));
-        lint::lint_config(&own, &Overlay::default(), &Options::default())
+        lint::lint_config(&own, &crate::text::Overlay::default(), &Options::default())
     }
 
     pub(super) fn reload_if_changed(&mut self) -> bool {
@@ -118,7 +120,7 @@ impl Browser {
     /// A hook that was not there before becomes the selected one if `follows_new` is set.
     pub(super) fn reload_following(&mut self, follows_new: bool) {
         let known: rustc_hash::FxHashSet<String> = self.config.hooks.iter().map(|hook| hook.id.clone()).collect();
-        match Config::load(&Overlay::default(), &self.config.environment, &self.config.request) {
+        match Config::load(&Disk, &self.config.environment, &self.config.request) {
             Ok(config) => self.config = config,
             Err(error) => self.complain(&error),
         }

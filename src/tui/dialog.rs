@@ -10,7 +10,7 @@ use ratatui::crossterm::event::{KeyCode, KeyEvent};
 
 use super::Browser;
 use super::form::Form;
-use super::forms::Purpose;
+use super::purposes::Purpose;
 use crate::edit::Change;
 use crate::edit::recipes::Recipe;
 use crate::lint::Finding;

@@ -2,8 +2,8 @@
 
 use ratatui::crossterm::event::{KeyCode, KeyEvent};
 
-use super::forms::Purpose;
 use super::input::Input;
+use super::purposes::Purpose;
 
 pub struct Form {
     pub title: String,

@@ -7,10 +7,10 @@ mod dialog;
 mod dialog_view;
 mod editor;
 mod form;
-mod forms;
 mod input;
 mod list;
 mod parts;
+mod purposes;
 mod view;
 
 use std::sync::Arc;

@@ -140,7 +140,7 @@ fn the_selected_hook_is_run_on_an_edited_event() {
         &settings("PreToolUse", "Bash", &[command("grep -q 'hello there' && exit 2"), command("touch other")]),
     )]);
     let mut session = Session::new(&sandbox, 80, 24);
-    session.press("r\t there\n");
+    session.press("r there\n");
     while session.press("").contains("Running") {
         std::thread::sleep(Duration::from_millis(10));
     }

@@ -153,7 +153,7 @@ impl Sandbox {
             platform: hookctl::platform::Platform::CURRENT,
             home,
         };
-        Config::load(&hookctl::text::Overlay::default(), &environment, &Request::of(&Source::ALL)).unwrap()
+        Config::load(&hookctl::text::Disk, &environment, &Request::of(&Source::ALL)).unwrap()
     }
 
     pub fn command(&self, program: &str) -> Command {

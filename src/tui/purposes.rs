@@ -1,4 +1,4 @@
-//! The browser's four forms, and what each asks of `edit` or `run`.
+//! What a form can be for: the fields of each purpose, and what it asks of `edit` or `run`.
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
@@ -6,14 +6,14 @@ use serde_json::Value;
 
 use super::form::{Field, Form};
 use crate::claude::condition::Rule;
-use crate::claude::handler::Kind;
+use crate::claude::handler::HandlerKind;
 use crate::claude::{Event, tool};
 use crate::edit::recipes::{Choices, Formatter, Recipe};
 use crate::edit::{self, Change, NewHook};
 use crate::lint;
 use crate::platform::Platform;
 use crate::run::{Payload, Sample};
-use crate::settings::{Config, Hook, Scope};
+use crate::settings::{Config, Environment, Hook, Scope};
 
 pub enum Purpose {
     Add,
@@ -45,11 +45,11 @@ fn handler_fields(initial: impl Fn(&str) -> String) -> Vec<Field> {
     ]
 }
 
-fn scope_field(initial: Scope) -> Field {
+fn scope_field(initial: Scope, environment: &Environment) -> Field {
     Field::choice(
         "scope",
         initial.source().name(),
-        Scope::ALL.map(|scope| scope.source().name()),
+        Scope::available(environment).into_iter().map(|scope| scope.source().name()),
         "user: all your projects. project: shared with the team. local: only you, here",
     )
 }
@@ -65,18 +65,18 @@ fn offers_of(event: &Event) -> Vec<&'static str> {
 }
 
 impl Form {
-    pub fn add(event: &Event) -> Self {
+    pub fn add(event: &Event, environment: &Environment) -> Self {
         let mut fields = vec![
             event_field(event),
             Field::text("matcher", "", MATCHER_HINT),
-            Field::choice("type", "command", Kind::NAMES, "What kind of handler it is"),
+            Field::choice("type", "command", HandlerKind::NAMES, "What kind of handler it is"),
         ];
         fields.extend(handler_fields(|_| String::new()).into_iter().filter(|field| field.name != "args"));
-        fields.push(scope_field(Scope::Project));
+        fields.push(scope_field(Scope::Project, environment));
         Self::new("Add a hook", Purpose::Add, fields)
     }
 
-    pub fn recipe(recipe: &'static Recipe, event: &Event) -> Self {
+    pub fn recipe(recipe: &'static Recipe, event: &Event, environment: &Environment) -> Self {
         let options = recipe.options.iter().filter_map(|&option| match option {
             "platform" => {
                 let system = if recipe.name == "notification" { Platform::desktop() } else { Platform::CURRENT };
@@ -101,7 +101,7 @@ impl Form {
         Self::new(
             format!("Add {}", recipe.name),
             Purpose::Recipe(recipe),
-            options.chain([scope_field(recipe.scope)]).collect(),
+            options.chain([scope_field(recipe.scope, environment)]).collect(),
         )
     }
 
@@ -113,7 +113,7 @@ impl Form {
         };
         let mut matcher = Field::text("matcher", hook.matcher_text(), MATCHER_HINT);
         matcher.offers = hook.event.map(offers_of).unwrap_or_default();
-        let kind = hook.handler.kind().unwrap_or(Kind::Command);
+        let kind = hook.handler.kind().unwrap_or(HandlerKind::Command);
         let mut fields: Vec<Field> = [matcher].into_iter().chain(handler_fields(initial)).collect();
         fields.retain(|field| !field.initial.is_empty() || applies(field.name, kind, hook.event));
         Self::new(format!("Edit {} ({})", hook.id, hook.event_name), Purpose::Edit(hook.id.clone()), fields)
@@ -158,13 +158,18 @@ impl Form {
             event.has_input("prompt").then(|| Field::text("prompt", "Fix the failing test", "What the user has typed")),
         );
         fields.push(Field::text("more", "", r#"Any other fields as JSON, such as {"stop_hook_active": true}"#));
-        Self::new(format!("Run {} on a sample {}", hook.id, event.name), Purpose::Run(hook.id.clone(), event), fields)
+        let title = format!("Run {} on a sample {}", hook.id, event.name);
+        let mut form = Self::new(title, Purpose::Run(hook.id.clone(), event), fields);
+        // The tool already fits the hook. What is left to try is the command or the file.
+        let is_subject = |field: &Field| !field.is_hidden && matches!(field.name, "command" | "file");
+        form.focus = form.fields.iter().position(is_subject).unwrap_or(form.focus);
+        form
     }
 
     /// Shows the fields, and offers the values, that go with what has been chosen.
     pub(super) fn adapt(&mut self) {
         let event = self.value("event").and_then(Event::named);
-        let kind = self.value("type").and_then(Kind::named).unwrap_or(Kind::Command);
+        let kind = self.value("type").and_then(HandlerKind::named).unwrap_or(HandlerKind::Command);
         let subject = self.value("tool_name").and_then(tool::subject_field).unwrap_or_default();
         for field in &mut self.fields {
             field.is_hidden = match (&self.purpose, field.name) {
@@ -193,8 +198,9 @@ impl Form {
             Purpose::Add => {
                 let own = self.shown().filter(|field| !matches!(field.name, "event" | "matcher" | "scope")).map(entry);
                 let fields: Vec<(String, Value)> = own.filter_map(|(name, value)| Some((name, value?))).collect();
-                if let Some(empty) =
-                    self.shown().find(|field| Kind::requiring(field.name).is_some() && self.value(field.name).is_none())
+                if let Some(empty) = self
+                    .shown()
+                    .find(|field| HandlerKind::requiring(field.name).is_some() && self.value(field.name).is_none())
                 {
                     anyhow::bail!("fill in the {}", empty.name);
                 }
@@ -256,7 +262,7 @@ impl Form {
     }
 }
 
-fn applies(field: &str, kind: Kind, event: Option<&Event>) -> bool {
+fn applies(field: &str, kind: HandlerKind, event: Option<&Event>) -> bool {
     match field {
         "event" | "type" | "scope" => true,
         "matcher" => event.is_none_or(|event| event.matched.is_some()),
