@@ -9,7 +9,7 @@ event=$(cat)
 json='' text='' status=0
 
 for script in "$folder"/*; do
-  [ -f "$script" ] && [ -x "$script" ] || continue
+  if [ ! -f "$script" ] || [ ! -x "$script" ]; then continue; fi
   output=$(printf '%s\n' "$event" | "$script")
   result=$?
   [ "$result" -eq 0 ] || status=$result
