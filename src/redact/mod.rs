@@ -39,6 +39,11 @@ pub fn has_credential(text: &str) -> bool {
     !credentials(text).is_empty()
 }
 
+/// Whether a variable or a header with this name holds a credential, as `GITHUB_TOKEN` does.
+pub fn names_credential(name: &str) -> bool {
+    names::secrecy(name) == names::Secrecy::Certain
+}
+
 fn credentials(text: &str) -> Vec<Span> {
     let mut proposed = Vec::new();
     let mut block_end = 0;
