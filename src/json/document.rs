@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::syntax::{self, Parsed};
+use super::tree::{self, Parsed};
 use super::{JsonError, Mistake, Node, frontmatter, string, yaml};
 use crate::text::{Encoding, Span, Splice, Text};
 
@@ -39,7 +39,7 @@ impl Document {
     pub fn json(text: Text) -> Self {
         let source = text.as_str();
         let Parsed { root, mut errors, cut } =
-            if source.trim().is_empty() { Parsed::default() } else { syntax::parse(source) };
+            if source.trim().is_empty() { Parsed::default() } else { tree::parse(source) };
         if let Some(name) = unreadable_encoding(&text) {
             errors = vec![JsonError { mistake: Mistake::Encoding(name), span: 0..0, repair: None }];
         }

@@ -1,6 +1,5 @@
 //! JSON and YAML frontmatter as one tree in which every value keeps its place in the text.
 
-mod builder;
 mod document;
 mod frontmatter;
 mod mistake;
@@ -8,6 +7,7 @@ mod node;
 mod secrets;
 mod string;
 mod syntax;
+mod tree;
 mod yaml;
 
 pub use document::{Dialect, Document, MAX_DEPTH, parse_strict};

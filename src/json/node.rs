@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use compact_str::CompactString;
+use rustc_hash::FxHashSet;
 use serde::ser::{Serialize, Serializer};
 use smallvec::SmallVec;
 
@@ -45,36 +46,25 @@ impl Member {
 }
 
 impl NodeValue {
-    pub(super) fn object(members: impl Iterator<Item = Member>) -> Self {
-        /// Up to here, comparing each key with all the others is quicker than hashing.
-        const FEW: usize = 8;
-        let mut members: Arc<[Member]> = members.collect();
-        let (mut rest, mut later) = (Arc::make_mut(&mut members), rustc_hash::FxHashSet::default());
-        if rest.len() > FEW {
-            rest.iter_mut().rev().for_each(|Member { key, is_replaced, .. }| *is_replaced = !later.insert(&**key));
-        } else {
-            while let Some(first) = rest.split_off_first_mut() {
-                first.is_replaced = rest.iter().any(|other| other.key == first.key);
-            }
+    pub(super) fn object(mut members: Vec<Member>) -> Self {
+        let mut later_keys = FxHashSet::default();
+        for Member { key, is_replaced, .. } in members.iter_mut().rev() {
+            *is_replaced = !later_keys.insert(&**key);
         }
-        drop(later);
-        Self::Object(members)
+        Self::Object(members.into())
     }
 }
 
 impl Node {
     /// Of duplicate keys the last, as in `JSON.parse`.
-    #[inline]
     pub fn member(&self, key: &str) -> Option<&Member> {
         self.all_members().iter().rfind(|member| member.key == key)
     }
 
-    #[inline]
     pub fn get(&self, key: &str) -> Option<&Node> {
         self.member(key).map(|member| &member.node)
     }
 
-    #[inline]
     pub fn get_str(&self, key: &str) -> Option<&str> {
         self.get(key)?.as_str()
     }

@@ -1,7 +1,5 @@
 //! String literals, broken ones included: their value, and where each character of it was written.
 
-use compact_str::CompactString;
-
 use crate::text::Span;
 
 /// `text` as a JSON string literal.
@@ -28,27 +26,6 @@ pub(super) fn inside(literal: &str) -> Span {
     match (characters.next(), characters.next_back()) {
         (Some(first), Some(last)) if is_quote(first) => first.len_utf8()..literal.len() - last.len_utf8(),
         _ => 0..literal.len(),
-    }
-}
-
-/// The value and the length of the JSON string that `text` starts with, if it has no mistake.
-#[inline]
-pub(super) fn read_valid(text: &str) -> Option<(CompactString, usize)> {
-    let (mut rest, mut value) = (text.strip_prefix('"')?, String::new());
-    loop {
-        let plain;
-        (plain, rest) = rest.split_at(rest.bytes().position(|byte| matches!(byte, b'"' | b'\\' | ..b' '))?);
-        if rest.starts_with('"') {
-            return Some((
-                if value.is_empty() { plain.into() } else { (value + plain).into() },
-                text.len() - rest.len() + 1,
-            ));
-        }
-        let (character, length) = escape(rest)?;
-        value.reserve(plain.len() + 64);
-        value.push_str(plain);
-        value.push(character);
-        rest = &rest[length..];
     }
 }
 

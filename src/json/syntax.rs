@@ -1,10 +1,11 @@
-//! Reads a JSON text. It finds every syntax mistake and papers over it, so that the rest can still be read.
+//! Names the mistakes in a text that jsonc-parser refuses, and papers over them so that it can read the rest.
+//!
+//! The library stops at its first error and does not say what was meant. This builds no tree.
 
 use serde_json::value::RawValue;
 
-use super::builder::Builder;
 use super::string::{self, is_quote, quote};
-use super::{JsonError, MAX_DEPTH, Mistake, Node, NodeValue};
+use super::{JsonError, MAX_DEPTH, Mistake};
 use crate::text::{Span, Splice, line_start};
 
 /// After this many, the text is not JSON with mistakes but something else.
@@ -12,11 +13,12 @@ const MAX_ERRORS: usize = 1000;
 /// How far past a string's first closing quote a better one is looked for.
 const MAX_LOOKAHEAD_BYTES: usize = 8 << 10;
 
-#[derive(Default)]
-pub(super) struct Parsed {
-    pub root: Option<Node>,
+pub(super) struct Mended {
+    /// JSON but for its commas, with each value at its offset in the original. Its strings are blank.
+    pub stand_in: String,
+    /// Empty for valid JSON that the library refuses, such as a lone surrogate.
     pub errors: Vec<JsonError>,
-    /// Where reading had to stop. What was open there ends there.
+    /// Where reading had to stop. The stand-in closes there what was open.
     pub cut: Option<usize>,
 }
 
@@ -32,7 +34,9 @@ enum Want {
 struct Scanner<'a> {
     text: &'a str,
     at: usize,
-    tree: Builder,
+    stand_in: String,
+    /// The bracket that closes each open object or array, the innermost last.
+    closers: Vec<char>,
     want: Want,
     /// The end of the last whole value or opening bracket.
     settled: usize,
@@ -40,18 +44,19 @@ struct Scanner<'a> {
     errors: Vec<JsonError>,
 }
 
-pub(super) fn parse(text: &str) -> Parsed {
+pub(super) fn mend(text: &str) -> Mended {
     let mut scanner = Scanner {
         text,
         at: 0,
-        tree: Builder::default(),
+        stand_in: text.into(),
+        closers: Vec::new(),
         want: Want::Value,
         settled: 0,
         comma: None,
         errors: Vec::new(),
     };
     let stopped = scanner.scan().err();
-    let Scanner { tree, mut errors, settled, at, .. } = scanner;
+    let Scanner { mut stand_in, closers, mut errors, settled, at, .. } = scanner;
     let cut = stopped.map(|mistake| {
         let end_of_text = text.trim_end().len();
         let span = text[at..].chars().next().map_or(end_of_text..end_of_text, |next| at..at + next.len_utf8());
@@ -59,7 +64,18 @@ pub(super) fn parse(text: &str) -> Parsed {
         settled
     });
     errors.sort_by_key(|error| error.span.start);
-    Parsed { root: tree.finish(settled), errors, cut }
+    stand_in.truncate(settled);
+    stand_in.extend(closers.iter().rev());
+    Mended { stand_in, errors, cut }
+}
+
+/// A space or an invisible character that JSON does not allow between values.
+pub(super) fn is_odd_space(character: char) -> bool {
+    match character {
+        ' ' | '\t' | '\r' | '\n' => false,
+        '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => true,
+        _ => character.is_whitespace(),
+    }
 }
 
 impl Scanner<'_> {
@@ -104,7 +120,7 @@ impl Scanner<'_> {
     }
 
     fn in_object(&self) -> bool {
-        self.tree.closer() == Some('}')
+        self.closers.last() == Some(&'}')
     }
 
     fn next_item(&self) -> Want {
@@ -112,7 +128,7 @@ impl Scanner<'_> {
     }
 
     fn may_close(&self, closer: char) -> bool {
-        self.tree.closer() == Some(closer) && [Want::Separator, self.next_item()].contains(&self.want)
+        self.closers.last() == Some(&closer) && [Want::Separator, self.next_item()].contains(&self.want)
     }
 
     fn punctuation(&mut self, then: Want) {
@@ -121,10 +137,10 @@ impl Scanner<'_> {
     }
 
     fn open(&mut self, opener: char) -> Result<(), Mistake> {
-        if self.tree.depth() == MAX_DEPTH {
+        if self.closers.len() == MAX_DEPTH {
             return Err(Mistake::TooDeep);
         }
-        self.tree.open(opener == '{', self.at);
+        self.closers.push(if opener == '{' { '}' } else { ']' });
         self.punctuation(self.next_item());
         (self.settled, self.comma) = (self.at, None);
         Ok(())
@@ -135,7 +151,7 @@ impl Scanner<'_> {
             self.note(Mistake::TrailingComma, comma..comma + 1, Splice::delete(comma..comma + 1));
         }
         self.punctuation(Want::Separator);
-        self.tree.close(self.at);
+        self.closers.pop();
         self.finish_value();
     }
 
@@ -146,7 +162,7 @@ impl Scanner<'_> {
             self.want = Want::Colon;
         } else {
             self.settled = self.at;
-            self.want = if self.tree.depth() == 0 { Want::End } else { Want::Separator };
+            self.want = if self.closers.is_empty() { Want::End } else { Want::Separator };
         }
     }
 
@@ -160,20 +176,19 @@ impl Scanner<'_> {
             && self.errors.last().is_none_or(|error| error.span.end < last_value_end);
         let span = self.at..self.at + 1;
         self.errors.push(JsonError { mistake: Mistake::SecondDocument, span, repair: is_plain.then_some(repair) });
-        self.tree.reopen();
+        self.blank(closer..self.at + 1);
+        self.closers.push('}');
         (self.at, self.want) = (self.at + 1, Want::Key);
     }
 
     /// Gives the character after them, or `None` where reading ends.
-    #[inline]
     fn skip_blanks(&mut self) -> Option<char> {
         while self.errors.len() < MAX_ERRORS {
-            match *self.text.as_bytes().get(self.at)? {
-                b' ' if self.text.as_bytes()[self.at..].starts_with(b"    ") => self.at += 4,
-                b' ' | b'\t' | b'\r' | b'\n' => self.at += 1,
-                byte @ (b'"' | b':' | b',' | b'{' | b'}' | b'[' | b']') => return Some(byte.into()),
-                _ if self.skip_odd_blank() => {}
-                _ => return self.text[self.at..].chars().next(),
+            let next = self.text[self.at..].chars().next()?;
+            if matches!(next, ' ' | '\t' | '\r' | '\n') {
+                self.at += 1;
+            } else if !self.skip_odd_blank() {
+                return Some(next);
             }
         }
         None
@@ -182,16 +197,16 @@ impl Scanner<'_> {
     /// Skips a comment or a space that JSON does not allow, and says whether there was one.
     fn skip_odd_blank(&mut self) -> bool {
         let (start, rest) = (self.at, &self.text[self.at..]);
-        let is_odd = |c: &char| c.is_whitespace() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}');
         if rest.starts_with("//") || rest.starts_with('#') {
             self.comment(rest.find(['\r', '\n']).unwrap_or(rest.len()));
         } else if let Some(body) = rest.strip_prefix("/*") {
             self.comment(body.find("*/").map_or(rest.len(), |end| end + 4));
-        } else if let Some(space) = rest.chars().next().filter(is_odd) {
+        } else if let Some(space) = rest.chars().next().filter(|&next| is_odd_space(next)) {
             self.at += space.len_utf8();
             let plain = if space.is_whitespace() { " " } else { "" };
             self.note(Mistake::OddSpace(space), start..self.at, Splice::new(start..self.at, plain));
         }
+        self.blank(start..self.at);
         self.at > start
     }
 
@@ -211,44 +226,33 @@ impl Scanner<'_> {
         let is_word = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '+' | '.' | '$');
         let word = &rest[..rest.find(|c| !is_word(c)).unwrap_or(rest.len())];
         let span = self.at..self.at + word.len();
-        let value = if let Some(value) = literal_value(word).filter(|_| self.want == Want::Value) {
-            value
-        } else if self.want == Want::Value && matches!(word, "True" | "False" | "None") {
+        let is_value = self.want == Want::Value;
+        if is_value && serde_json::from_str::<&RawValue>(word).is_ok() {
+            // A number, `true`, `false` or `null`.
+        } else if is_value && matches!(word, "True" | "False" | "None") {
             let meant = word.replace("None", "null").to_lowercase();
-            self.note(Mistake::Expected("`true`, `false` or `null`"), span.clone(), Splice::new(span.clone(), &meant));
-            literal_value(&meant).unwrap_or(NodeValue::Null)
-        } else if word.len() > 1 && word.starts_with(|c: char| c.is_ascii_alphabetic()) && self.tree.depth() > 0 {
+            self.stand_in.replace_range(span.clone(), &meant);
+            self.note(Mistake::Expected("`true`, `false` or `null`"), span.clone(), Splice::new(span.clone(), meant));
+        } else if word.len() > 1 && word.starts_with(|c: char| c.is_ascii_alphabetic()) && !self.closers.is_empty() {
             self.note(Mistake::Unquoted, span.clone(), Splice::new(span.clone(), quote(word)));
-            NodeValue::String(word.into())
+            self.blank_string(span.clone());
         } else {
             return Err(self.unexpected());
-        };
-        self.take(value, span);
+        }
+        self.at = span.end;
+        self.finish_value();
         Ok(())
     }
 
-    /// Adds a key or a value that is no container.
-    #[inline(always)]
-    fn take(&mut self, value: NodeValue, span: Span) {
-        self.at = span.end;
-        match value {
-            NodeValue::String(key) if self.want == Want::Key => self.tree.key(key, span),
-            value => self.tree.value(Node { span, value }),
-        }
-        self.finish_value();
+    fn blank(&mut self, span: Span) {
+        self.stand_in.replace_range(span.clone(), &" ".repeat(span.len()));
+    }
+
+    fn blank_string(&mut self, span: Span) {
+        self.stand_in.replace_range(span.clone(), &format!("\"{}\"", " ".repeat(span.len() - 2)));
     }
 
     fn string(&mut self, opener: char) -> Result<(), Mistake> {
-        match string::read_valid(&self.text[self.at..]) {
-            Some((value, length)) if self.want == Want::Key || can_follow_value(&self.text[self.at + length..]) => {
-                self.take(NodeValue::String(value), self.at..self.at + length);
-                Ok(())
-            }
-            _ => self.doubtful_string(opener),
-        }
-    }
-
-    fn doubtful_string(&mut self, opener: char) -> Result<(), Mistake> {
         let span = self.at..self.string_end(opener).ok_or(Mistake::Expected("this string's closing quote"))?;
         let literal = &self.text[span.clone()];
         if let Some((mistake, inner)) = string_mistake(literal) {
@@ -261,7 +265,9 @@ impl Scanner<'_> {
             let at = span.start + inner.start..span.start + inner.end;
             self.note(mistake, at, Splice::new(span.clone(), quote(&value)));
         }
-        self.take(NodeValue::String(string::decode(literal).into()), span);
+        self.at = span.end;
+        self.blank_string(span);
+        self.finish_value();
         Ok(())
     }
 
@@ -285,15 +291,6 @@ impl Scanner<'_> {
         }
         first
     }
-}
-
-fn literal_value(word: &str) -> Option<NodeValue> {
-    Some(match word {
-        "null" => NodeValue::Null,
-        "true" | "false" => NodeValue::Boolean(word == "true"),
-        // Rust reads more spellings of a number than JSON has.
-        _ => NodeValue::Number(serde_json::from_str::<&RawValue>(word).ok().and(word.parse().ok())?),
-    })
 }
 
 pub(super) fn can_follow_value(rest: &str) -> bool {
@@ -332,6 +329,7 @@ mod tests {
     use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
+    use crate::json::tree::{Parsed, parse};
 
     proptest! {
         #![proptest_config(Config { cases: 5000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
@@ -339,6 +337,7 @@ mod tests {
         fn agrees_with_another_parser_on_a_text_with_a_few_changes(
             changes in prop::collection::vec((0..60_usize, 0..3_usize, prop::sample::select(&[
                 "", " ", "\n", "\r", "\t", "\"", "\\", ",", ":", "{", "}", "[", "]", "0", "-", ".", "e", "u", "/", "é", "\u{a0}",
+                "\u{b}", "'", "“", "//", "/*", "ab", "True", "} {",
             ][..])), 0..3),
         ) {
             let mut text = String::from(r#"{"a": [1.5e2, -0, true, null, {}], "b\n": "\u00e9\"", "a": []}"#);
@@ -348,6 +347,8 @@ mod tests {
             }
             let Parsed { root, errors, .. } = parse(&text);
             prop_assert_eq!(errors.is_empty(), serde_json::from_str::<&RawValue>(&text).is_ok(), "{}", text);
+            let stand_in = mend(&text).stand_in;
+            prop_assert_eq!(root.is_some(), !stand_in.is_empty(), "{} became {}", text, stand_in);
             if let Ok(theirs) = serde_json::from_str::<serde_json::Value>(&text) {
                 // Printed and read again, the numbers have one spelling.
                 let theirs = parse(&theirs.to_string()).root.unwrap();
@@ -379,6 +380,7 @@ mod tests {
             ("{\"a\": [1}", Mistake::Expected("`,` or `]`"), "{\"a\": [1}"),
         ] {
             assert_eq!(repaired(text), (vec![mistake], expected.to_owned()), "{text}");
+            assert!(parse(text).root.unwrap().members().next().is_some(), "{text}");
         }
     }
 }

@@ -100,7 +100,7 @@ fn close(open: Open, text: &str, closer: Span) -> Node {
         let (key, node) = (children.next()?, children.next()?);
         Some(Member::new(key.as_str().unwrap_or(&text[key.span.clone()]).into(), key.span, node))
     });
-    Node { span, value: NodeValue::object(members) }
+    Node { span, value: NodeValue::object(members.collect()) }
 }
 
 fn scalar_node(text: &str, value: &str, style: ScalarStyle, mut span: Span) -> Node {
