@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::schema::Type;
 use super::{Event, Version, condition};
-use crate::json::{Node, Sorted, mask_secrets, mask_url};
+use crate::json::{Node, Sorted};
 use crate::shell;
 use crate::text::{Span, join_words};
 
@@ -294,10 +294,10 @@ impl Handler {
         (self.action(), self.condition().unwrap_or_default())
     }
 
-    /// What it runs, for people, with secrets hidden.
+    /// What it runs, for people.
     pub fn summary(&self) -> String {
         let text = |field| self.node.get_str(field).unwrap_or_default();
-        mask_secrets(&match (self.kind(), self.command().and_then(Node::as_str)) {
+        match (self.kind(), self.command().and_then(Node::as_str)) {
             (_, Some(command)) => {
                 let args = self.args().unwrap_or_default().iter().filter_map(Node::as_str);
                 args.fold(command.to_owned(), |line, arg| match arg.is_empty() || arg.contains(' ') {
@@ -305,13 +305,13 @@ impl Handler {
                     false => format!("{line} {arg}"),
                 })
             }
-            (Some(HandlerKind::Http), _) => format!("POST {}", mask_url(text("url"))),
+            (Some(HandlerKind::Http), _) => format!("POST {}", text("url")),
             (Some(HandlerKind::McpTool), _) => format!("mcp_tool: {} on {}", text("tool"), text("server")),
             (Some(kind @ (HandlerKind::Prompt | HandlerKind::Agent)), _) => {
                 format!("{}: {}", kind.name(), text("prompt"))
             }
-            _ => self.redacted().to_string(),
-        })
+            _ => self.node.to_value().to_string(),
+        }
     }
 
     /// The handler as JSON, with secrets hidden.

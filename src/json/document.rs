@@ -51,7 +51,7 @@ impl Document {
         let mut document = Self { text: Arc::new(text), dialect: Dialect::Frontmatter, ..Self::default() };
         let Some(block) = frontmatter::find(document.source()) else { return document };
         let has_events = |root: &Node| root.get("hooks").is_some_and(Node::is_object);
-        match (yaml::parse_block(document.source(), &block), block.unread) {
+        match (yaml::parse_entry(document.source(), block.whole, block.hooks), block.unread) {
             (Ok(root), None) => document.root = Some(root),
             (Err(error), None) => document.errors.push(error),
             (Ok(root), Some(reason)) if has_events(&root) => {

@@ -1,5 +1,6 @@
 //! Where the frontmatter of a Markdown file is, and where its `hooks` are.
 
+use super::{Node, yaml};
 use crate::text::Span;
 
 const FENCE: &str = "---";
@@ -15,8 +16,15 @@ pub(super) struct Block {
     pub unread: Option<&'static str>,
 }
 
+/// The value of any top-level key in the frontmatter.
+pub fn frontmatter_key(text: &str, key: &str) -> Option<Node> {
+    let whole = between_fences(text)?;
+    let entry = entry(text, whole.clone(), key)?;
+    yaml::parse_entry(text, whole, entry).ok()?.get(key).cloned()
+}
+
 pub(super) fn find(text: &str) -> Option<Block> {
-    let read = between_fences(text).and_then(|whole| Some((hooks_in(text, whole.clone())?, whole)));
+    let read = between_fences(text).and_then(|whole| Some((entry(text, whole.clone(), "hooks")?, whole)));
     let Some((hooks, whole)) = read else { return misplaced(text) };
     let is_cut_off = text[whole.start..hooks.start].contains(FENCE);
     let unread = is_cut_off.then_some("a `---` inside an earlier value ends the frontmatter before `hooks`");
@@ -42,13 +50,14 @@ fn between_fences(text: &str) -> Option<Span> {
     Some(start..end)
 }
 
-fn is_hooks_key(line: &str) -> bool {
-    line.split_once(':').is_some_and(|(key, _)| key.trim_end().trim_matches(['"', '\'']) == "hooks")
+fn has_key(line: &str, key: &str) -> bool {
+    line.split_once(':').is_some_and(|(written, _)| written.trim_end().trim_matches(['"', '\'']) == key)
 }
 
-fn hooks_in(text: &str, whole: Span) -> Option<Span> {
+/// A top-level key with its value.
+fn entry(text: &str, whole: Span, key: &str) -> Option<Span> {
     let mut lines = lines(text, whole.clone());
-    let (start, _) = lines.find(|(_, line)| is_hooks_key(line))?;
+    let (start, _) = lines.find(|(_, line)| has_key(line, key))?;
     let next_key = lines.find(|(_, line)| line.starts_with(char::is_alphanumeric));
     Some(start..next_key.map_or(whole.end, |(at, _)| at))
 }
@@ -71,7 +80,7 @@ fn is_like_frontmatter(line: &str) -> bool {
 fn misplaced(text: &str) -> Option<Block> {
     let top = lines(text, 0..text.len()).take(MAX_LINES_BEFORE_HOOKS).take_while(|(_, line)| is_like_frontmatter(line));
     let top: Vec<(usize, &str)> = top.collect();
-    let index = top.iter().position(|(_, line)| is_hooks_key(line))?;
+    let index = top.iter().position(|(_, line)| has_key(line, "hooks"))?;
     let (start, above) = (top[index].0, &top[..index]);
     let is_inside = |line: &str| line.is_empty() || line.starts_with([' ', '\t', '#']);
     let next = lines(text, start..text.len()).skip(1).find(|(_, line)| !is_inside(line));

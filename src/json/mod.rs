@@ -11,6 +11,7 @@ mod tree;
 mod yaml;
 
 pub use document::{Dialect, Document, MAX_DEPTH, parse_strict};
+pub use frontmatter::frontmatter_key;
 pub use mistake::{JsonError, Mistake};
 pub use node::{Member, Node, NodeValue, Sorted};
 pub use secrets::{MASK, mask_secrets, mask_url, redact};

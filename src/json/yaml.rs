@@ -3,16 +3,16 @@
 use rustc_hash::FxHashMap;
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
-use super::frontmatter::Block;
 use super::{JsonError, MAX_DEPTH, Member, Mistake, Node, NodeValue, string};
 use crate::text::Span;
 
 /// Bounds the memory that anchors and aliases can expand to.
 const MAX_COPIED_BYTES: usize = 16 << 20;
 
-pub(super) fn parse_block(text: &str, block: &Block) -> Result<Node, JsonError> {
+/// Parses the `whole` frontmatter, or failing that only one `entry` of it.
+pub(super) fn parse_entry(text: &str, whole: Span, entry: Span) -> Result<Node, JsonError> {
     // Claude Code forgives mistakes in the other keys, such as a colon in `description`.
-    parse(text, block.whole.clone()).or_else(|_| parse(text, block.hooks.clone()))
+    parse(text, whole).or_else(|_| parse(text, entry))
 }
 
 pub(super) use super::frontmatter::lines_with_offsets;
@@ -176,7 +176,8 @@ mod tests {
     use super::*;
 
     fn parse_frontmatter(text: &str) -> Result<Node, JsonError> {
-        parse_block(text, &crate::json::frontmatter::find(text).unwrap())
+        let block = crate::json::frontmatter::find(text).unwrap();
+        parse_entry(text, block.whole, block.hooks)
     }
 
     #[test]

@@ -7,11 +7,11 @@ use anyhow::{Result, bail};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Entry, Environment, Format, Hook, HookFile, Request, Source, State, Switches, discovery, duplicates, hook,
+    Entry, Environment, Format, Hook, HookFile, Request, Scope, Source, State, Switches, discovery, duplicates, hook, project,
 };
 use crate::claude::time_limit::{self, SESSION_END_VARIABLE};
 use crate::claude::{Event, allowlist};
-use crate::text::{Files, short_hash};
+use crate::text::{Files, printable, short_hash};
 
 /// Which hooks to list. The default is all.
 #[derive(Clone, Debug, Default)]
@@ -35,6 +35,8 @@ pub struct Config {
     pub hooks: Vec<Hook>,
     /// What is wrong beyond any one file.
     notices: Vec<String>,
+    /// Set when Claude Code, started where hookctl was, would not read the settings of a folder above.
+    pub start_folder_notice: Option<String>,
 }
 
 impl Config {
@@ -42,7 +44,27 @@ impl Config {
         let (found, notices) = discovery::find(files, environment, request)?;
         let mut config = Self::merge(environment, request.clone(), found);
         config.notices.extend(notices);
+        config.start_folder_notice = config.notice_of_settings_above(files);
         Ok(config)
+    }
+
+    fn notice_of_settings_above(&self, files: &dyn Files) -> Option<String> {
+        let Environment { cwd, project, home, .. } = &self.environment;
+        let settings_in = |folder: &Path| Scope::Project.path(&self.environment.in_project(folder));
+        let has_own_hooks = self.hooks.iter().any(|hook| hook.file.source == Source::Project);
+        let above = if cwd != project && files.exists(&settings_in(project)) {
+            project
+        } else {
+            let root = project::top_of_checkout(files, project)?;
+            let has_hooks =
+                || !HookFile::read(files, &settings_in(root), Source::Project, Format::Settings).entries.is_empty();
+            (!has_own_hooks && root != project && root != home && has_hooks()).then_some(root)?
+        };
+        Some(format!(
+            "Claude Code started in this folder would not read {}; start it in {}",
+            self.environment.display(&settings_in(above)),
+            printable(&above.to_string_lossy())
+        ))
     }
 
     /// One file on its own, of the kind that its name suggests.
@@ -78,7 +100,7 @@ impl Config {
             }
         }
         duplicates::mark(&mut hooks);
-        Self { environment: environment.clone(), request, files, hooks, notices: refusal.into_iter().collect() }
+        Self { environment: environment.clone(), request, files, hooks, notices: refusal.into_iter().collect(), start_folder_notice: None }
     }
 
     pub fn switches(&self) -> Switches<'_> {
@@ -115,7 +137,7 @@ impl Config {
             let part = if file.keeps_other_settings() { "the hooks of " } else { "" };
             Some(format!("Claude Code skips {part}{}: {}", self.environment.display(&file.path), file.problem()?))
         });
-        self.notices.iter().cloned().chain(skipped).chain(self.environment.start_folder_notice()).collect()
+        self.notices.iter().cloned().chain(skipped).chain(self.start_folder_notice.clone()).collect()
     }
 
     /// The one hook whose ID starts with `prefix`.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::platform::{self, Platform};
-use crate::text::{Overlay, absolute, printable};
+use crate::text::{Disk, absolute, printable};
 
 #[derive(Clone, Debug)]
 pub struct Environment {
@@ -40,7 +40,7 @@ impl Environment {
             Some(directory) => platform::real_path(&directory.join("."))
                 .with_context(|| format!("cannot use the folder {}", directory.display()))?,
         };
-        let project = if directory.is_some() { cwd.clone() } else { super::project::find(&cwd, &home) };
+        let project = if directory.is_some() { cwd.clone() } else { super::project::find(&Disk, &cwd, &home) };
         let folder = |name, usual: PathBuf| variable(name).map_or(usual, |dir| absolute(&project, dir));
         let config_dir = folder("CLAUDE_CONFIG_DIR", home.join(".claude"));
         Ok(Self {
@@ -65,7 +65,7 @@ impl Environment {
 
     /// The folder of the plugin that hookctl was started in, if that is part of the project.
     pub fn plugin_root(&self) -> Option<&Path> {
-        self.folders_up_to_project().find(|folder| super::is_plugin(&Overlay::default(), folder))
+        self.folders_up_to_project().find(|folder| super::is_plugin(&Disk, folder))
     }
 
     /// The current folder if it is in the project, those above it, and lastly the project's.
@@ -89,16 +89,5 @@ impl Environment {
         };
         let text = short.as_deref().unwrap_or(path).to_string_lossy();
         if text.is_empty() { ".".into() } else { printable(&text).into_owned() }
-    }
-
-    /// Set when Claude Code, started where hookctl was, would not read the project's settings.
-    pub fn start_folder_notice(&self) -> Option<String> {
-        (self.cwd != self.project && self.project.join(".claude/settings.json").exists()).then(|| {
-            format!(
-                "Claude Code started in this folder would not read {}; start it in {}",
-                self.display(&self.project.join(".claude/settings.json")),
-                printable(&self.project.to_string_lossy())
-            )
-        })
     }
 }

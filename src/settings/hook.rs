@@ -44,7 +44,7 @@ impl Entry {
         let condition =
             Some(self.handler.own_condition()).filter(|text| !text.is_empty()).map(|text| format!("if {text}"));
         let parts = [Some(matcher.to_owned()), condition, self.handler.is_async().then(|| "async".into())];
-        crate::json::mask_secrets(&parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+        parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
     }
 
     /// `None` on an unknown event.

@@ -8,7 +8,7 @@ use crate::claude::wildcard;
 use crate::shell;
 
 /// Longer commands are not taken apart.
-const MAX_COMMAND_BYTES: usize = 10_000;
+pub(super) const MAX_COMMAND_BYTES: usize = 10_000;
 
 pub enum CommandLine {
     /// Each way of spelling each simple command in it.
@@ -54,7 +54,7 @@ fn is_about_a_name(pattern: &str) -> bool {
     name.is_some_and(|name| !name.is_empty() && !name.contains([' ', '\t', '*', '?', '[']))
 }
 
-fn command_matches(pattern: &str, command: &str) -> bool {
+pub(super) fn command_matches(pattern: &str, command: &str) -> bool {
     let is_or_starts_with = |prefix: &str| {
         let command = collapse_blanks(command);
         command.strip_prefix(prefix).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))

@@ -5,6 +5,7 @@ mod bash;
 mod commands;
 mod names;
 mod path;
+mod powershell;
 mod wrappers;
 
 use std::cell::OnceCell;
@@ -64,6 +65,7 @@ impl<'a> Rule<'a> {
         let Some(pattern) = &self.pattern else { return true };
         let Some(subject) = call.subject else { return false };
         match tool::subject_field(call.tool) {
+            Some("command") if call.tool == "PowerShell" => powershell::matches(pattern, subject),
             Some("command") => {
                 call.command_line.get_or_init(|| bash::CommandLine::read(subject, call.home)).matches(pattern)
             }

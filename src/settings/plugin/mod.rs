@@ -1,9 +1,19 @@
-//! The hook files of one plugin.
+//! Plugins: which of them load, and the hook files of each.
+
+pub(super) mod installed;
+mod manifest;
+mod marketplace;
+mod own;
+mod policy;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Effect, Fault, FaultKind, FileState, Format, HookFile, Owner, Source, frontmatter, manifest};
+pub use marketplace::Marketplace;
+pub(super) use own::add_current_plugin;
+pub use own::{is_plugin, own_plugins};
+
+use super::{Effect, Fault, FaultKind, FileState, Format, HookFile, Owner, Source, frontmatter};
 use crate::json::Node;
 use crate::text::{Files, absolute};
 

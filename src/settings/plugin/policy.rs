@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::Switches;
+use crate::settings::Switches;
 use crate::claude::wildcard;
 
 /// `source` is as in `known_marketplaces.json`.

@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
-use super::marketplace::Marketplace;
-use super::plugin::{MANIFEST, Plugin};
-use super::{Environment, FileState, Source, Switches, marketplace_policy, project};
+use super::{MANIFEST, Marketplace, Plugin, policy};
+use crate::settings::{Environment, FileState, Source, Switches, project};
 use crate::json::{Document, Node};
 use crate::text::{Files, absolute};
 
@@ -60,12 +59,12 @@ pub fn enabled(
     let mut among_skills = with_manifest(files, &environment.config_dir.join("skills"));
     let mut of_project = with_manifest(files, &environment.project.join(".claude/skills"));
     of_project.retain(|root| !among_skills.contains(root));
-    if !of_project.is_empty() && !project::is_trusted(environment) {
+    if !of_project.is_empty() && !project::is_trusted(files, environment) {
         notices.push("the plugins in .claude/skills are not loaded until you trust this folder in Claude Code".into());
     } else {
         among_skills.extend(of_project);
     }
-    if among_skills.is_empty() || marketplace_policy::allows_skills_folder(switches) {
+    if among_skills.is_empty() || policy::allows_skills_folder(switches) {
         plugins.extend(among_skills.iter().map(|root| Plugin::in_folder(files, root, "skills-dir")).filter(is_on));
     } else {
         notices.push("a managed policy keeps the plugins in skills folders from loading".into());
@@ -144,7 +143,7 @@ impl<'a> Installation<'a> {
     fn plugin(&self, id: &str) -> Result<Plugin, String> {
         let (name, market) = id.rsplit_once('@').ok_or("its name lacks `@marketplace`")?;
         let (location, source) = self.locate(market).ok_or("its marketplace has not been added")?;
-        if !marketplace_policy::allows(self.switches, &source.to_value()) {
+        if !policy::allows(self.switches, &source.to_value()) {
             return Err("a managed policy forbids its marketplace".into());
         }
         let marketplace = Marketplace::read(self.files, &location).ok_or("its marketplace cannot be read")?;
@@ -160,7 +159,7 @@ impl<'a> Installation<'a> {
             false => self.install_path(id, name, market).ok_or("it is not installed for this project")?,
         };
         let plugin = marketplace.plugin(self.files, index, &root, id.to_owned(), runs_in_place);
-        let is_there = plugin.manifest.state != FileState::Absent || root.is_dir();
+        let is_there = plugin.manifest.state != FileState::Absent || self.files.is_folder(&root);
         if is_there { Ok(plugin) } else { Err(format!("its folder {} is missing", root.display())) }
     }
 
@@ -170,7 +169,7 @@ impl<'a> Installation<'a> {
             return Some((record.get_str("installLocation")?.into(), record.get("source")?));
         }
         let declared = self.switches.each("extraKnownMarketplaces").rev().find_map(|(file, markets)| {
-            markets.get(market).filter(|_| file.source != Source::Project || project::is_trusted(self.environment))
+            markets.get(market).filter(|_| file.source != Source::Project || project::is_trusted(self.files, self.environment))
         })?;
         let source = declared.get("source")?;
         let path = absolute(&self.environment.project, source.get_str("path")?);
@@ -200,9 +199,9 @@ impl<'a> Installation<'a> {
     fn applies(&self, record: &Node) -> bool {
         let here = &self.environment.project;
         let is_this_project = |path: &str| {
-            here.as_os_str() == path
-                || project::repository_root(here)
-                    .is_some_and(|root| project::repository_root(path.as_ref()) == Some(root))
+            here == Path::new(path)
+                || project::repository_root(self.files, here)
+                    .is_some_and(|root| project::repository_root(self.files, path.as_ref()) == Some(root))
         };
         matches!(record.get_str("scope"), Some("user" | "managed"))
             || record.get_str("projectPath").is_some_and(is_this_project)

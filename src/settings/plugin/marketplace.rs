@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::plugin::{MARKETPLACE, Plugin};
-use super::{FileState, Format, HookFile, Source, stray};
+use super::{MARKETPLACE, Plugin};
+use crate::settings::{FileState, Format, HookFile, Source, stray};
 use crate::json::{Document, Node};
 use crate::text::{Files, Text, absolute};
 

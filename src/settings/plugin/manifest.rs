@@ -1,6 +1,6 @@
 //! What a plugin's manifest must be like for the plugin to load.
 
-use super::{Effect, Fault, FaultKind};
+use crate::settings::{Effect, Fault, FaultKind};
 use crate::json::Node;
 
 /// An optional key, whether it may hold a list of such values, what each must be, and that in words.
