@@ -14,7 +14,7 @@ pub struct Script<'a> {
 pub struct ParseError<'a> {
     pub message: &'a str,
     pub span: Span,
-    /// The parser rejects a few valid forms, so only a second, independent check makes an error certain.
+    /// Whether the code is certainly wrong, and not just beyond the parser.
     pub is_certain: bool,
 }
 

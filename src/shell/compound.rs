@@ -1,7 +1,9 @@
 //! Commands that start with a keyword or a bracket.
 
 use super::ast::*;
-use super::parse::{Parsed, Parser, Stop, ends_word};
+use super::error::{Parsed, Stop};
+use super::parse::{Parser, ends_word};
+use crate::text::Span;
 
 impl<'a> Parser<'a> {
     pub(super) fn compound(&mut self) -> Parsed<Option<Command<'a>>> {
@@ -10,101 +12,145 @@ impl<'a> Parser<'a> {
             self.bashism("((", InDash::Fails, start..start + 2);
             return Ok(Some(Command::Arithmetic(arithmetic)));
         }
-        if self.eat("(") {
-            return self.body(")").map(|list| Some(Command::Subshell(list)));
+        if let Some(opener) = self.token("(") {
+            let list = self.commands(opener.clone())?;
+            self.close(opener, ")")?;
+            return Ok(Some(Command::Subshell(list)));
         }
         let keyword = self.peek_word();
-        let parse: fn(&mut Self) -> Parsed<Command<'a>> = match keyword {
-            "{" => |parser| parser.body("}").map(Command::Group),
+        let parse: fn(&mut Self, Span) -> Parsed<Command<'a>> = match keyword {
+            "{" => |parser, opener| parser.body(opener, "}").map(Command::Group),
             "if" => Self::conditional,
-            "while" => |parser| parser.repetition(false),
-            "until" => |parser| parser.repetition(true),
+            "while" | "until" => Self::repetition,
             "for" | "select" => Self::iteration,
             "case" => Self::selection,
             "[[" => Self::bracketed_test,
             "function" => Self::function,
-            "coproc" => |parser| Ok(Command::Subshell(parser.arena.one([parser.nested(Self::command)?]))),
+            "coproc" => Self::coprocess,
             _ => return Ok(None),
         };
         self.at += keyword.len();
+        let opener = start..self.at;
         match keyword {
-            "[[" => self.bashism("[[", InDash::Fails, start..self.at),
-            "function" => self.bashism("function", InDash::Aborts, start..self.at),
+            "[[" => self.bashism("[[", InDash::Fails, opener.clone()),
+            "function" => self.bashism("function", InDash::Aborts, opener.clone()),
             _ => {}
         }
         self.skip_blanks();
-        parse(self).map(Some)
+        parse(self, opener).map(Some)
     }
 
-    fn commands(&mut self) -> Parsed<List<'a>> {
-        Some(self.list()?).filter(|list| !list.is_empty()).ok_or(Stop::Syntax)
+    /// One command or more, after `opener`.
+    fn commands(&mut self, opener: Span) -> Parsed<List<'a>> {
+        self.skip_to_command(opener)?;
+        self.list()
     }
 
-    fn body(&mut self, closer: &str) -> Parsed<List<'a>> {
-        let list = self.commands()?;
-        if closer == ")" { self.expect(closer) } else { self.expect_word(closer) }.map(|()| list)
+    fn body(&mut self, opener: Span, closer: &'static str) -> Parsed<List<'a>> {
+        let list = self.commands(opener.clone())?;
+        self.close_word(opener, closer)?;
+        Ok(list)
     }
 
-    fn conditional(&mut self) -> Parsed<Command<'a>> {
-        let mut branches = self.arena.growing(1);
-        while branches.is_empty() || self.eat_word("elif") {
-            branches.push((self.body("then")?, self.commands()?));
-        }
-        let otherwise = if self.eat_word("else") { self.commands()? } else { &[] };
-        self.expect_word("fi").map(|()| Command::If { branches: branches.into_bump_slice(), otherwise })
+    fn conditional(&mut self, mut opener: Span) -> Parsed<Command<'a>> {
+        let mut branches = self.arena.vec(1);
+        let then = loop {
+            let condition = self.commands(opener.clone())?;
+            let then = self.close_word(opener, "then")?;
+            branches.push((condition, self.commands(then.clone())?));
+            match self.keyword("elif") {
+                Some(elif) => opener = elif,
+                None => break then,
+            }
+        };
+        let otherwise = match self.keyword("else") {
+            Some(opener) => self.body(opener, "fi")?,
+            None => self.close_word(then, "fi").map(|_| List::default())?,
+        };
+        Ok(Command::If { branches: branches.into_bump_slice(), otherwise })
     }
 
-    fn repetition(&mut self, is_until: bool) -> Parsed<Command<'a>> {
-        let condition = self.arena.each(self.body("do")?.iter().cloned());
+    fn repetition(&mut self, opener: Span) -> Parsed<Command<'a>> {
+        let condition = self.arena.alloc_slice(self.commands(opener.clone())?.iter().cloned());
         if let Some(last) = condition.last_mut() {
-            last.is_negated ^= is_until;
+            last.is_negated ^= &self.source[opener.clone()] == "until";
         }
-        Ok(Command::While { condition, body: self.body("done")? })
+        let opener = self.close_word(opener, "do")?;
+        Ok(Command::While { condition, body: self.body(opener, "done")? })
     }
 
-    fn iteration(&mut self) -> Parsed<Command<'a>> {
+    fn iteration(&mut self, opener: Span) -> Parsed<Command<'a>> {
         let start = self.at;
         if self.arithmetic()?.is_some() {
             self.bashism("for ((", InDash::Aborts, start..start + 2);
-            return Ok(Command::While { condition: &[], body: self.loop_body()? });
+            return Ok(Command::While { condition: &[], body: self.loop_body(opener)? });
         }
         let variable = self.take_while(|byte| !ends_word(byte));
         self.skip_lines();
         let words = self.eat_word("in").then(|| self.words(Self::skip_blanks)).transpose()?;
-        Ok(Command::For { variable, words, body: self.loop_body()? })
+        Ok(Command::For { variable, words, body: self.loop_body(opener)? })
     }
 
-    fn loop_body(&mut self) -> Parsed<List<'a>> {
+    fn loop_body(&mut self, keyword: Span) -> Parsed<List<'a>> {
         self.skip_blanks();
         self.eat(";");
         self.skip_lines();
-        if self.eat_word("{") { self.body("}") } else { self.expect_word("do").and_then(|()| self.body("done")) }
+        if let Some(brace) = self.keyword("{") {
+            return self.body(brace, "}");
+        }
+        let opener = self.close_word(keyword, "do")?;
+        self.body(opener, "done")
     }
 
-    fn selection(&mut self) -> Parsed<Command<'a>> {
-        let subject = self.arena.one(self.required_word()?);
+    fn selection(&mut self, opener: Span) -> Parsed<Command<'a>> {
+        let subject = self.arena.alloc(self.required_word()?);
         self.skip_lines();
-        self.expect_word("in")?;
-        let mut arms = self.arena.growing(4);
+        self.close_word(opener.clone(), "in")?;
+        let mut arms = self.arena.vec(4);
         loop {
             self.skip_lines();
-            if self.eat_word("esac") {
-                return Ok(Command::Case { subject, arms: arms.into_bump_slice() });
+            if self.is_at_word("esac") || self.peek().is_none() {
+                break;
             }
             self.eat("(");
-            let mut patterns = self.arena.growing(2);
+            let mut patterns = self.arena.vec(2);
             while patterns.is_empty() || self.eat("|") {
                 patterns.push(self.required_word()?);
             }
-            self.expect(")")?;
+            if !self.eat(")") {
+                // What follows the last arm is read as a pattern where `esac` is missing.
+                let is_closed_later = self.source[self.at..].contains("esac");
+                return Err(if is_closed_later {
+                    self.unexpected()
+                } else {
+                    Stop::Unclosed { opener, closer: "esac" }
+                });
+            }
             arms.push(Arm { patterns: patterns.into_bump_slice(), body: self.list()? });
-            if ![";;&", ";;", ";&"].iter().any(|end| self.eat(end)) && !self.is_at_word("esac") {
-                return Err(Stop::Syntax);
+            if self.peek() == Some(b')') {
+                return Err(self.unexpected());
+            }
+            if !(self.eat(";;&") || self.eat(";;") || self.eat(";&")) {
+                break;
             }
         }
+        self.close_word(opener, "esac")?;
+        Ok(Command::Case { subject, arms: arms.into_bump_slice() })
     }
 
-    fn function(&mut self) -> Parsed<Command<'a>> {
+    /// A compound command may have a name before it.
+    fn coprocess(&mut self, _: Span) -> Parsed<Command<'a>> {
+        let start = self.at;
+        self.name();
+        self.skip_blanks();
+        if self.peek() != Some(b'(') && !matches!(self.peek_word(), "{" | "while" | "until" | "for" | "if" | "case") {
+            self.at = start;
+        }
+        let command = self.nested(Self::command).map_err(Stop::doubted)?;
+        Ok(Command::Subshell(self.arena.alloc([command])))
+    }
+
+    fn function(&mut self, _: Span) -> Parsed<Command<'a>> {
         let name = self.take_while(|byte| !ends_word(byte));
         self.skip_blanks();
         self.eat_empty_parentheses();
@@ -118,17 +164,27 @@ impl<'a> Parser<'a> {
 
     pub(super) fn function_body(&mut self, name: &'a str) -> Parsed<Command<'a>> {
         self.skip_lines();
-        Ok(Command::Function { name, body: self.arena.one(self.nested(Self::command)?) })
+        Ok(Command::Function { name, body: self.arena.alloc(self.nested(Self::command)?) })
     }
 
-    fn bracketed_test(&mut self) -> Parsed<Command<'a>> {
-        let test = self.joined_tests(Connector::Or)?;
-        self.expect_word("]]").map(|()| Command::Test(test))
+    fn bracketed_test(&mut self, opener: Span) -> Parsed<Command<'a>> {
+        let stop = match self.joined_tests(Connector::Or) {
+            Ok(test) if self.eat_word("]]") => return Ok(Command::Test(test)),
+            Err(stop @ (Stop::Limit(_) | Stop::Unknown(_) | Stop::Unclosed { closer: "\"" | "'", .. })) => {
+                return Err(stop);
+            }
+            Err(stop) => stop,
+            Ok(_) => self.unexpected(),
+        };
+        // The grammar of tests is known only roughly, so only a missing `]]` is certain.
+        let rest_of_line = self.source[self.at..].lines().next().unwrap_or_default();
+        let is_closed = rest_of_line.contains("]]") || rest_of_line.ends_with(['\\', '&', '|']);
+        Err(if is_closed { stop.doubted() } else { Stop::Unclosed { opener, closer: "]]" } })
     }
 
     /// `&&` binds more tightly than `||`.
     fn joined_tests(&mut self, connector: Connector) -> Parsed<&'a Test<'a>> {
-        let mut tests = self.arena.growing(2);
+        let mut tests = self.arena.vec(2);
         loop {
             tests.push(if connector == Connector::Or { self.joined_tests(Connector::And)? } else { self.test()? });
             self.skip_lines();
@@ -141,27 +197,27 @@ impl<'a> Parser<'a> {
     fn test(&mut self) -> Parsed<&'a Test<'a>> {
         self.skip_lines();
         if self.eat_word("!") {
-            return Ok(self.arena.one(Test::Not(self.nested(Self::test)?)));
+            return Ok(self.arena.alloc(Test::Not(self.nested(Self::test)?)));
         }
-        if self.eat("(") {
+        if let Some(opener) = self.token("(") {
             let inner = self.nested(|parser| parser.joined_tests(Connector::Or))?;
-            return self.expect(")").map(|()| inner);
+            return self.close(opener, ")").map(|_| inner);
         }
         let left = self.required_word()?;
         let written = &self.source[left.span.clone()];
         let operator = match (self.rest(), self.peek_word()) {
             ([b'<' | b'>', ..], _) => &self.source[self.at..=self.at],
-            ([b'&' | b'|' | b')' | b'\n', ..], _) | (_, "]]") => return Ok(self.arena.one(Test::Word(left))),
+            ([b'&' | b'|' | b')' | b'\n', ..], _) | (_, "]]") => return Ok(self.arena.alloc(Test::Word(left))),
             (_, word @ ("=" | "==" | "!=" | "=~")) => word,
             _ if matches!(written.as_bytes(), [b'-', _]) => {
-                return Ok(self.arena.one(Test::Unary { operator: written, operand: self.required_word()? }));
+                return Ok(self.arena.alloc(Test::Unary { operator: written, operand: self.required_word()? }));
             }
             (_, word) if word.starts_with('-') => word,
-            _ => return Err(Stop::Syntax),
+            _ => return Err(self.unexpected()),
         };
         self.at += operator.len();
         let right = if operator == "=~" { self.regex_word()? } else { self.required_word()? };
-        Ok(self.arena.one(Test::Binary { left, operator, right }))
+        Ok(self.arena.alloc(Test::Binary { left, operator, right }))
     }
 
     /// As a balanced tree, so that a long chain is not a deep one. There must be at least one test.
@@ -170,6 +226,6 @@ impl<'a> Parser<'a> {
             return only;
         }
         let (earlier, later) = tests.split_at(tests.len().div_ceil(2));
-        self.arena.one(Test::Joined(self.join(earlier, connector), connector, self.join(later, connector)))
+        self.arena.alloc(Test::Joined(self.join(earlier, connector), connector, self.join(later, connector)))
     }
 }

@@ -1,7 +1,8 @@
 //! Variables, substitutions and arithmetic.
 
 use super::ast::*;
-use super::parse::{Parsed, Parser, Stop};
+use super::error::{Parsed, Stop};
+use super::parse::Parser;
 use super::words::Within;
 
 fn is_name_byte(byte: u8) -> bool {
@@ -41,10 +42,10 @@ impl<'a> Parser<'a> {
         let (start, opener) = (self.at, self.peek());
         self.at += 1;
         if opener == Some(b'`') {
-            let inside = self.up_to(b'`', true)?;
+            let inside = self.up_to("`", true)?;
             // Escapes inside would need a second reading, and the shell itself parses this text only when it runs.
             return match self.within(inside, Self::list) {
-                Err(Stop::Syntax) => Ok(PartKind::Substitution(&[])),
+                Err(Stop::Unknown(_)) => Ok(PartKind::Substitution(&[])),
                 list => list.map(PartKind::Substitution),
             };
         }
@@ -58,7 +59,7 @@ impl<'a> Parser<'a> {
             return Ok(PartKind::Variable { name: self.parameter(), modifier: Modifier::None });
         }
         let list = self.list()?;
-        self.expect(")")?;
+        self.close(start..start + 2, ")")?;
         if opener == Some(b'$') {
             return Ok(PartKind::Substitution(list));
         }
@@ -74,16 +75,16 @@ impl<'a> Parser<'a> {
             Some(self.take_while(is_name_byte)).filter(|name| !name.is_empty()).unwrap_or_else(|| self.parameter());
         let has_subscript = self.eat("[");
         if has_subscript {
-            self.skip_subscript()?;
+            self.at += closing(self.rest(), b'[', b']').ok_or(Stop::Unknown(start..self.at))? + 1;
         }
         let operator = [":-", ":=", ":+", ":?", "-", "=", "+", "?"].into_iter().find(|operator| self.eat(operator));
         // In a pattern, single quotes quote even inside double ones.
         let operand = self.word_within(Within::Braces(if operator.is_some() { quoting } else { Quoting::None }))?;
-        self.expect("}")?;
+        self.close(start..start + 2, "}")?;
         let (modifier, bashism) = match (operator, self.source[operand.span.clone()].as_bytes()) {
             _ if is_computed => (Modifier::Other, None),
-            (Some(":-" | ":=" | "-" | "="), _) => (Modifier::Default(self.arena.one(operand)), None),
-            (Some(":+" | "+"), _) => (Modifier::Alternative(self.arena.one(operand)), None),
+            (Some(":-" | ":=" | "-" | "="), _) => (Modifier::Default(self.arena.alloc(operand)), None),
+            (Some(":+" | "+"), _) => (Modifier::Alternative(self.arena.alloc(operand)), None),
             (Some(_), _) => (Modifier::None, None),
             (None, []) => (Modifier::None, has_subscript.then_some("${name[...]}")),
             (None, b"%/*") => (Modifier::Folder, None),
@@ -98,15 +99,10 @@ impl<'a> Parser<'a> {
         Ok(PartKind::Variable { name, modifier })
     }
 
-    fn skip_subscript(&mut self) -> Parsed<()> {
-        self.at += closing(self.rest(), b'[', b']').ok_or(Stop::Syntax)? + 1;
-        Ok(())
-    }
-
     /// `((...))`, if that is what follows. In `((a) || b)` they are two subshells.
     pub(super) fn arithmetic(&mut self) -> Parsed<Option<Arithmetic<'a>>> {
         let Some(rest) = self.rest().strip_prefix(b"((") else { return Ok(None) };
-        let length = closing(rest, b'(', b')').ok_or(Stop::Syntax)?;
+        let Some(length) = closing(rest, b'(', b')') else { return Ok(None) };
         if rest.get(length + 1) != Some(&b')') {
             return Ok(None);
         }
@@ -116,7 +112,7 @@ impl<'a> Parser<'a> {
     }
 
     fn operands(&mut self) -> Parsed<Arithmetic<'a>> {
-        let (mut operands, mut assigned) = (self.arena.growing(0), self.arena.growing(0));
+        let (mut operands, mut assigned) = (self.arena.vec(0), self.arena.vec(0));
         while let Some(byte) = self.peek() {
             let start = self.at;
             let kind = if byte == b'`' || byte == b'$' && follows_dollar(&self.rest()[1..], Quoting::Double) {
@@ -141,7 +137,7 @@ impl<'a> Parser<'a> {
                 continue;
             };
             let span = start..self.at;
-            let parts = self.arena.one([Part { kind, quoting: Quoting::Double, span: span.clone() }]);
+            let parts = self.arena.alloc([Part { kind, quoting: Quoting::Double, span: span.clone() }]);
             operands.push(Word { parts, span });
         }
         Ok(Arithmetic { operands: operands.into_bump_slice(), assigned: assigned.into_bump_slice() })

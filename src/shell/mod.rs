@@ -1,10 +1,11 @@
 //! Shell syntax: a compact tree with byte spans, and a parser for the bash that hooks are written in.
 //!
-//! Parsing is most of the work of `lint`, so the parser builds this tree directly and nothing else.
+//! The parser is our own because the analysis needs parsed words with exact spans, which no library gave.
+//! tests/shell.rs holds it to `bash -n`.
 
 mod ast;
-mod balance;
 mod compound;
+mod error;
 mod expansion;
 mod parse;
 mod quote;

@@ -1,8 +1,8 @@
 //! The parser's cursor, and lists of commands.
 
 use super::ast::*;
-use super::balance::find_mistake;
-use crate::arena::{Arena, Growing};
+use super::error::{Parsed, Stop};
+use crate::arena::{Arena, ArenaVec};
 use crate::text::Span;
 
 /// Real scripts stay under ten. It bounds the parser's recursion, and every walk of the tree.
@@ -12,26 +12,18 @@ pub const MAX_SCRIPT_BYTES: usize = 2 << 20;
 
 /// Parses `source` as bash. It never fails: see [`Script::error`].
 pub fn parse<'a>(source: &'a str, arena: &'a Arena) -> Script<'a> {
-    let mut parser = Parser { source, arena, at: 0, depth: 0, here_documents: None, bashisms: arena.growing(0) };
-    let mut body = arena.growing(1);
-    let parsed = if source.len() > MAX_SCRIPT_BYTES { Err(Stop::Limit) } else { parser.statements(&mut body) };
-    let error = match parsed {
-        Ok(()) if parser.peek().is_none() => None,
-        Err(Stop::Limit) => Some(ParseError::doubtful("it is too long or nested too deeply")),
-        _ => Some(match find_mistake(source) {
-            Some((message, span)) => ParseError { message: arena.text(&message), span, is_certain: true },
-            None => ParseError::doubtful("it has syntax that hookctl does not know"),
-        }),
+    let mut parser = Parser { source, arena, at: 0, depth: 0, here_documents: None, bashisms: arena.vec(0) };
+    let mut body = arena.vec(1);
+    let stop = if source.len() > MAX_SCRIPT_BYTES {
+        Some(Stop::Limit(0..0))
+    } else {
+        parser.statements(&mut body).err().or_else(|| parser.peek().map(|_| parser.unexpected()))
     };
+    // With CRLF no keyword is one. The line ends are the fault then, and may be those of this checkout only.
+    let stop = stop.map(|stop| if source.contains("\r\n") { stop.doubted() } else { stop });
+    let error = stop.map(|stop| stop.into_error(source, arena));
     Script { body: body.into_bump_slice(), error, bashisms: parser.bashisms.into_bump_slice() }
 }
-
-pub(super) enum Stop {
-    Syntax,
-    Limit,
-}
-
-pub(super) type Parsed<T> = Result<T, Stop>;
 
 pub(super) struct Parser<'a> {
     /// Cut short while the inside of backquotes or of a here-document is read.
@@ -41,11 +33,15 @@ pub(super) struct Parser<'a> {
     depth: usize,
     /// From the end of this line to the end of the here-documents that follow it, which are read already.
     pub here_documents: Option<Span>,
-    bashisms: Growing<'a, Bashism>,
+    bashisms: ArenaVec<'a, Bashism>,
 }
 
 pub(super) const fn ends_word(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\n' | b';' | b'&' | b'|' | b'(' | b')' | b'<' | b'>')
+}
+
+fn is_word_end(rest: &[u8]) -> bool {
+    rest.strip_prefix(b"\\\n").unwrap_or(rest).first().is_none_or(|&byte| ends_word(byte))
 }
 
 impl<'a> Parser<'a> {
@@ -57,15 +53,25 @@ impl<'a> Parser<'a> {
         self.source.as_bytes().get(self.at).copied()
     }
 
-    #[inline(always)]
     pub fn eat(&mut self, text: &str) -> bool {
         let is_there = self.rest().starts_with(text.as_bytes());
         self.at += if is_there { text.len() } else { 0 };
         is_there
     }
 
-    pub fn expect(&mut self, text: &str) -> Parsed<()> {
-        if self.eat(text) { Ok(()) } else { Err(Stop::Syntax) }
+    /// Takes `text` if it is next, and gives its place.
+    pub fn token(&mut self, text: &str) -> Option<Span> {
+        self.eat(text).then(|| self.at - text.len()..self.at)
+    }
+
+    /// Takes the bracket, quote or keyword that `opener` needs, and gives its place.
+    pub fn close(&mut self, opener: Span, closer: &'static str) -> Parsed<Span> {
+        self.token(closer).ok_or(Stop::Unclosed { opener, closer })
+    }
+
+    /// As [`Self::close`], for a closer that must be a whole word.
+    pub fn close_word(&mut self, opener: Span, closer: &'static str) -> Parsed<Span> {
+        self.keyword(closer).ok_or(Stop::Unclosed { opener, closer })
     }
 
     pub fn skip_character(&mut self) {
@@ -73,7 +79,6 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes the bytes that fit, which must be ASCII or include all that are not.
-    #[inline]
     pub fn take_while(&mut self, fits: impl Fn(u8) -> bool) -> &'a str {
         let start = self.at;
         self.at += self.rest().iter().take_while(|&&byte| fits(byte)).count();
@@ -83,23 +88,21 @@ impl<'a> Parser<'a> {
     /// The next word as it is written, if it is short enough to be a keyword or an operator.
     pub fn peek_word(&self) -> &'a str {
         const LONGEST: usize = "function".len();
-        let start = &self.rest()[..self.rest().len().min(LONGEST + 1)];
-        let length = start.iter().position(|&byte| ends_word(byte)).unwrap_or(start.len());
-        if length > LONGEST { "" } else { &self.source[self.at..self.at + length] }
+        let length = (0..=LONGEST.min(self.rest().len())).find(|&length| is_word_end(&self.rest()[length..]));
+        &self.source[self.at..self.at + length.unwrap_or(0)]
     }
 
-    #[inline(always)]
     pub fn is_at_word(&self, word: &str) -> bool {
-        self.rest().strip_prefix(word.as_bytes()).is_some_and(|after| after.first().is_none_or(|&byte| ends_word(byte)))
+        self.rest().strip_prefix(word.as_bytes()).is_some_and(is_word_end)
     }
 
-    #[inline(always)]
     pub fn eat_word(&mut self, word: &str) -> bool {
-        self.is_at_word(word) && self.eat(word)
+        self.keyword(word).is_some()
     }
 
-    pub fn expect_word(&mut self, word: &str) -> Parsed<()> {
-        if self.eat_word(word) { Ok(()) } else { Err(Stop::Syntax) }
+    /// Takes `word` if it is the next whole word, and gives its place.
+    pub fn keyword(&mut self, word: &str) -> Option<Span> {
+        if self.is_at_word(word) { self.token(word) } else { None }
     }
 
     pub fn bashism(&mut self, syntax: &'static str, in_dash: InDash, span: Span) {
@@ -107,7 +110,6 @@ impl<'a> Parser<'a> {
     }
 
     /// Skips blanks, continued lines and a comment.
-    #[inline]
     pub fn skip_blanks(&mut self) {
         loop {
             match self.rest() {
@@ -131,7 +133,7 @@ impl<'a> Parser<'a> {
 
     pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         if self.depth == MAX_DEPTH {
-            return Err(Stop::Limit);
+            return Err(Stop::Limit(self.at..self.at));
         }
         self.depth += 1;
         let parsed = parse(self);
@@ -140,22 +142,23 @@ impl<'a> Parser<'a> {
     }
 
     /// Parses `span` as if nothing came after it. The cursor stays where it is.
+    /// Bash reads such text only when it runs, so a stop in it is no certain error.
     pub fn within<T>(&mut self, span: Span, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         let saved = (self.source, self.at, self.here_documents.take());
         (self.source, self.at) = (&self.source[..span.end], span.start);
         let parsed = self.nested(parse);
         (self.source, self.at, self.here_documents) = saved;
-        parsed
+        parsed.map_err(Stop::doubted)
     }
 
     pub fn list(&mut self) -> Parsed<List<'a>> {
-        let mut list = self.arena.growing(1);
+        let mut list = self.arena.vec(1);
         self.nested(|parser| parser.statements(&mut list))?;
         Ok(list.into_bump_slice())
     }
 
     /// Reads up to whatever closes the list.
-    fn statements(&mut self, list: &mut Growing<'a, Statement<'a>>) -> Parsed<()> {
+    fn statements(&mut self, list: &mut ArenaVec<'a, Statement<'a>>) -> Parsed<()> {
         loop {
             self.skip_lines();
             if self.is_at_list_end() {
@@ -167,7 +170,7 @@ impl<'a> Parser<'a> {
                 statement.background.is_some() || self.is_at_list_end() || self.peek() == Some(b'\n') || self.eat(";");
             list.push(statement);
             if !is_ended {
-                return Err(Stop::Syntax);
+                return Err(self.unexpected());
             }
         }
     }
@@ -184,19 +187,21 @@ impl<'a> Parser<'a> {
 
     fn chain(&mut self) -> Parsed<Statement<'a>> {
         let first = self.pipeline()?;
-        let mut rest = self.arena.growing(0);
-        while let Some(connector) = self.connector() {
+        let mut rest = self.arena.vec(0);
+        while let Some(operator) = self.token("&&").or_else(|| self.token("||")) {
+            let connector = if &self.source[operator.clone()] == "&&" { Connector::And } else { Connector::Or };
+            self.skip_to_command(operator)?;
             rest.push((connector, self.pipeline()?));
         }
         let Some((_, last)) = rest.last() else { return Ok(first) };
         let span = first.span.start..last.span.end;
-        Ok(Statement::new(Command::Chain { first: self.arena.one(first), rest: rest.into_bump_slice() }, span))
+        Ok(Statement::new(Command::Chain { first: self.arena.alloc(first), rest: rest.into_bump_slice() }, span))
     }
 
-    pub fn connector(&mut self) -> Option<Connector> {
-        let connector = if self.eat("&&") { Connector::And } else { self.eat("||").then_some(Connector::Or)? };
+    /// Moves on to the command that must follow `token`.
+    pub fn skip_to_command(&mut self, token: Span) -> Parsed<()> {
         self.skip_lines();
-        Some(connector)
+        if self.is_at_list_end() { Err(Stop::NoCommandAfter(token)) } else { Ok(()) }
     }
 
     fn pipeline(&mut self) -> Parsed<Statement<'a>> {
@@ -206,14 +211,19 @@ impl<'a> Parser<'a> {
             is_negated ^= true;
             self.skip_blanks();
         }
+        if self.at > start && matches!(self.peek(), None | Some(b'\n' | b';')) {
+            // Bash accepts a `!` with nothing after it.
+            return Err(Stop::Unknown(start..self.at));
+        }
         let mut statement = if self.eat_word("time") { self.timed(start)? } else { self.command()? };
-        let mut earlier = self.arena.growing(0);
+        let mut earlier = self.arena.vec(0);
         while self.peek() == Some(b'|') && !self.rest().starts_with(b"||") {
+            let pipe = self.at..self.at + 1;
             self.at += 1;
             if self.eat("&") {
                 self.bashism("|&", InDash::Aborts, self.at - 2..self.at);
             }
-            self.skip_lines();
+            self.skip_to_command(pipe)?;
             earlier.push(std::mem::replace(&mut statement, self.command()?));
         }
         let span = start..statement.span.end;
@@ -230,10 +240,10 @@ impl<'a> Parser<'a> {
         if self.eat_word("-p") {
             self.skip_blanks();
         }
-        let timed = if matches!(self.peek(), None | Some(b'\n' | b';')) {
+        let timed = if self.is_at_list_end() || matches!(self.peek(), Some(b'\n' | b';')) {
             &[][..]
         } else {
-            self.arena.one([self.nested(Self::pipeline)?])
+            self.arena.alloc([self.nested(Self::pipeline)?])
         };
         let span = start..timed.last().map_or(self.at, |last| last.span.end);
         Ok(Statement { keyword: Some(Keyword::Time), ..Statement::new(Command::Group(timed), span) })
@@ -243,7 +253,7 @@ impl<'a> Parser<'a> {
     pub fn command(&mut self) -> Parsed<Statement<'a>> {
         let start = self.at;
         if self.is_at_list_end() {
-            return Err(Stop::Syntax);
+            return Err(self.unexpected());
         }
         let first_word = self.peek_word();
         let Some(command) = self.compound()? else { return self.simple() };
@@ -254,7 +264,7 @@ impl<'a> Parser<'a> {
         };
         let mut statement = Statement { keyword, ..Statement::new(command, start..self.at) };
         self.skip_blanks();
-        let mut redirects = self.arena.growing(0);
+        let mut redirects = self.arena.vec(0);
         while let Some(redirect) = self.redirect()? {
             statement.span.end = redirect.span.end;
             redirects.push(redirect);
@@ -292,13 +302,5 @@ mod tests {
             let found: Vec<_> = script.simple_commands().iter().filter_map(|simple| simple.name()).collect();
             assert_eq!((found.join(" ").as_str(), script.error.map(|error| error.message)), (names, None), "{source}");
         }
-    }
-
-    #[test]
-    fn an_error_is_certain_only_if_the_second_check_agrees() {
-        assert!(parse("a; if b; then c", &Arena::default()).error.unwrap().is_certain);
-        assert!(
-            !parse(&format!("{}a{}", "$(".repeat(99), ")".repeat(99)), &Arena::default()).error.unwrap().is_certain
-        );
     }
 }

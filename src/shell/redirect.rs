@@ -1,7 +1,8 @@
 //! Redirections and here-documents.
 
 use super::ast::*;
-use super::parse::{Parsed, Parser, Stop};
+use super::error::{Parsed, Stop};
+use super::parse::Parser;
 use super::words::Within;
 use crate::text::Span;
 
@@ -22,17 +23,12 @@ const OPERATORS: &[(&str, RedirectKind, i32)] = &[
 ];
 
 impl<'a> Parser<'a> {
-    #[inline]
     pub(super) fn redirect(&mut self) -> Parsed<Option<Redirect<'a>>> {
-        if matches!(self.peek(), Some(b'0'..=b'9' | b'<' | b'>' | b'&')) { self.likely_redirect() } else { Ok(None) }
-    }
-
-    fn likely_redirect(&mut self) -> Parsed<Option<Redirect<'a>>> {
         let start = self.at;
-        let digits = self.take_while(|byte| byte.is_ascii_digit());
+        let descriptor = self.descriptor();
         let is_operator = match self.rest() {
             [b'<' | b'>', after @ ..] => !after.starts_with(b"("),
-            rest => digits.is_empty() && rest.starts_with(b"&>"),
+            rest => descriptor.is_none() && rest.starts_with(b"&>"),
         };
         let Some(&(operator, kind, usual)) =
             is_operator.then(|| OPERATORS.iter().find(|row| self.eat(row.0))).flatten()
@@ -40,8 +36,9 @@ impl<'a> Parser<'a> {
             self.at = start;
             return Ok(None);
         };
+        let written = self.at - operator.len()..self.at;
         self.skip_blanks();
-        let word = self.word()?.ok_or(Stop::Syntax)?;
+        let word = self.word()?.ok_or(Stop::NoFileAfter(written))?;
         let span = start..self.at;
         match operator {
             "<<<" => self.bashism("<<<", InDash::Aborts, span.clone()),
@@ -50,7 +47,18 @@ impl<'a> Parser<'a> {
         }
         let target =
             if matches!(operator, "<<" | "<<-") { self.here_document(&word, operator == "<<-")? } else { word };
-        Ok(Some(Redirect { descriptor: digits.parse().unwrap_or(usual), kind, operator, target, span }))
+        Ok(Some(Redirect { descriptor: descriptor.unwrap_or(usual), kind, operator, target, span }))
+    }
+
+    /// A number, or the `{name}` of a variable in which bash stores the number that it picks.
+    fn descriptor(&mut self) -> Option<i32> {
+        const FIRST_PICKED: i32 = 10;
+        let start = self.at;
+        if self.eat("{") && !self.name().is_empty() && self.eat("}") {
+            return Some(FIRST_PICKED);
+        }
+        self.at = start;
+        self.take_while(|byte| byte.is_ascii_digit()).parse().ok()
     }
 
     /// Reads the text ahead of time. The cursor jumps over it on reaching the end of this line.
@@ -63,7 +71,7 @@ impl<'a> Parser<'a> {
         let (body, end) = self.find_body(read.end, &written.replace(['\'', '"', '\\'], ""), strips_tabs);
         let word = if written.contains(['\'', '"', '\\']) {
             let kind = PartKind::Literal(&self.source[body.clone()]);
-            Word { parts: self.arena.one([Part { kind, quoting: Quoting::Double, span: body.clone() }]), span: body }
+            Word { parts: self.arena.alloc([Part { kind, quoting: Quoting::Double, span: body.clone() }]), span: body }
         } else {
             self.within(body, |parser| parser.word_within(Within::HereDocument))?
         };
@@ -79,7 +87,7 @@ impl<'a> Parser<'a> {
             let text = self.arena.concat(text.split_inclusive('\n').enumerate().map(strip));
             Part { kind: PartKind::Literal(text), ..part.clone() }
         });
-        Word { parts: self.arena.each(parts), ..word }
+        Word { parts: self.arena.alloc_slice(parts), ..word }
     }
 
     /// The next line break that is neither escaped nor in quotes.

@@ -1,7 +1,8 @@
 //! Simple commands: assignments, words and redirections.
 
 use super::ast::*;
-use super::parse::{Parsed, Parser, Stop};
+use super::error::Parsed;
+use super::parse::Parser;
 
 fn takes_assignments(command: &str) -> bool {
     matches!(command, "export" | "local" | "declare" | "typeset" | "readonly")
@@ -10,8 +11,8 @@ fn takes_assignments(command: &str) -> bool {
 impl<'a> Parser<'a> {
     pub(super) fn simple(&mut self) -> Parsed<Statement<'a>> {
         let (arena, mut span) = (self.arena, self.at..self.at);
-        let (mut assignments, mut declared) = (arena.growing(0), arena.growing(0));
-        let (mut words, mut redirects) = (arena.growing::<Word>(4), arena.growing(0));
+        let (mut assignments, mut declared) = (arena.vec(0), arena.vec(0));
+        let (mut words, mut redirects) = (arena.vec::<Word>(4), arena.vec(0));
         let mut is_declaration = false;
         loop {
             if let Some(redirect) = self.redirect()? {
@@ -34,10 +35,10 @@ impl<'a> Parser<'a> {
             return Ok(Statement::new(function, span.start..self.at));
         }
         if span.is_empty() {
-            return Err(Stop::Syntax);
+            return Err(self.unexpected());
         }
         self.note_bash_builtins(&words);
-        let simple = arena.one(Simple {
+        let simple = arena.alloc(Simple {
             assignments: assignments.into_bump_slice(),
             words: words.into_bump_slice(),
             declared: declared.into_bump_slice(),
@@ -59,14 +60,17 @@ impl<'a> Parser<'a> {
             self.at = start;
             return Ok(None);
         }
-        let is_array = self.eat("(");
-        let values = if is_array {
+        let opener = self.token("(");
+        let is_array = opener.is_some();
+        let values = if let Some(opener) = opener {
             let items = self.words(Self::skip_lines)?;
-            self.expect(")")?;
+            // A key such as `[a|b]=1` may hold what ends a word elsewhere.
+            let is_in_key = items.last().is_some_and(|item| self.source[item.span.clone()].starts_with('['));
+            self.close(opener, ")").map_err(|stop| if is_in_key { stop.doubted() } else { stop })?;
             self.bashism("=(...)", InDash::Aborts, start..self.at);
             items
         } else {
-            self.arena.one([self.word()?.unwrap_or(Word { parts: &[], span: self.at..self.at })])
+            self.arena.alloc([self.word()?.unwrap_or(Word { parts: &[], span: self.at..self.at })])
         };
         Ok(Some(Assignment { name, values, is_array, keeps_old_value }))
     }

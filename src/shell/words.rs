@@ -1,8 +1,10 @@
 //! Words, as flat lists of parts.
 
 use super::ast::*;
-use super::parse::{Parsed, Parser, Stop, ends_word};
-use crate::arena::{Arena, Growing};
+use super::error::{Parsed, Stop};
+use super::parse::{Parser, ends_word};
+use crate::arena::{Arena, ArenaVec};
+use crate::text::Span;
 
 /// Where the parts stand, which decides what ends them and what a backslash escapes.
 #[derive(Clone, Copy, PartialEq)]
@@ -16,22 +18,10 @@ pub(super) enum Within {
     HereDocument,
 }
 
-/// The class of the bytes that start or end a quotation, an escape or an expansion.
-const QUOTES: u8 = 1;
-const ENDS_WORD: u8 = 2;
-/// For each byte. Most of a script is scanned with this.
-const CLASSES: [u8; 256] = {
-    let (mut classes, mut byte) = ([0; 256], 0);
-    while byte < 128 {
-        classes[byte as usize] = match byte {
-            b'\\' | b'`' | b'$' | b'"' | b'\'' | b'}' => QUOTES,
-            _ if ends_word(byte) => ENDS_WORD,
-            _ => 0,
-        };
-        byte += 1;
-    }
-    classes
-};
+/// Whether the byte starts or ends a quotation, an escape or an expansion.
+fn is_quoting(byte: u8) -> bool {
+    matches!(byte, b'\\' | b'`' | b'$' | b'"' | b'\'' | b'}')
+}
 
 impl Within {
     fn quoting(self) -> Quoting {
@@ -44,8 +34,8 @@ impl Within {
 
     /// How many bytes at the start of `text` certainly stand for themselves.
     fn plain_length(self, text: &[u8]) -> usize {
-        let special = if matches!(self, Self::Word | Self::Regex) { QUOTES | ENDS_WORD } else { QUOTES };
-        text.iter().position(|&byte| CLASSES[usize::from(byte)] & special != 0).unwrap_or(text.len())
+        let is_bare = matches!(self, Self::Word | Self::Regex);
+        text.iter().position(|&byte| is_quoting(byte) || is_bare && ends_word(byte)).unwrap_or(text.len())
     }
 
     /// `None` stands for any character.
@@ -60,24 +50,15 @@ impl Within {
 impl<'a> Parser<'a> {
     /// `None` at an operator or the end.
     pub(super) fn word(&mut self) -> Parsed<Option<Word<'a>>> {
-        let span = self.at..self.at + Within::Word.plain_length(self.rest());
-        if !matches!(self.source.as_bytes().get(span.end), None | Some(b' ' | b'\n' | b';' | b')' | b'|' | b'&')) {
-            return Ok(Some(self.word_within(Within::Word)?).filter(|word| !word.span.is_empty()));
-        }
-        // Most words are plain text to their end.
-        self.at = span.end;
-        Ok((!span.is_empty()).then(|| {
-            let kind = PartKind::Literal(&self.source[span.clone()]);
-            Word { parts: self.arena.one([Part { kind, quoting: Quoting::None, span: span.clone() }]), span }
-        }))
+        Ok(Some(self.word_within(Within::Word)?).filter(|word| !word.span.is_empty()))
     }
 
     /// Skips the blanks on both sides.
     pub(super) fn required_word(&mut self) -> Parsed<Word<'a>> {
         self.skip_blanks();
-        let word = self.word()?.ok_or(Stop::Syntax);
+        let word = self.word()?.ok_or_else(|| self.unexpected())?;
         self.skip_blanks();
-        word
+        Ok(word)
     }
 
     pub(super) fn regex_word(&mut self) -> Parsed<Word<'a>> {
@@ -86,7 +67,7 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn words(&mut self, skip: fn(&mut Self)) -> Parsed<&'a [Word<'a>]> {
-        let mut words = self.arena.growing(4);
+        let mut words = self.arena.vec(4);
         skip(self);
         while let Some(word) = self.word()? {
             words.push(word);
@@ -96,12 +77,12 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn word_within(&mut self, within: Within) -> Parsed<Word<'a>> {
-        let (start, mut parts) = (self.at, self.arena.growing(2));
+        let (start, mut parts) = (self.at, self.arena.vec(2));
         self.parts(within, &mut parts)?;
         Ok(Word { parts: parts.into_bump_slice(), span: start..self.at })
     }
 
-    fn parts(&mut self, within: Within, parts: &mut Growing<'a, Part<'a>>) -> Parsed<()> {
+    fn parts(&mut self, within: Within, parts: &mut ArenaVec<'a, Part<'a>>) -> Parsed<()> {
         let quoting = within.quoting();
         let (mut literal, mut parentheses, mut has_escapes) = (self.at, 0_usize, false);
         loop {
@@ -148,9 +129,10 @@ impl<'a> Parser<'a> {
                 [b'"', ..] if within == Within::DoubleQuotes => return Ok(()),
                 [b'"', ..] | [b'$', b'"', ..] => {
                     self.eat("$");
-                    self.at += 1;
+                    let opener = self.at..self.at + 1;
+                    self.at = opener.end;
                     self.parts(Within::DoubleQuotes, parts)?;
-                    self.expect("\"")?;
+                    self.close(opener, "\"")?;
                 }
                 [b'\'', ..] | [b'$', b'\'', ..] => parts.push(self.single_quoted()?),
                 [b'$' | b'`', ..] | [b'<' | b'>', b'(', ..] => {
@@ -166,7 +148,7 @@ impl<'a> Parser<'a> {
     fn single_quoted(&mut self) -> Parsed<Part<'a>> {
         let has_escapes = self.eat("$");
         self.at += 1;
-        let span = self.up_to(b'\'', has_escapes)?;
+        let span = self.up_to("'", has_escapes)?;
         let written = &self.source[span.clone()];
         let text = match has_escapes {
             true => unescape(&written.replace("\\n", "\n").replace("\\t", "\t"), Some("'\"\\"), self.arena),
@@ -175,18 +157,18 @@ impl<'a> Parser<'a> {
         Ok(Part { kind: PartKind::Literal(text), quoting: Quoting::Single, span })
     }
 
-    /// The text before the next `closer`, which is taken too.
-    pub(super) fn up_to(&mut self, closer: u8, has_escapes: bool) -> Parsed<crate::text::Span> {
-        let (start, bytes) = (self.at, self.source.as_bytes());
-        let mut end = start;
-        loop {
-            end += bytes.get(end..).and_then(|rest| memchr::memchr2(closer, b'\\', rest)).ok_or(Stop::Syntax)?;
-            if bytes[end] == closer {
-                self.at = end + 1;
-                return Ok(start..end);
+    /// The text from the `quote` before the cursor to the next one, which is taken too.
+    pub(super) fn up_to(&mut self, quote: &'static str, has_escapes: bool) -> Parsed<Span> {
+        let start = self.at;
+        while let Some(length) = memchr::memchr2(quote.as_bytes()[0], b'\\', self.rest()) {
+            self.at += length;
+            if let Some(closer) = self.token(quote) {
+                return Ok(start..closer.start);
             }
-            end += 1 + usize::from(has_escapes);
+            self.at = self.source.len().min(self.at + 1 + usize::from(has_escapes));
         }
+        self.at = start;
+        Err(Stop::Unclosed { opener: start - 1..start, closer: quote })
     }
 }
 
