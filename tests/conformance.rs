@@ -10,6 +10,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use common::{Case, Sandbox, in_parallel};
+use hookctl::claude::time_limit::SESSION_END_VARIABLE;
 use serde_json::{Value, json};
 
 const FILES: [&str; 3] = ["settings.jsonl", "sources.jsonl", "further.jsonl"];
@@ -25,7 +26,7 @@ fn cases() -> Vec<Case> {
     let is_modelled = |case: &Case| {
         case.setup.as_deref().is_none_or(|setup| setup == MOCK_SETUP)
             && case.flags.iter().step_by(2).all(|flag| [PASSED_ON, IGNORED].concat().contains(&flag.as_str()))
-            && !case.env.keys().any(|name| name.starts_with("CLAUDE_CODE_S"))
+            && !case.env.keys().any(|name| name.starts_with("CLAUDE_CODE_S") && name != SESSION_END_VARIABLE)
             // The tests may run as root, who can read anything.
             && case.name != "managed/unreadable"
     };
@@ -62,7 +63,9 @@ fn agree<T: PartialEq + std::fmt::Debug>(case: &Case, recorded: T, ours: T) -> R
 
 #[test]
 fn show_loads_and_skips_what_claude_code_does() {
-    in_parallel(&cases(), |case| {
+    let cases = cases();
+    assert_eq!(cases.len(), 917);
+    in_parallel(&cases, |case| {
         let sandbox = case.lay_out();
         let shown = hookctl(case, &sandbox, &["show"], "");
         let is_refused = case.observed["refused_to_start"] == true;
@@ -91,7 +94,7 @@ fn run_starts_the_same_hooks_and_reaches_the_same_verdict() {
     cases.retain(|case| {
         let has_deny_rules = case.files.values().any(|file| file["permissions"].get("deny").is_some());
         let call = call_of(case);
-        ["Bash", "Write"].iter().any(|tool| call["tool"] == *tool)
+        ["Bash", "Write", "PowerShell"].iter().any(|tool| call["tool"] == *tool)
             && !call["input"]["command"].as_str().is_some_and(|command| command.starts_with("cd "))
             && case.prompt.is_none()
             && case.observed["refused_to_start"] != true
@@ -99,6 +102,7 @@ fn run_starts_the_same_hooks_and_reaches_the_same_verdict() {
             && !has_deny_rules
             && items(&case.observed["listed"]).all(|row| PLAYED.iter().any(|event| row[0] == *event))
     });
+    assert_eq!(cases.len(), 787);
     in_parallel(&cases, play_turn);
 }
 
@@ -107,6 +111,7 @@ fn run_starts_the_same_hooks_and_reaches_the_same_verdict() {
 fn the_rarer_events_start_the_same_hooks_and_tell_the_model_the_same() {
     let mut cases = cases();
     cases.retain(|case| case.name.starts_with("event/"));
+    assert_eq!(cases.len(), 38);
     in_parallel(&cases, |case| {
         let event = case.name.split(['/', '-']).nth(1).unwrap();
         let sandbox = case.lay_out();
@@ -118,6 +123,19 @@ fn the_rarer_events_start_the_same_hooks_and_tell_the_model_the_same() {
         let saw_reason = items(&case.observed["model_saw"]).next().is_some();
         let ours = marks.lines().map(str::to_owned).collect();
         agree(case, (recorded, saw_reason), (ours, report["model_sees"].to_string().contains("REASON")))
+    });
+}
+
+/// Each case invokes a skill whose one hook marks HOOK.
+#[test]
+fn hooks_outside_the_frontmatter_are_listed_as_dropped() {
+    let mut cases = cases();
+    cases.retain(|case| case.name.starts_with("unread-frontmatter/"));
+    assert_eq!(cases.len(), 11);
+    in_parallel(&cases, |case| {
+        let shown = hookctl(case, &case.lay_out(), &["show"], "").json();
+        let has_run = items(&case.observed["ran"]).any(|mark| mark == "HOOK");
+        agree(case, Some(if has_run { "active" } else { "dropped" }), shown["hooks"][0]["state"].as_str())
     });
 }
 

@@ -5,7 +5,7 @@ use hookctl::shell::parse;
 
 fn scripts() -> Vec<&'static str> {
     let scripts: Vec<&str> = include_str!("../testdata/shell.txt").split("\n\n").collect();
-    assert_eq!(scripts.len(), 24);
+    assert_eq!(scripts.len(), 23);
     scripts
 }
 

@@ -31,15 +31,12 @@ pub(super) fn find(text: &str) -> Option<Block> {
     Some(Block { whole, hooks, unread })
 }
 
-pub(super) fn lines_with_offsets(text: &str, span: Span) -> impl Iterator<Item = (usize, &str)> {
+/// Each line with its offset, and without the spaces at its end.
+fn lines(text: &str, span: Span) -> impl Iterator<Item = (usize, &str)> {
     text[span.clone()].split_inclusive('\n').scan(span.start, |at, line| {
         *at += line.len();
-        Some((*at - line.len(), line))
+        Some((*at - line.len(), line.trim_end()))
     })
-}
-
-fn lines(text: &str, span: Span) -> impl Iterator<Item = (usize, &str)> {
-    lines_with_offsets(text, span).map(|(at, line)| (at, line.trim_end()))
 }
 
 fn between_fences(text: &str) -> Option<Span> {

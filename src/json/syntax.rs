@@ -293,7 +293,7 @@ impl Scanner<'_> {
     }
 }
 
-pub(super) fn can_follow_value(rest: &str) -> bool {
+fn can_follow_value(rest: &str) -> bool {
     if let [b',' | b'\n', ..] = rest.as_bytes() {
         return true;
     }

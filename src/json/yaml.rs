@@ -15,8 +15,6 @@ pub(super) fn parse_entry(text: &str, whole: Span, entry: Span) -> Result<Node, 
     parse(text, whole).or_else(|_| parse(text, entry))
 }
 
-pub(super) use super::frontmatter::lines_with_offsets;
-
 /// A sequence or mapping whose end has not come yet.
 struct Open {
     start: usize,

@@ -7,7 +7,8 @@ use anyhow::{Result, bail};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Entry, Environment, Format, Hook, HookFile, Request, Scope, Source, State, Switches, discovery, duplicates, hook, project,
+    Entry, Environment, Format, Hook, HookFile, Request, Scope, Source, State, Switches, discovery, duplicates, hook,
+    project,
 };
 use crate::claude::time_limit::{self, SESSION_END_VARIABLE};
 use crate::claude::{Event, allowlist};
@@ -100,7 +101,14 @@ impl Config {
             }
         }
         duplicates::mark(&mut hooks);
-        Self { environment: environment.clone(), request, files, hooks, notices: refusal.into_iter().collect(), start_folder_notice: None }
+        Self {
+            environment: environment.clone(),
+            request,
+            files,
+            hooks,
+            notices: refusal.into_iter().collect(),
+            start_folder_notice: None,
+        }
     }
 
     pub fn switches(&self) -> Switches<'_> {

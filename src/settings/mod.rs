@@ -20,11 +20,11 @@ mod switches;
 
 pub use config::{Config, Selection};
 pub use discovery::Request;
-pub use frontmatter::markdown_files;
-pub use plugin::{Marketplace, is_plugin, own_plugins};
 pub use environment::Environment;
 pub use fault::{Effect, Fault, FaultKind};
 pub use file::{FileState, Format, HookFile, Owner, Scope, Source};
+pub use frontmatter::markdown_files;
 pub use hook::{Entry, Hook, State, URL_REFUSED};
 pub use ignore::IgnoreRules;
+pub use plugin::{Marketplace, is_plugin, own_plugins};
 pub use switches::Switches;

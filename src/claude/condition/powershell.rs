@@ -10,26 +10,21 @@ const ALIASES: &[(&str, &[&str])] = &[
     ("clear-content", &["clc"]),
     ("clear-host", &["clear", "cls"]),
     ("clear-item", &["cli"]),
-    ("compare-object", &["compare", "diff"]),
     ("copy-item", &["copy", "cp", "cpi"]),
     ("export-csv", &["epcsv"]),
     ("foreach-object", &["%", "foreach"]),
     ("format-list", &["fl"]),
     ("format-table", &["ft"]),
-    ("get-alias", &["gal"]),
     ("get-childitem", &["dir", "gci", "ls"]),
     ("get-command", &["gcm"]),
     ("get-content", &["cat", "gc", "type"]),
-    ("get-history", &["ghy", "h", "history"]),
+    ("get-history", &["h", "history"]),
     ("get-item", &["gi"]),
     ("get-itemproperty", &["gp"]),
     ("get-location", &["gl", "pwd"]),
-    ("get-member", &["gm"]),
     ("get-process", &["gps", "ps"]),
     ("get-service", &["gsv"]),
     ("get-variable", &["gv"]),
-    ("group-object", &["group"]),
-    ("import-csv", &["ipcsv"]),
     ("import-module", &["ipmo"]),
     ("invoke-command", &["icm"]),
     ("invoke-expression", &["iex"]),
@@ -38,22 +33,18 @@ const ALIASES: &[(&str, &[&str])] = &[
     ("invoke-webrequest", &["iwr"]),
     ("measure-object", &["measure"]),
     ("move-item", &["mi", "move", "mv"]),
-    ("new-alias", &["nal"]),
     ("new-item", &["md", "mkdir", "ni"]),
-    ("new-variable", &["nv"]),
     ("pop-location", &["popd"]),
     ("push-location", &["pushd"]),
     ("remove-item", &["del", "erase", "rd", "ri", "rm", "rmdir"]),
     ("remove-itemproperty", &["rp"]),
     ("rename-item", &["ren", "rni"]),
-    ("resolve-path", &["rvpa"]),
     ("select-object", &["select"]),
     ("select-string", &["sls"]),
-    ("set-alias", &["sal"]),
     ("set-item", &["si"]),
     ("set-itemproperty", &["sp"]),
     ("set-location", &["cd", "chdir", "sl"]),
-    ("set-variable", &["set", "sv"]),
+    ("set-variable", &["sv"]),
     ("start-job", &["sajb"]),
     ("start-process", &["saps", "start"]),
     ("start-sleep", &["sleep"]),
@@ -104,29 +95,32 @@ fn commands(source: &str) -> Option<Vec<Command>> {
     let (mut commands, mut pending) = (Vec::new(), vec![tree.root_node()]);
     while let Some(node) = pending.pop() {
         if node.kind() == "command" {
-            commands.extend(command(node, &source));
+            commands.extend(spellings(node, &source).into_iter().flatten());
         }
         pending.extend(node.named_children(&mut node.walk()));
     }
     Some(commands)
 }
 
-fn command(node: Node, source: &str) -> Option<Command> {
+/// The command as it is written, and without quotes and redirections.
+fn spellings(node: Node, source: &str) -> Option<[Command; 2]> {
     let name = node.child_by_field_name("command_name")?;
-    let (mut arguments, mut end) = (String::new(), name.end_byte());
+    let written = source[name.end_byte()..node.end_byte()].trim_end().to_owned();
+    let (mut plain, mut end) = (String::new(), name.end_byte());
     if let Some(elements) = node.child_by_field_name("command_elements") {
         for element in elements.named_children(&mut elements.walk()) {
             let text = &source[element.byte_range()];
-            if element.kind() != "redirection" && !text.trim().is_empty() {
-                if element.start_byte() > end || text.starts_with(' ') {
-                    arguments.push(' ');
-                }
-                arguments.push_str(unquoted(text.trim()));
-                end = element.end_byte();
+            if element.kind() == "redirection" || text.trim().is_empty() {
+                continue;
             }
+            if element.start_byte() > end || text.starts_with(' ') {
+                plain.push(' ');
+            }
+            plain.push_str(unquoted(text.trim()));
+            end = element.end_byte();
         }
     }
-    Some(Command { name: unquoted(&source[name.byte_range()]).to_owned(), arguments })
+    Some([written, plain].map(|arguments| Command { name: unquoted(&source[name.byte_range()]).to_owned(), arguments }))
 }
 
 fn unquoted(word: &str) -> &str {

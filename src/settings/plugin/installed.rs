@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 
 use super::{MANIFEST, Marketplace, Plugin, policy};
-use crate::settings::{Environment, FileState, Source, Switches, project};
 use crate::json::{Document, Node};
+use crate::settings::{Environment, FileState, Source, Switches, project};
 use crate::text::{Files, absolute};
 
 /// The plugins of one `--plugin-dir`: the folder itself, or its children if only they have manifests.
@@ -169,7 +169,9 @@ impl<'a> Installation<'a> {
             return Some((record.get_str("installLocation")?.into(), record.get("source")?));
         }
         let declared = self.switches.each("extraKnownMarketplaces").rev().find_map(|(file, markets)| {
-            markets.get(market).filter(|_| file.source != Source::Project || project::is_trusted(self.files, self.environment))
+            markets
+                .get(market)
+                .filter(|_| file.source != Source::Project || project::is_trusted(self.files, self.environment))
         })?;
         let source = declared.get("source")?;
         let path = absolute(&self.environment.project, source.get_str("path")?);

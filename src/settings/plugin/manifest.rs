@@ -1,7 +1,7 @@
 //! What a plugin's manifest must be like for the plugin to load.
 
-use crate::settings::{Effect, Fault, FaultKind};
 use crate::json::Node;
+use crate::settings::{Effect, Fault, FaultKind};
 
 /// An optional key, whether it may hold a list of such values, what each must be, and that in words.
 type Demand = (&'static str, bool, fn(&Node) -> bool, &'static str);

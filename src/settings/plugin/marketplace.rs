@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::{MARKETPLACE, Plugin};
-use crate::settings::{FileState, Format, HookFile, Source, stray};
 use crate::json::{Document, Node};
+use crate::settings::{FileState, Format, HookFile, Source, stray};
 use crate::text::{Files, Text, absolute};
 
 pub struct Marketplace {

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::settings::Switches;
 use crate::claude::wildcard;
+use crate::settings::Switches;
 
 /// `source` is as in `known_marketplaces.json`.
 pub fn allows(switches: Switches, source: &Value) -> bool {
