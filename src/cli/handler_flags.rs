@@ -14,12 +14,12 @@ pub struct HandlerFlags {
     /// The handler's type [default: follows from the other fields]
     #[arg(long = "type", value_name = "TYPE", value_parser = PossibleValuesParser::new(HandlerKind::NAMES))]
     kind: Option<String>,
-    /// A shell command; with --arg or --exec, a program
+    /// A shell command; with --arg or --exec, a program. For stop-gate and format, the command that they run
     #[arg(long, allow_hyphen_values = true)]
     pub command: Option<String>,
-    /// One argument, passed without a shell; repeat it for more
+    /// One argument of the program or --script, passed as it is; repeat it for more
     #[arg(long, allow_hyphen_values = true, alias = "args")]
-    arg: Vec<String>,
+    pub arg: Vec<String>,
     /// Run the program without a shell, also with no --arg
     #[arg(long)]
     exec: bool,

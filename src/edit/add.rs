@@ -10,9 +10,10 @@ use super::draft::Draft;
 use super::editor::{Editor, Route, member};
 use super::{Change, fields};
 use crate::arena::Arena;
+use crate::claude::handler::Action;
 use crate::claude::{Event, Handler, Matcher};
 use crate::json::{Document, parse_strict, quote};
-use crate::settings::{Config, Hook, Scope};
+use crate::settings::{Config, Hook, HookFile, Scope};
 use crate::shell;
 use crate::text::count;
 
@@ -86,33 +87,55 @@ pub fn add(config: &Config, scope: Scope, hooks: &[NewHook]) -> Result<Change> {
     let mut draft = Draft::new(config);
     let file = draft.destination(scope)?;
     let name = config.environment.display(&file.path);
-    let mut by_action: FxHashMap<_, Vec<&Hook>> = FxHashMap::default();
-    config.hooks.iter().for_each(|hook| by_action.entry(hook.handler.action()).or_default().push(hook));
+    let present = hooks_by_action(config);
     let mut seen = FxHashSet::default();
     let mut fresh = Vec::new();
     for new in hooks.iter().filter(|new| seen.insert((new.event.name, new.matcher_key(), new.handler.content()))) {
-        let candidates = by_action.get(&new.handler.action()).map(Vec::as_slice).unwrap_or_default();
-        match candidates.iter().find(|hook| hook.file.path == file.path && new.is_same(hook)) {
+        let mut candidates = present.get(&new.handler.action()).into_iter().flatten();
+        match candidates.find(|hook| hook.file.path == file.path && new.is_same(hook)) {
             Some(same) if same.handler.is_switched_off() => {
                 draft.notes.push(format!("it is disabled; `hookctl enable {}` switches it on", same.id))
             }
             Some(_) => {}
-            None => {
-                draft.notes.extend(candidates.iter().filter_map(|hook| note_on_copy(config, new, hook, &file.path)));
-                fresh.push(new.clone());
-            }
+            None => fresh.push(new.clone()),
         }
     }
     draft.edit(file, |editor| insert(editor, &fresh))?;
-    let commands =
-        hooks.iter().filter(|new| !new.handler.uses_powershell()).filter_map(|new| new.handler.command()?.as_str());
-    draft.notes.extend(commands.flat_map(missing_programs).collect::<BTreeSet<_>>());
-    draft.notes.extend(config.switches().block(file).map(|reason| format!("it will not run for now: {reason}")));
+    draft.notes.extend(notes_on_copies(config, file, &fresh));
+    draft.notes.extend(notes_on_obstacles(config, file, hooks));
     draft.finish(match fresh.len() {
         0 => format!("already in {name}; nothing changed"),
         added if added < hooks.len() => format!("added {} to {name}; the rest was already there", count(added, "hook")),
         added => format!("added {} to {name}", count(added, "hook")),
     })
+}
+
+fn hooks_by_action(config: &Config) -> FxHashMap<Action<'_>, Vec<&Hook>> {
+    let mut by_action: FxHashMap<_, Vec<&Hook>> = FxHashMap::default();
+    for hook in &config.hooks {
+        by_action.entry(hook.handler.action()).or_default().push(hook);
+    }
+    by_action
+}
+
+/// A note for each hook that already does what one of `added` does.
+pub(super) fn notes_on_copies(config: &Config, file: &HookFile, added: &[NewHook]) -> Vec<String> {
+    let present = hooks_by_action(config);
+    let mut notes = Vec::new();
+    for new in added {
+        let copies = present.get(&new.handler.action()).into_iter().flatten();
+        notes.extend(copies.filter_map(|hook| note_on_copy(config, new, hook, &file.path)));
+    }
+    notes
+}
+
+/// What would keep these hooks from working in `file`.
+pub(super) fn notes_on_obstacles(config: &Config, file: &HookFile, hooks: &[NewHook]) -> Vec<String> {
+    let commands =
+        hooks.iter().filter(|new| !new.handler.uses_powershell()).filter_map(|new| new.handler.command()?.as_str());
+    let missing: BTreeSet<_> = commands.flat_map(missing_programs).collect();
+    let block = config.switches().block(file).filter(|_| !hooks.is_empty());
+    missing.into_iter().chain(block.map(|reason| format!("it will not run for now: {reason}"))).collect()
 }
 
 fn note_on_copy(config: &Config, new: &NewHook, hook: &Hook, destination: &std::path::Path) -> Option<String> {

@@ -30,7 +30,7 @@ pub fn field_value(name: &str, text: &str) -> Value {
 /// A handler with these fields. Its type follows from them unless it is one of them.
 pub fn new_handler(fields: &[(String, Value)]) -> Result<Value> {
     let Some(kind) = fields.iter().find_map(|(name, _)| HandlerKind::requiring(name)) else {
-        bail!("say what the hook runs: --command, --url, --prompt, or --server with --tool");
+        bail!("say what the hook runs: --command, --script, --url, --prompt, or --server with --tool");
     };
     let handler: Map<String, Value> =
         [("type".into(), kind.name().into())].into_iter().chain(fields.iter().cloned()).collect();
@@ -44,6 +44,11 @@ pub fn new_handler(fields: &[(String, Value)]) -> Result<Value> {
         );
     }
     Ok(handler.into())
+}
+
+/// Whether a field says what a handler runs, as opposed to when and how long.
+pub(super) fn decides_action(name: &str) -> bool {
+    matches!(name, "type" | "args" | "shell") || HandlerKind::requiring(name).is_some()
 }
 
 /// Refuses a handler that Claude Code would not load, or never run on this event.

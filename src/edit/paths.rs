@@ -11,7 +11,7 @@ use super::NewHook;
 use crate::git::checkout_root;
 use crate::settings::{Environment, Scope};
 use crate::shell;
-use crate::text::{Splice, apply, with_slashes};
+use crate::text::{Span, Splice, apply, with_slashes};
 
 /// The folder that a path in a command starts from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -160,12 +160,32 @@ static WORD: LazyLock<Regex> = LazyLock::new(|| {
     RegexBuilder::new(pattern).unicode(false).build().expect("the pattern is valid")
 });
 
+/// The words of a command line, each with its text without quotes.
+fn words(line: &str, is_powershell: bool) -> impl Iterator<Item = (Span, String)> {
+    WORD.find_iter(line.as_bytes()).map(move |found| {
+        let plain = line[found.range()].replace(['"', '\''], "");
+        (found.range(), if is_powershell { plain.replace('\\', "/") } else { plain.replace("\\ ", " ") })
+    })
+}
+
+/// Each word of a command handler that could be a path.
+pub fn written_paths(hook: &NewHook) -> Vec<WrittenPath> {
+    let Some(command) = hook.handler.command().and_then(|node| node.as_str()) else { return Vec::new() };
+    match hook.handler.args() {
+        None => {
+            words(command, hook.handler.uses_powershell()).filter_map(|(_, word)| WrittenPath::parse(&word)).collect()
+        }
+        Some(args) => [command]
+            .into_iter()
+            .chain(args.iter().filter_map(|arg| arg.as_str()))
+            .filter_map(WrittenPath::parse)
+            .collect(),
+    }
+}
+
 fn rewrite_line(line: &str, is_powershell: bool, moved: &mut impl FnMut(&str) -> Option<WrittenPath>) -> String {
     let mut splices = Vec::new();
-    for span in WORD.find_iter(line.as_bytes()).map(|found| found.range()) {
-        let word = &line[span.clone()];
-        let plain = word.replace(['"', '\''], "");
-        let plain = if is_powershell { plain.replace('\\', "/") } else { plain.replace("\\ ", " ") };
+    for (span, plain) in words(line, is_powershell) {
         let Some(new) = moved(&plain) else { continue };
         // PowerShell runs a quoted path only after its call operator.
         let call = if is_powershell && line[..span.start].trim().is_empty() { "& " } else { "" };

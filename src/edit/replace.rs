@@ -26,7 +26,7 @@ impl<'a> Replacement<'a> {
             if matcher_key(Some(old.matcher_text())) != new.matcher_key() {
                 removed.push(old);
                 added.push(new);
-            } else if !new.is_same(old) {
+            } else if !new.is_same(old) || new.handler.is_switched_off() != old.handler.is_switched_off() {
                 in_place.push((old, new));
             }
         }

@@ -7,14 +7,17 @@ use anyhow::Result;
 use super::script_users::ScriptUsers;
 use super::{Access, Change, line_file};
 use crate::git::{LineEnds, Repository};
+use crate::script::Language;
 use crate::settings::{Config, Scope};
+use crate::text::{Encoding, Splice, Text};
 
 /// Makes a script of a shared scope arrive in every clone with LF line ends and, if it has to be, executable.
 pub fn prepare_for_clones(change: &mut Change, scope: Scope, script: &Path, is_executable: bool) -> Result<()> {
     let is_committable = |repository: &Repository| repository.is_tracked(script) || !repository.is_ignored(script);
     let repository = scope.source().is_shared().then(|| Repository::containing(script)).flatten();
     let Some(repository) = repository.filter(is_committable) else { return Ok(()) };
-    if !matches!(repository.attributes(script).line_ends, LineEnds::Lf | LineEnds::Untouched) {
+    let is_at_risk = change.text_after(script)?.is_some_and(|text| needs_lf(script, &text));
+    if is_at_risk && !matches!(repository.attributes(script).line_ends, LineEnds::Lf | LineEnds::Untouched) {
         line_file::add_line(change, &attributes_file(script), &line_end_rule(script))?;
     }
     if is_executable && !repository.tracks_file_modes() && repository.is_executable_in_index(script) != Some(true) {
@@ -22,6 +25,21 @@ pub fn prepare_for_clones(change: &mut Change, scope: Scope, script: &Path, is_e
         change.note("scripts are staged as executable, because here git does not take that from the disk".into());
     }
     Ok(())
+}
+
+/// A carriage return breaks a shell script, and any `#!` line.
+pub fn needs_lf(path: &Path, text: &Text) -> bool {
+    text.as_str().starts_with("#!") || Language::of_extension(&path.to_string_lossy()).is_some_and(Language::is_shell)
+}
+
+/// Also without a byte order mark, which would hide the `#!`.
+pub fn with_lf(text: &Text) -> Text {
+    let returns: Vec<_> = text.as_str().match_indices("\r\n").map(|(at, _)| Splice::delete(at..at + 1)).collect();
+    let converted = text.spliced(&returns);
+    match converted.encoding() {
+        Encoding::Utf8 => Text::decode(converted.bytes()[converted.bom_len()..].to_vec()),
+        _ => converted.as_str().into(),
+    }
 }
 
 fn attributes_file(script: &Path) -> PathBuf {
