@@ -5,6 +5,7 @@
 use std::fs::{File, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
@@ -106,6 +107,13 @@ mod native {
         metadata.mode() & 0o7777
     }
 
+    /// When the file last changed in any way, its mode and its name included.
+    pub fn changed_at(metadata: &Metadata) -> Option<SystemTime> {
+        let since_epoch =
+            std::time::Duration::new(metadata.ctime().try_into().ok()?, metadata.ctime_nsec().try_into().ok()?);
+        SystemTime::UNIX_EPOCH.checked_add(since_epoch)
+    }
+
     /// How many names the file has: above 1 with hard links.
     pub fn link_count(path: &Path) -> io::Result<u64> {
         Ok(path.metadata()?.nlink())
@@ -156,6 +164,10 @@ mod native {
 
     pub fn link_count(path: &Path) -> io::Result<u64> {
         Ok(winapi_util::file::information(File::open(path)?)?.number_of_links())
+    }
+
+    pub fn changed_at(metadata: &Metadata) -> Option<SystemTime> {
+        metadata.modified().ok()
     }
 
     pub fn set_mode(_: &File, _: u32) -> io::Result<()> {

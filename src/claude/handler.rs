@@ -40,6 +40,8 @@ const HTTP: &[HandlerKind] = &[HandlerKind::Http];
 const MCP: &[HandlerKind] = &[HandlerKind::McpTool];
 const MODEL: &[HandlerKind] = &[HandlerKind::Prompt, HandlerKind::Agent];
 
+const ON_FAILURE: &str = "Whether the action goes ahead or is blocked when the handler fails or times out";
+
 const fn required(name: &'static str, wanted: Type, kinds: &'static [HandlerKind]) -> Field {
     Field { name, wanted, kinds, is_required: true, since: FIRST, purpose: "" }
 }
@@ -69,8 +71,7 @@ pub static FIELDS: &[Field] = &[
         &[HandlerKind::Command, HandlerKind::Http],
         Version(2, 1, 295),
     ),
-    optional("onFailure", Type::Any, MCP, Version(2, 1, 328))
-        .about("Whether the action goes ahead or is blocked when the handler fails or times out"),
+    optional("onFailure", Type::Any, MCP, Version(2, 1, 328)).about(ON_FAILURE),
     optional("statusMessage", Type::String, &HandlerKind::ALL, FIRST)
         .about("What the spinner shows while the handler runs"),
     optional("once", Type::Boolean, &HandlerKind::ALL, Version(2, 1, 0))

@@ -240,7 +240,7 @@ impl<'a> Parser<'a> {
         if self.eat_word("-p") {
             self.skip_blanks();
         }
-        let timed = if self.is_at_list_end() || matches!(self.peek(), Some(b'\n' | b';')) {
+        let timed = if matches!(self.peek(), None | Some(b'\n' | b';')) {
             &[][..]
         } else {
             self.arena.alloc([self.nested(Self::pipeline)?])
