@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use owo_colors::OwoColorize;
+use serde::Serialize;
 
 use crate::edit::{Change, LineKind};
 use crate::redact;
@@ -12,35 +13,54 @@ use crate::text::{is_control, printable, wrap};
 
 /// A reader that has gone away, as `head` does, is no error.
 pub fn print(text: &str) -> Result<()> {
+    print_while_read(text).map(drop)
+}
+
+/// Returns whether anyone is still reading.
+pub fn print_while_read(text: &str) -> Result<bool> {
     // Styles are stripped in one piece, because stdout would be flushed at every line in between.
     let written = match has_colour() {
         true => anstream::stdout().write_all(text.as_bytes()),
         false => io::stdout().write_all(anstream::adapter::strip_str(text).to_string().as_bytes()),
     };
-    unless_closed(written)
+    is_still_read(written)
 }
 
 /// Prints with credentials hidden.
-pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
-    let mut value = serde_json::to_value(value)?;
-    redact::json(&mut value);
-    let mut json = String::new();
-    for character in serde_json::to_string_pretty(&value)?.chars() {
-        // JSON itself escapes only the controls below U+0020.
-        if character > '\x7e' && is_control(character) {
-            json.extend(character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
-        } else {
-            json.push(character);
-        }
-    }
-    json.push('\n');
-    unless_closed(io::stdout().write_all(json.as_bytes()))
+pub fn print_json(value: &impl Serialize) -> Result<()> {
+    let json = escape_controls(&format!("{:#}\n", redacted(value)?));
+    is_still_read(io::stdout().write_all(json.as_bytes())).map(drop)
 }
 
-fn unless_closed(written: io::Result<()>) -> Result<()> {
+/// What [`print_json`] prints, but on one line.
+pub fn json_line(value: &impl Serialize) -> Result<String> {
+    Ok(escape_controls(&format!("{}\n", redacted(value)?)))
+}
+
+fn redacted(value: &impl Serialize) -> Result<serde_json::Value> {
+    let mut value = serde_json::to_value(value)?;
+    redact::json(&mut value);
+    Ok(value)
+}
+
+/// JSON itself escapes only the controls below U+0020.
+fn escape_controls(json: &str) -> String {
+    let mut escaped = String::with_capacity(json.len());
+    for character in json.chars() {
+        if character > '\x7e' && is_control(character) {
+            escaped.extend(character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped
+}
+
+fn is_still_read(written: io::Result<()>) -> Result<bool> {
     match written {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
+        Ok(()) => Ok(true),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
+        Err(error) => Err(error.into()),
     }
 }
 
@@ -52,7 +72,7 @@ pub fn print_error(error: &anyhow::Error) {
 
 /// Prints to stdout only beside text for people; beside a format for programs, to stderr.
 pub fn print_beside(is_for_people: bool, text: &str) -> Result<()> {
-    if is_for_people { print(text) } else { unless_closed(anstream::stderr().write_all(text.as_bytes())) }
+    if is_for_people { print(text) } else { is_still_read(anstream::stderr().write_all(text.as_bytes())).map(drop) }
 }
 
 pub fn has_colour() -> bool {
