@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::report::full_message;
 use super::{Options, Severity, lint_config, rules};
-use crate::edit::{Access, Change};
+use crate::edit::Change;
 use crate::settings::Config;
 
 const MAX_NOTES: usize = 10;
@@ -22,15 +22,12 @@ pub fn annotate(config: &Config, change: &mut Change) -> Result<()> {
         change.summary +=
             &format!(", as {}", after.hooks.iter().map(|hook| hook.id.as_str()).collect::<Vec<_>>().join(", "));
     }
-    // A recipe's script is known to be right, and is not on the disk yet.
-    if after.hooks.is_empty() || change.files.iter().any(|file| file.access == Access::Executable) {
-        return note_findings(&after, change, rules::matcher::RULES.to_vec());
+    if after.hooks.is_empty() {
+        return Ok(());
     }
-    note_findings(&after, change, rules::all().filter(|rule| rule.name != "hooks-replaced").collect())
-}
-
-fn note_findings(after: &Config, change: &mut Change, select: Vec<&'static super::Rule>) -> Result<()> {
-    let report = lint_config(after, &change.overlay(), &Options { select, is_isolated: true, ..Options::default() })?;
+    // The hooks that were there before have just been left out, and would seem to be gone.
+    let options = Options { ignore: vec![rules::named("hooks-replaced")?], is_isolated: true, ..Options::default() };
+    let report = lint_config(&after, &change.overlay(), &options)?;
     let grave = report.findings.iter().filter(|finding| finding.severity > Severity::Info && !finding.hooks.is_empty());
     change
         .notes

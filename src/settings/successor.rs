@@ -177,6 +177,10 @@ impl Words {
         words
     }
 
+    pub fn script(&self) -> Option<&str> {
+        self.script.as_deref()
+    }
+
     /// Whether `other` names this one's script or, if there is no script, has most of its words.
     pub fn recur_in(&self, other: &Self) -> bool {
         match &self.script {

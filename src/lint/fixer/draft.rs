@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use rustc_hash::FxHashMap;
 
 use crate::edit::{Access, Change, FileChange};
-use crate::json::Document;
+use crate::json::{Document, Node};
 use crate::lint::{Edit, Finding, Fix};
 use crate::platform::real_path;
 use crate::settings::{Config, Environment, HookFile, Source, project};
@@ -26,7 +26,6 @@ struct FixedFile {
     path: PathBuf,
     before: Text,
     fixes: usize,
-    has_unsafe_fix: bool,
 }
 
 /// The splices of one round in one file, by where they start.
@@ -64,7 +63,6 @@ impl Draft {
             if is_applied {
                 applied += 1;
                 file.fixes += 1;
-                file.has_unsafe_fix |= !fix.is_safe;
             }
         }
         for (path, splices) in accepted {
@@ -92,7 +90,7 @@ impl Draft {
             self.overlay.read(&fix.path)?
         };
         self.overlay.texts.insert(fix.path.clone(), before.clone());
-        let file = FixedFile { path: fix.path.clone(), before, fixes: 0, has_unsafe_fix: false };
+        let file = FixedFile { path: fix.path.clone(), before, fixes: 0 };
         self.files.insert(real.to_owned(), file);
         Ok(())
     }
@@ -116,13 +114,13 @@ impl Draft {
         let fixed = Config::of_file(&self.overlay, environment, &file.path);
         let after = fixed.files.first()?;
         let before = HookFile::parse(file.before.clone(), &file.path, after.source, after.format);
-        let loaded_hooks = |file: &HookFile| file.entries.iter().filter(|entry| entry.dropped.is_none()).count();
+        let replaced_keys = |file: &HookFile| file.document.root.as_ref().map_or(0, count_replaced_keys);
         if !before.is_loaded() {
             None
         } else if !after.is_loaded() {
             Some("Claude Code would skip all of it")
-        } else if loaded_hooks(after) < loaded_hooks(&before) && !file.has_unsafe_fix {
-            Some("Claude Code would lose hooks of it")
+        } else if replaced_keys(after) > replaced_keys(&before) {
+            Some("Claude Code would lose hooks to a duplicate key")
         } else {
             None
         }
@@ -153,6 +151,11 @@ impl Draft {
         }
         Change { summary: format!("fixed {}", count(fixes, "problem")), files, notes: self.notes }
     }
+}
+
+fn count_replaced_keys(node: &Node) -> usize {
+    let in_members = node.all_members().iter().map(|it| usize::from(it.is_replaced) + count_replaced_keys(&it.node));
+    in_members.chain(node.items().iter().map(count_replaced_keys)).sum()
 }
 
 /// The checkout, unless that is the home folder, and otherwise the project.

@@ -113,12 +113,11 @@ fn meant_kind(written: &Node, handler: &Node) -> Option<(Intent, &'static str)> 
     if let Some(name) = closest(text, HandlerKind::NAMES) {
         return Some((Intent::of_spelling(text, name), name));
     }
+    if FOR_COMMAND.contains(&text) && is_only_kind(HandlerKind::Command, handler) {
+        return Some((Intent::Certain, HandlerKind::Command.name()));
+    }
     let kind = Handler::new(handler.clone()).kind()?;
-    let intent = if says_no(written) || plain(text).contains(kind.name()) {
-        Intent::Parked
-    } else {
-        Intent::certain_if(kind == HandlerKind::Command && FOR_COMMAND.contains(&text) && is_only_kind(kind, handler))
-    };
+    let intent = if says_no(written) || plain(text).contains(kind.name()) { Intent::Parked } else { Intent::Likely };
     Some((intent, kind.name()))
 }
 

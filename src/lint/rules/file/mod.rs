@@ -1,6 +1,8 @@
 //! Rules about a file's syntax, shape and place.
 
 mod all_hooks_disabled;
+mod blocking;
+mod disabled_guard;
 mod duplicate_key;
 mod event_case;
 mod hooks_replaced;
@@ -22,6 +24,7 @@ mod unknown_event;
 mod unknown_field;
 mod unread_frontmatter;
 mod unreadable_file;
+mod unregistered_script;
 mod unsupported_handler;
 pub mod unused_ignore;
 
@@ -52,6 +55,8 @@ pub static RULES: &[&Rule] = &[
     &never_read_file::RULE,
     &local_settings_tracked::RULE,
     &all_hooks_disabled::RULE,
+    &disabled_guard::RULE,
+    &unregistered_script::RULE,
     &http_not_allowed::RULE,
     &needs_newer_claude::RULE,
     &unused_ignore::RULE,
