@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::{Context, Finding, Findings, Place};
 use crate::claude::Event;
 use crate::json::Node;
-use crate::script::{self, Batch, Facts, File, Language, Origin};
+use crate::script::{self, Facts, File, Language, Origin};
 use crate::settings::Hook;
 use crate::text::{Span, Splice};
 
@@ -23,6 +23,13 @@ pub struct Run<'a> {
     pub facts: Arc<Facts>,
 }
 
+/// Where some code is written.
+enum Holder<'a> {
+    /// The handler's command, or one of its `args`.
+    String(&'a Node),
+    Script(Arc<File>),
+}
+
 pub struct Analysis<'a> {
     pub runs: Vec<Run<'a>>,
     /// Indexes of the runs of the same code, one for each event and matcher.
@@ -30,11 +37,13 @@ pub struct Analysis<'a> {
 }
 
 impl<'a> Analysis<'a> {
-    fn of(batch: &Batch, context: &Context<'a>) -> Self {
-        let run = |(hook, facts): (&'a Hook, Option<&Arc<Facts>>)| {
-            Some(Run { hook, command: hook.handler.command()?, facts: facts?.clone() })
+    fn of(context: &Context<'a>) -> Self {
+        let hooks: Vec<&Hook> = context.hooks().collect();
+        let facts = context.cache.scripts.borrow_mut().analyse(&hooks, &context.config.environment, context.fs);
+        let run = |(hook, facts): (&'a Hook, Option<Arc<Facts>>)| {
+            Some(Run { hook, command: hook.handler.command()?, facts: facts? })
         };
-        let runs: Vec<Run> = context.hooks().zip(batch.facts(context.scripts())).filter_map(run).collect();
+        let runs: Vec<Run> = hooks.into_iter().zip(facts).filter_map(run).collect();
         let mut by_code = FxHashMap::<_, SmallVec<_>>::with_capacity_and_hasher(runs.len(), Default::default());
         for (index, run) in runs.iter().enumerate() {
             let uses = by_code.entry(run.code_key().into()).or_default();
@@ -74,21 +83,21 @@ impl<'a> Run<'a> {
         all.filter_map(|node| Some((node, node.as_str()?)))
     }
 
-    /// The handler's string, or the script, that holds `place`, and the span there.
-    fn holder(&self, place: script::Place) -> (Result<&'a Node, Arc<File>>, Span) {
+    /// What holds `place`, and the span there.
+    fn holder(&self, place: script::Place) -> (Holder<'a>, Span) {
         let location = self.facts.locate(place);
         let holder = match location.origin {
-            Origin::Command => Ok(self.command),
-            Origin::Argument(index) => Ok(self.strings().nth(index + 1).map_or(self.command, |it| it.0)),
-            Origin::File(file) => Err(file),
+            Origin::Command => Holder::String(self.command),
+            Origin::Argument(index) => Holder::String(self.strings().nth(index + 1).map_or(self.command, |it| it.0)),
+            Origin::File(file) => Holder::Script(file),
         };
         (holder, location.span)
     }
 
     pub fn place(&self, place: script::Place) -> Place {
         match self.holder(place) {
-            (Ok(string), span) => Place::in_string(&self.hook.file, string, span),
-            (Err(file), span) => Place::in_script(&file, span),
+            (Holder::String(string), span) => Place::in_string(&self.hook.file, string, span),
+            (Holder::Script(file), span) => Place::in_script(&file, span),
         }
     }
 
@@ -113,8 +122,8 @@ impl<'a> Run<'a> {
     /// The splices that put `text` at `place`, in the file that [`Self::place`] names.
     pub fn replace(&self, place: script::Place, text: &str) -> Vec<Splice> {
         match self.holder(place) {
-            (Ok(string), span) => self.hook.file.document.edit_string(string, &[Splice::new(span, text)]),
-            (Err(_), span) => vec![Splice::new(span, text)],
+            (Holder::String(string), span) => self.hook.file.document.edit_string(string, &[Splice::new(span, text)]),
+            (Holder::Script(_), span) => vec![Splice::new(span, text)],
         }
     }
 
@@ -141,13 +150,17 @@ impl Place {
 
 impl<'a> Context<'a> {
     fn analysis(&self) -> &Analysis<'a> {
-        self.analysis.get().unwrap_or_else(|| {
-            // Each thread that gets here helps, where it would otherwise wait.
-            let batch =
-                self.batch.get_or_init(|| Batch::new(&self.hooks().collect::<Vec<_>>(), &self.config.environment));
-            batch.help(self.scripts());
-            self.analysis.get_or_init(|| Analysis::of(batch, self))
-        })
+        self.analysis.get_or_init(|| Analysis::of(self))
+    }
+
+    /// The hooks with code that was not followed, which may have faults that no rule can see.
+    pub fn partly_checked(&self) -> impl Iterator<Item = &'a Hook> {
+        self.runs().iter().filter(|run| run.facts.is_partial()).map(|run| run.hook)
+    }
+
+    /// The scripts and modules that the rules so far have needed.
+    pub(super) fn scripts_read(&self) -> Vec<Arc<File>> {
+        self.cache.scripts.borrow().files_read()
     }
 
     /// Every command hook.

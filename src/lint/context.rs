@@ -6,11 +6,10 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 
 use super::analysis::Analysis;
-use super::{Memory, Options};
+use super::{Cache, Options};
 use crate::claude::{Event, Matcher, Version};
 use crate::git::Repository;
 use crate::platform::Platform;
-use crate::script::{Batch, Scripts};
 use crate::settings::hookctl_toml::HookctlToml;
 use crate::settings::{Config, Fault, Hook, HookFile};
 use crate::text::{Files, Overlay, Text};
@@ -27,8 +26,7 @@ pub struct Context<'a> {
     /// `--base`
     pub base: Option<&'a str>,
     options: &'a Options,
-    pub(super) memory: &'a Memory,
-    pub(super) batch: OnceLock<Batch<'a>>,
+    pub(super) cache: &'a Cache,
     pub(super) analysis: OnceLock<Analysis<'a>>,
     matchers: OnceLock<FxHashMap<(&'static str, &'a str), Matcher>>,
 }
@@ -37,7 +35,7 @@ impl<'a> Context<'a> {
     pub fn new(
         config: &'a Config,
         overlay: &'a Overlay,
-        memory: &'a Memory,
+        cache: &'a Cache,
         options: &'a Options,
         team: &HookctlToml,
     ) -> Self {
@@ -49,8 +47,7 @@ impl<'a> Context<'a> {
             platforms: team.platforms.clone(),
             base: options.base.as_deref(),
             options,
-            memory,
-            batch: OnceLock::new(),
+            cache,
             analysis: OnceLock::new(),
             matchers: OnceLock::new(),
         }
@@ -94,10 +91,6 @@ impl<'a> Context<'a> {
 
     /// The git checkout that `path` lies in. Opening one takes a while, so ask late.
     pub fn repository(&self, path: &Path) -> Option<Arc<Repository>> {
-        self.memory.repository(path.parent()?)
-    }
-
-    pub(super) fn scripts(&self) -> Scripts<'a> {
-        Scripts { overlay: self.overlay, known: &self.memory.scripts }
+        self.cache.repository(path.parent()?)
     }
 }

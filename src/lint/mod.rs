@@ -1,12 +1,12 @@
 //! Finds what will not work, says why, and offers fixes. It never runs a hook.
 
 mod analysis;
+mod cache;
 mod context;
 mod explain;
 mod finding;
 mod fingerprint;
 mod fixer;
-mod memory;
 pub mod novelty;
 mod options;
 mod preview;
@@ -19,11 +19,11 @@ mod suppression;
 mod targets;
 
 use analysis::Run;
+use cache::Cache;
 pub use context::Context;
 pub use explain::{explain, reference_page, rule_list};
 pub use finding::{Edit, Finding, Findings, Fix, Place, Severity};
 pub use fixer::{fix_all, fix_one};
-use memory::Memory;
 pub use options::Options;
 pub use preview::annotate;
 pub use report::{CheckedHook, Report};

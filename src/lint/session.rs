@@ -8,23 +8,23 @@ use rustc_hash::FxHashMap;
 use super::options::RuleSet;
 use super::report::merge_equal;
 use super::suppression::Suppressions;
-use super::{CheckedHook, Context, Finding, Findings, Memory, Options, Report, rules};
+use super::{Cache, CheckedHook, Context, Finding, Findings, Options, Report, rules};
 use crate::settings::hookctl_toml::HookctlToml;
 use crate::settings::{Config, FileState, Source, git};
 use crate::text::Overlay;
 
 pub fn lint_config(config: &Config, files: &Overlay, options: &Options) -> Result<Report> {
-    lint_with(config, files, &Memory::default(), options)
+    lint_with(config, files, &Cache::default(), options)
 }
 
-pub(super) fn lint_with(config: &Config, files: &Overlay, memory: &Memory, options: &Options) -> Result<Report> {
+pub(super) fn lint_with(config: &Config, files: &Overlay, cache: &Cache, options: &Options) -> Result<Report> {
     let project = &config.environment.project;
     let team = if options.is_isolated { HookctlToml::default() } else { HookctlToml::read(files, project)? };
     let rule_set = RuleSet::new(options, &team)?;
     if let Some(base) = &options.base {
-        memory.repository(project).ok_or_else(|| git::unresolved(base))?.base(base)?;
+        cache.repository(project).ok_or_else(|| git::unresolved(base))?.base(base)?;
     }
-    let context = Context::new(config, files, memory, options, &team);
+    let context = Context::new(config, files, cache, options, &team);
 
     let mut findings = Vec::new();
     for rule in rules::all().filter(|rule| rule_set.is_on(rule)) {

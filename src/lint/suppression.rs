@@ -64,7 +64,7 @@ impl Suppressions {
             });
         }
         let finder = Finder::new(MARK);
-        for file in context.scripts().known.files_read() {
+        for file in context.scripts_read() {
             all.extend(file.text().into_iter().flat_map(|text| in_comments(&finder, &file.path, text)));
         }
         Ok(Self { all, project: context.config.environment.project.clone() })

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::projects::{self, MARKERS};
 use super::session::lint_with;
-use super::{Memory, Options, Report, lint_config};
+use super::{Cache, Options, Report, lint_config};
 use crate::git::checkout_root;
 use crate::platform::real_path;
 use crate::settings::{Config, Environment, Request, Source, is_plugin};
@@ -39,12 +39,12 @@ pub fn lint(targets: &[Target], options: &Options) -> Result<Report> {
 
 impl Target {
     pub fn lint(&self, files: &Overlay, options: &Options) -> Result<Report> {
-        self.lint_with(files, &Memory::default(), options)
+        self.lint_with(files, &Cache::default(), options)
     }
 
-    pub(super) fn lint_with(&self, files: &Overlay, memory: &Memory, options: &Options) -> Result<Report> {
+    pub(super) fn lint_with(&self, files: &Overlay, cache: &Cache, options: &Options) -> Result<Report> {
         let config = Config::load(files, &self.environment, &self.request)?;
-        let mut report = lint_with(&config, files, memory, options)?;
+        let mut report = lint_with(&config, files, cache, options)?;
         if self.only.is_empty() {
             return Ok(report);
         }

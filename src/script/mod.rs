@@ -1,42 +1,18 @@
 //! What a hook's command and scripts do, found without running them.
 //!
-//! [`Batch`] plays each command on an abstract machine (`machine`). Shell runs on it straight from its syntax
-//! tree (`sh`); Python, JavaScript and jq are lowered (`lower`) to one small language first (`ir`). Whatever the
-//! language, the result is the same [`Facts`]. docs/script-analysis.md states the limits.
+//! [`analyse`] plays each command on an abstract machine. Whatever the language, the result is the same [`Facts`].
+//! Each module uses only those before it: `source`, `facts`, `ir`, `domain`, `interpreter`, `analyse`.
 
-mod analyser;
-mod batch;
-mod cause;
+mod analyse;
+mod domain;
 mod facts;
-mod files;
-mod handler;
+mod former;
+mod interpreter;
 mod ir;
-mod job;
-mod known;
-mod launch;
-mod lower;
-mod machine;
-mod marks;
-mod of_hook;
-mod output;
-mod place;
-mod programs;
-mod sh;
-mod taint;
-mod trees;
-pub mod variables;
-mod verdict;
-mod wording;
+mod source;
 
-pub use batch::Batch;
-pub use cause::{Cause, Reason};
+pub use analyse::{Cache, ScriptFile, analyse, analyse_jobs, files_of};
 pub use facts::*;
-pub use files::{File, Language, Presence};
-pub use job::{Invocation, Roots};
-pub use known::{Known, Scripts};
-pub use of_hook::{ScriptFile, analyse, files_of, files_reached_from};
-pub use output::{Content, Json, JsonKind, JsonMember};
-pub use place::{Location, Nesting, Origin, Place};
-pub use taint::Taint;
-pub use verdict::{PERMISSION_BEHAVIOR, PERMISSION_DECISION};
-pub use wording::Wording;
+pub use former::*;
+pub use interpreter::{Invocation, Job, Roots};
+pub use source::{File, Language, Location, Nesting, Origin, Place};

@@ -4,7 +4,8 @@ use std::fmt;
 
 use compact_str::CompactString;
 
-use crate::script::{Place, Taint};
+use super::taint::Taint;
+use crate::script::source::Place;
 
 /// Something that a hook does on at least one path.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -4,7 +4,7 @@ use std::fmt;
 
 use compact_str::CompactString;
 
-use crate::script::Place;
+use crate::script::source::Place;
 
 /// A place where the analysis stopped. What it saw before and beside that is kept.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

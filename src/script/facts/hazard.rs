@@ -2,8 +2,10 @@
 
 use std::fmt;
 
-use super::{Effect, Facts, Gap};
-use crate::script::Place;
+use super::Facts;
+use super::effect::Effect;
+use super::gap::Gap;
+use crate::script::source::Place;
 
 /// A reason why running a hook may change something.
 #[derive(Clone, Copy, Debug)]

@@ -1,21 +1,36 @@
 //! What an analysis finds out, in the same terms for every language.
 
+mod cause;
 mod effect;
 mod gap;
 mod hazard;
+mod launch;
+mod output;
+mod points;
+mod taint;
+mod trace;
+pub mod variables;
+mod verdict;
+mod wording;
 
 use std::sync::Arc;
 
+pub(in crate::script) use cause::Question;
+pub use cause::{Cause, Reason};
 use compact_str::CompactString;
-use smallvec::SmallVec;
-
 pub use effect::{Effect, EffectKind, FileChange, Inflow};
 pub use gap::{Gap, GapReason};
 pub use hazard::Hazard;
+pub use launch::{Anchor, Launch, Runner};
+pub use output::{Content, Json, JsonKind, JsonMember};
+pub(in crate::script) use points::{Point, PointBlocks, PointSet};
+use smallvec::SmallVec;
+pub use taint::Taint;
+pub use trace::{Ending, Exit, Status, Stream, Write};
+pub use verdict::{PERMISSION_BEHAVIOR, PERMISSION_DECISION};
+pub use wording::Wording;
 
-use super::marks::{Mark, Marks};
-use super::place::Sources;
-use super::{Cause, Content, File, Language, Location, Nesting, Place, Taint};
+use crate::script::source::{File, Language, Location, Nesting, Place, Sources};
 use crate::shell::InDash;
 
 #[derive(Debug, Default)]
@@ -39,11 +54,9 @@ pub struct Facts {
     pub writes: Vec<Write>,
     /// What a script writes and the handler's command sends elsewhere, each with that redirection.
     pub discarded: Vec<(Place, Write)>,
-    pub syntax_errors: Vec<SyntaxError>,
+    pub syntax_errors: Vec<InvalidSyntax>,
     /// Runs of tests and linters.
     pub checks: Vec<Check>,
-    /// Other programs that are run, by name.
-    pub programs: Vec<Named>,
     /// Programs and paths whose presence is tested.
     pub probed: Vec<CompactString>,
     pub reads_event: bool,
@@ -51,67 +64,20 @@ pub struct Facts {
     pub reads_whole_event: bool,
     pub fields: Vec<Field>,
     pub empty_reads: Vec<EmptyRead>,
-    /// Environment variables that are read and that the hook does not set.
-    pub variables: Vec<Named>,
     /// Where an argument is read that is not passed.
     pub absent_arguments: Vec<Place>,
     /// Whether one of those is matched against a pattern or given to a program.
     pub uses_absent_argument: bool,
-    /// Text from the event or from a download that is run as code.
-    pub evaluations: Vec<Evaluation>,
     pub terminal_uses: Vec<Place>,
     /// Where the shell splits the project's or the plugin's path into words.
     pub unquoted_paths: Vec<Place>,
     /// Paths of scripts in which a variable or `~` stays as it is.
     pub unexpanded_paths: Vec<Place>,
-    /// Whether a file is created, overwritten or removed.
-    pub changes_files: bool,
     /// Whether a condition looks at a file.
     pub consults_files: bool,
-    /// Some code could not be followed, so that nothing may be concluded from the absence of a fact.
-    pub is_partial: bool,
     /// The last run of a program that does some work of its own.
-    pub(super) last_work: Option<Mark>,
-    pub(super) sources: Sources,
-}
-
-#[derive(Debug)]
-pub struct Launch {
-    /// The path with its variables replaced.
-    pub path: String,
-    /// `None` if the path is relative to a folder that is not known.
-    pub file: Option<Arc<File>>,
-    pub anchor: Anchor,
-    pub runner: Runner,
-    pub language: Language,
-    /// The arguments after the path, `None` where not constant.
-    pub arguments: Vec<Option<String>>,
-    /// Whether the handler's own command names it, and not a script.
-    pub is_in_command: bool,
-    /// The word that names it.
-    pub place: Place,
-}
-
-/// What a script's path starts from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Anchor {
-    /// The project, the plugin or another script.
-    Root,
-    Home,
-    /// The folder that Claude happens to be in.
-    WorkingFolder,
-    /// It is written out in full.
-    Absolute,
-    /// Something that the analysis could only guess.
-    Guess,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Runner {
-    /// By its path alone.
-    Direct,
-    Interpreter(String),
-    Sourced,
+    pub(in crate::script) last_work: Option<Point>,
+    pub(in crate::script) sources: Sources,
 }
 
 #[derive(Debug)]
@@ -123,65 +89,10 @@ pub struct Bashism {
 
 /// A mistake that certainly keeps some code from running.
 #[derive(Debug)]
-pub struct SyntaxError {
+pub struct InvalidSyntax {
     pub message: String,
     pub language: Language,
     pub place: Place,
-}
-
-#[derive(Debug)]
-pub struct Ending {
-    pub status: Status,
-    /// The index in [`Facts::exits`] of the `exit` that set the status.
-    pub(super) exit: Option<usize>,
-    pub cause: Cause,
-    pub(super) passed: Marks,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Status {
-    Code(i64),
-    /// That of a test or a linter, at this place.
-    OfCheck(Place),
-    /// 0 or 1, from matching the event against a pattern at this place.
-    OfMatch(Place),
-    /// 0 or 1, from another condition or an everyday program.
-    Ordinary,
-    Unknown,
-}
-
-#[derive(Debug)]
-pub struct Exit {
-    pub code: i64,
-    /// The statement or call.
-    pub place: Place,
-    /// Where the number is written, if it is.
-    pub code_place: Option<Place>,
-    pub cause: Cause,
-    pub(super) mark: Mark,
-    /// The side of an earlier fork on which the status has this value.
-    pub(super) side: Option<Mark>,
-    pub(super) passed: Marks,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stream {
-    Stdout,
-    Stderr,
-}
-
-/// Output that reaches Claude Code.
-#[derive(Debug)]
-pub struct Write {
-    pub stream: Stream,
-    pub content: Content,
-    pub taint: Taint,
-    pub place: Place,
-    pub cause: Cause,
-    pub(super) mark: Mark,
-    /// The side of an earlier fork on which the value written has this content.
-    pub(super) side: Option<Mark>,
-    pub(super) passed: Marks,
 }
 
 #[derive(Debug)]
@@ -191,12 +102,6 @@ pub struct Check {
     pub fails_with_2: bool,
     /// Whether a condition looks at its status or its output.
     pub is_consulted: bool,
-    pub place: Place,
-}
-
-#[derive(Debug)]
-pub struct Named {
-    pub name: CompactString,
     pub place: Place,
 }
 
@@ -216,12 +121,6 @@ pub struct EmptyRead {
     /// The earlier read, or the here-document that took the event's place.
     pub culprit: Place,
     pub is_replaced: bool,
-}
-
-#[derive(Debug)]
-pub struct Evaluation {
-    pub taint: Taint,
-    pub place: Place,
 }
 
 impl Facts {
@@ -254,8 +153,48 @@ impl Facts {
         self.fields.iter().any(|field| field.path.last().is_some_and(|last| &**last == name))
     }
 
-    pub fn runs_program(&self, name: &str) -> bool {
-        self.programs.iter().any(|program| program.name == name)
+    /// Some code was not followed, so that nothing may be concluded from the absence of a read, a write or an exit.
+    pub fn is_partial(&self) -> bool {
+        self.gaps.iter().any(|gap| gap.reason.may_decide())
+    }
+
+    /// Every script and module that is reached, each once, by path.
+    pub fn files(&self) -> Vec<Arc<File>> {
+        let launched = self.launches.iter().filter_map(|launch| launch.file.as_ref());
+        let mut files: Vec<_> = launched.chain(&self.modules).cloned().collect();
+        files.sort_by(|a, b| a.path.cmp(&b.path));
+        files.dedup_by(|a, b| a.path == b.path);
+        files
+    }
+
+    pub fn effects_of(&self, kind: EffectKind) -> impl Iterator<Item = &Effect> {
+        self.effects.iter().filter(move |effect| effect.kind == kind)
+    }
+
+    /// The runs of programs that are no scripts of the hook's.
+    pub fn programs(&self) -> impl Iterator<Item = &Effect> {
+        self.effects.iter().filter(|effect| matches!(effect.kind, EffectKind::RunsProgram { .. }))
+    }
+
+    /// The first run of the program.
+    pub fn program(&self, name: &str) -> Option<&Effect> {
+        self.programs().find(|effect| effect.target.as_deref() == Some(name))
+    }
+
+    /// Whether a file is created, overwritten or removed, which a log that only grows is not.
+    pub fn changes_files(&self) -> bool {
+        let mut kinds = self.effects.iter().map(|effect| effect.kind);
+        kinds.any(|kind| matches!(kind, EffectKind::WritesFile(FileChange::Replace | FileChange::Remove)))
+    }
+
+    /// Whether the hook tests that the program or path is there.
+    pub fn probes(&self, name: &str) -> bool {
+        self.probed.iter().any(|probed| probed == name)
+    }
+
+    /// Whether the hook first tests that the script, or its folder, is there.
+    pub fn probes_script(&self, launch: &Launch) -> bool {
+        self.probes(&launch.path) || self.probes(launch.path.rsplit_once('/').map_or("", |(folder, _)| folder))
     }
 
     /// Whether no program does any work from the write's condition on, which the write might only be telling of.
@@ -286,39 +225,5 @@ impl Facts {
 
     pub fn endings_after<'a>(&'a self, write: &'a Write) -> impl Iterator<Item = &'a Ending> {
         self.endings.iter().filter(|ending| write.is_among(&ending.passed))
-    }
-}
-
-impl Launch {
-    /// Whether the hook first tests that the script, or its folder, is there.
-    pub fn is_probed(&self, facts: &Facts) -> bool {
-        let folder = self.path.rsplit_once('/').map_or("", |(folder, _)| folder);
-        facts.probed.iter().any(|probed| *probed == self.path || *probed == folder)
-    }
-}
-
-impl Ending {
-    pub fn follows(&self, exit: &Exit) -> bool {
-        self.passed.contains(exit.mark) && exit.side.is_none_or(|side| self.passed.contains(side))
-    }
-}
-
-impl Write {
-    fn is_among(&self, passed: &Marks) -> bool {
-        passed.contains(self.mark) && self.side.is_none_or(|side| passed.contains(side))
-    }
-
-    fn leads_to(&self, exit: &Exit) -> bool {
-        self.mark >= exit.cause.since && self.is_among(&exit.passed)
-    }
-
-    /// Whether one run can make both writes.
-    pub fn can_accompany(&self, other: &Self) -> bool {
-        self.is_among(&other.passed) || other.is_among(&self.passed)
-    }
-
-    /// Whether this write comes after `other` on some path.
-    pub fn follows(&self, other: &Self) -> bool {
-        other.is_among(&self.passed)
     }
 }

@@ -1,6 +1,6 @@
 //! Making trees of the small language.
 
-use super::{Expr, ExprKind, Function, Operator};
+use super::{Branch, Expr, ExprKind, Function, Operator};
 use crate::arena::Arena;
 use crate::text::Span;
 
@@ -78,7 +78,22 @@ impl<'a> Builder<'a> {
     }
 
     pub fn condition(self, test: Expr<'a>, then: Expr<'a>, otherwise: Expr<'a>) -> ExprKind<'a> {
-        ExprKind::If(self.0.alloc(test), self.0.alloc(then), self.0.alloc(otherwise))
+        self.branches(vec![Branch { test, body: then }], otherwise)
+    }
+
+    pub fn branches(self, branches: Vec<Branch<'a>>, otherwise: Expr<'a>) -> ExprKind<'a> {
+        ExprKind::If { branches: self.0.alloc_slice(branches), otherwise: self.0.alloc(otherwise) }
+    }
+
+    /// `a or b or c`, for an associative operator. The tree is balanced, so that a long chain is not a deep one.
+    pub fn chain(self, mut operands: Vec<Expr<'a>>, operator: Operator) -> Expr<'a> {
+        if operands.len() <= 1 {
+            return operands.pop().unwrap_or_default();
+        }
+        let later = operands.split_off(operands.len().div_ceil(2));
+        let (left, right) = (self.chain(operands, operator), self.chain(later, operator));
+        let span = left.span.start..right.span.end;
+        self.binary(left, operator, right).at(span)
     }
 
     pub fn repetition(self, item: Option<Expr<'a>>, over: Expr<'a>, body: Expr<'a>) -> ExprKind<'a> {

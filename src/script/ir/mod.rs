@@ -1,16 +1,11 @@
-//! The small language that Python, JavaScript and jq are lowered to, and its meaning on the abstract machine.
+//! The small language that Python, JavaScript and jq are lowered to.
 
 mod build;
-mod calls;
-mod eval;
-mod library;
-mod methods;
-mod modules;
-mod processes;
+mod lower;
 
-pub use build::Builder;
-pub use calls::Closure;
+pub use lower::{Program, Unparsed, lower_jq, lower_program};
 
+use crate::script::facts::GapReason;
 use crate::text::Span;
 
 /// Statements are expressions too.
@@ -46,7 +41,11 @@ pub enum ExprKind<'a> {
     },
     Not(&'a Expr<'a>),
     Binary(&'a Expr<'a>, Operator, &'a Expr<'a>),
-    If(&'a Expr<'a>, &'a Expr<'a>, &'a Expr<'a>),
+    /// `if` with all of its `else if`s, side by side so that a long chain is not a deep one.
+    If {
+        branches: &'a [Branch<'a>],
+        otherwise: &'a Expr<'a>,
+    },
     /// Its value is that of the last.
     Block(&'a [Expr<'a>]),
     /// The target is a name, a member, or a list or object of targets.
@@ -74,6 +73,14 @@ pub enum ExprKind<'a> {
         handlers: &'a [Handler<'a>],
     },
     Import(&'a str),
+    /// Code that is left out, and so may do anything.
+    Unfollowed(GapReason),
+}
+
+#[derive(Debug)]
+pub struct Branch<'a> {
+    pub test: Expr<'a>,
+    pub body: Expr<'a>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,10 +117,6 @@ pub struct Handler<'a> {
 }
 
 impl<'a> ExprKind<'a> {
-    /// Code that is left out, and so may do anything.
-    pub const UNFOLLOWED: Self =
-        Self::Call { callee: &Expr { kind: Self::Derived(&[]), span: 0..0 }, arguments: &[], keywords: &[] };
-
     pub fn at(self, span: Span) -> Expr<'a> {
         Expr { kind: self, span }
     }

@@ -23,8 +23,7 @@ fn check(context: &Context, findings: &mut Findings) {
         for launch in &run.facts.launches {
             let Some((file, code)) = launch.file.as_ref().and_then(|file| Some((file, file.code()?))) else { continue };
             let spoils_shebang = launch.runner == Runner::Direct && file.shebang().is_some_and(|it| it.ends_with('\r'));
-            let is_harmed =
-                spoils_shebang || launch.language.is_shell() && memchr::memchr(b'\r', code.as_bytes()).is_some();
+            let is_harmed = spoils_shebang || launch.language.is_shell() && code.contains('\r');
             if !is_harmed || !seen.insert(&file.path) {
                 continue;
             }

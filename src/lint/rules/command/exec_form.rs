@@ -75,7 +75,13 @@ fn find_mistake(text: &str, is_program: bool, run: &Run) -> Option<Mistake> {
 }
 
 fn unbraced(text: &str) -> Option<Mistake> {
-    let (name, start) = REPLACED.iter().find_map(|name| Some((name, text.find(&format!("${name}"))?)))?;
+    let start_of = |name: &str| {
+        let start = text.find(&format!("${name}"))?;
+        let is_longer_name =
+            text[start + 1 + name.len()..].starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_');
+        (!is_longer_name).then_some(start)
+    };
+    let (name, start) = REPLACED.iter().find_map(|name| Some((name, start_of(name)?)))?;
     let (span, braced) = (start..start + 1 + name.len(), format!("${{{name}}}"));
     let help = format!("write `{braced}`");
     Some(Mistake {

@@ -37,7 +37,7 @@ fn check(context: &Context, findings: &mut Findings) {
 pub(super) fn is_personal(launch: &Launch, run: &Run, context: &Context) -> bool {
     let environment = &context.config.environment;
     let may_be_personal = matches!(launch.anchor, Anchor::Absolute | Anchor::Home) && run.is_shared();
-    if !may_be_personal || run.hook.file.path.starts_with(&environment.config_dir) || launch.is_probed(&run.facts) {
+    if !may_be_personal || run.hook.file.path.starts_with(&environment.config_dir) || run.facts.probes_script(launch) {
         return false;
     }
     let path = launch.path.replace('\\', "/");

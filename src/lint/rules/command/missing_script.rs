@@ -3,9 +3,9 @@ use std::path::Path;
 use super::{exec_form, machine_path, status_when_missing};
 use crate::lint::rules::example::{GUARD_HOOK, GUARD_SCRIPT};
 use crate::lint::{Context, Findings, Rule, Run, Severity};
-use crate::script::{Anchor, File, Launch, Presence};
+use crate::script::{Anchor, File, Launch};
 use crate::settings::Source;
-use crate::text::{Files, closest};
+use crate::text::{Presence, closest};
 
 pub static RULE: Rule = Rule {
     name: "missing-script",
@@ -46,14 +46,14 @@ fn check(context: &Context, findings: &mut Findings) {
 
 /// Whether the script may well be there when it counts, or another rule has more to say.
 fn is_excused(launch: &Launch, run: &Run, context: &Context) -> bool {
-    let is_in_plugin = || run.hook.file.plugin_root().is_some_and(|root| root.join(&launch.path).is_file());
+    let is_in_plugin = || run.hook.file.plugin_root().is_some_and(|root| context.fs.is_file(&root.join(&launch.path)));
     let is_elsewhere = match launch.anchor {
         Anchor::Root => false,
         Anchor::Guess => true,
         Anchor::WorkingFolder => !launch.is_in_command || is_in_plugin(),
         Anchor::Home | Anchor::Absolute => !launch.is_in_command || machine_path::is_personal(launch, run, context),
     };
-    is_elsewhere || launch.is_probed(&run.facts) || exec_form::has_arguments(run)
+    is_elsewhere || run.facts.probes_script(launch) || exec_form::has_arguments(run)
 }
 
 fn severity(launch: &Launch, path: &Path, run: &Run, context: &Context) -> Severity {
@@ -61,8 +61,10 @@ fn severity(launch: &Launch, path: &Path, run: &Run, context: &Context) -> Sever
     let is_outside = matches!(launch.anchor, Anchor::Home | Anchor::Absolute);
     let is_in_project = !is_outside && file.plugin_root().is_none_or(|root| !path.starts_with(root));
     // In a repository of dotfiles, `.claude` is yet to be linked into the home folder.
-    let is_to_be_linked =
-        || is_outside && path.strip_prefix(&environment.home).is_ok_and(|it| environment.project.join(it).is_file());
+    let is_to_be_linked = || {
+        is_outside
+            && path.strip_prefix(&environment.home).is_ok_and(|it| context.fs.is_file(&environment.project.join(it)))
+    };
     let is_to_be_built =
         || context.repository(&file.path).is_some_and(|git| git.is_ignored(path) && !git.is_ignored(&file.path));
     match file.source {
@@ -76,7 +78,7 @@ fn severity(launch: &Launch, path: &Path, run: &Run, context: &Context) -> Sever
 }
 
 fn similar_name(file: &File, context: &Context) -> Option<String> {
-    let siblings = context.overlay.list(file.path.parent()?);
+    let siblings = context.fs.list(file.path.parent()?);
     let names =
         siblings.iter().filter(|(path, _)| *path != file.path).filter_map(|(path, _)| path.file_name()?.to_str());
     closest(file.path.file_name()?.to_str()?, names).map(Into::into)

@@ -1,7 +1,8 @@
 use crate::lint::rules::example::{GUARD_HOOK, GUARD_SCRIPT};
 use crate::lint::{Context, Edit, Findings, Fix, Rule, Severity};
-use crate::script::{Anchor, Presence, Runner};
+use crate::script::{Anchor, Runner};
 use crate::shell::quote;
+use crate::text::Presence;
 
 pub static RULE: Rule = Rule {
     name: "not-executable",
@@ -17,7 +18,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context, findings: &mut Findings) {
-    for run in context.runs().iter().filter(|run| !run.facts.runs_program("chmod")) {
+    for run in context.runs().iter().filter(|run| run.facts.program("chmod").is_none()) {
         for launch in run.facts.launches.iter().filter(|it| it.runner == Runner::Direct && it.anchor != Anchor::Guess) {
             let Some(file) = &launch.file else { continue };
             let Presence::File { is_executable, .. } = file.presence else { continue };
@@ -29,7 +30,6 @@ fn check(context: &Context, findings: &mut Findings) {
                 let title = "make it executable".into();
                 finding.fix = Some(Fix { title, is_safe: true, path: file.path.clone(), edit: Edit::MakeExecutable });
             } else if run.is_shared()
-                && !context.overlay.made_executable.contains(&file.path)
                 && context.repository(&file.path).and_then(|it| it.is_executable_in_index(&file.path)) == Some(false)
             {
                 let message =

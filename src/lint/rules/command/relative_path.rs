@@ -22,23 +22,32 @@ fn check(context: &Context, findings: &mut Findings) {
     for run in context.runs() {
         for launch in run.facts.launches.iter().filter(|launch| launch.anchor == Anchor::WorkingFolder) {
             let consequence = run.consequence_of(status_when_missing(launch, run));
-            if run.hook.file.plugin_root().is_some_and(|root| root.join(&launch.path).is_file()) {
+            let project = &context.config.environment.project;
+            let is_in_project = context.fs.is_file(&project.join(&launch.path));
+            if let Some(root) = run.hook.file.plugin_root().filter(|root| context.fs.is_file(&root.join(&launch.path)))
+            {
                 let message = format!(
                     "this path is looked up in the user's current folder and not beside the hook, so {consequence}"
                 );
                 let finding =
                     run.report(findings, launch.place, message).help("start it from `\"${CLAUDE_PLUGIN_ROOT}\"`");
-                finding.safe_fix("start from the plugin's folder", anchored(run, launch, "${CLAUDE_PLUGIN_ROOT}"));
+                let (title, edit) = ("start from the plugin's folder", anchored(run, launch, "${CLAUDE_PLUGIN_ROOT}"));
+                // A script of that name in the project may be the one that is meant.
+                if is_in_project && root != project {
+                    finding.unsafe_fix(title, edit);
+                } else {
+                    finding.safe_fix(title, edit);
+                }
             } else if launch.file.as_ref().is_some_and(|file| file.is_file()) {
                 let message =
                     format!("once Claude has changed to another folder this path finds nothing, so {consequence}");
                 let finding =
                     run.report(findings, launch.place, message).help("start it from `\"$CLAUDE_PROJECT_DIR\"`");
-                if context.config.environment.project.join(&launch.path).is_file() {
+                if is_in_project {
                     let variable = if run.is_exec_form() { "${CLAUDE_PROJECT_DIR}" } else { "$CLAUDE_PROJECT_DIR" };
                     finding.safe_fix("start from the project's folder", anchored(run, launch, variable));
                 }
-                if matches!(run.hook.event_name.as_str(), "SessionStart" | "Setup") {
+                if run.hook.event.is_some_and(|event| event.is_startup()) {
                     finding.severity(Severity::Info);
                 }
             }
@@ -50,7 +59,12 @@ fn check(context: &Context, findings: &mut Findings) {
 fn anchored(run: &Run, launch: &Launch, variable: &str) -> Vec<Splice> {
     let (facts, place) = (&run.facts, launch.place);
     let is_plain = facts.excerpt(place) == launch.path && facts.nesting(place) == Nesting::None;
-    if !is_plain || !launch.is_in_command || run.hook.handler.uses_powershell() || launch.is_probed(facts) {
+    if !is_plain
+        || launch.is_after_cd
+        || !launch.is_in_command
+        || run.hook.handler.uses_powershell()
+        || facts.probes_script(launch)
+    {
         return Vec::new();
     }
     let path = launch.path.trim_start_matches("./");

@@ -26,7 +26,7 @@ pub static RULE: Rule = Rule {
 
 fn check(context: &Context, findings: &mut Findings) {
     for (run, event) in context.runs_with_event() {
-        if !(event.can_block() || event.exit_2 == Exit2::TellsModel) || run.facts.is_partial {
+        if !(event.can_block() || event.exit_2 == Exit2::TellsModel) || run.facts.is_partial() {
             continue;
         }
         let facts = &run.facts;

@@ -29,7 +29,13 @@ fn check(context: &Context, findings: &mut Findings) {
             let with_quotes = place.with_span(&(span.start.saturating_sub(1)..span.end + 1));
             let is_quoted =
                 ['\'', '"'].iter().any(|&quote| facts.excerpt(with_quotes) == format!("{quote}{path}{quote}"));
-            if is_quoted && facts.nesting(place) == Nesting::None && !path.contains(['"', '\'', '`', '\\']) {
+            // A later `$` may be part of a name.
+            let has_one_variable = path.rfind('$').is_none_or(|at| at == 0);
+            if is_quoted
+                && has_one_variable
+                && facts.nesting(place) == Nesting::None
+                && !path.contains(['"', '\'', '`', '\\'])
+            {
                 let path = path.strip_prefix('~').map_or(path.to_owned(), |rest| format!("$HOME{rest}"));
                 finding.safe_fix("let the shell expand it", run.replace(with_quotes, &format!("\"{path}\"")));
             }

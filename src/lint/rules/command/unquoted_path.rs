@@ -24,7 +24,16 @@ fn check(context: &Context, findings: &mut Findings) {
             // Inside a double-quoted string, the text differs and more quotes would end that string.
             if written == run.facts.excerpt(place) && run.facts.nesting(place) != Nesting::InProgram {
                 let quoted = format!("\"{written}\"");
-                finding.help("put it in double quotes").safe_fix("add quotes", run.replace(place, &quoted));
+                finding.help("put it in double quotes");
+                // Another variable may hold a path with its arguments, and be meant to be split.
+                let end = place.span().end;
+                let is_path = written.trim_start_matches(['$', '{']).starts_with("CLAUDE_")
+                    || run.facts.excerpt(place.with_span(&(end..end + 1))) == "/";
+                if is_path {
+                    finding.safe_fix("add quotes", run.replace(place, &quoted));
+                } else {
+                    finding.unsafe_fix("add quotes", run.replace(place, &quoted));
+                }
             } else {
                 finding.help("quote it for the inner shell too, as in `bash -c '\"$CLAUDE_PROJECT_DIR\"/check.sh'`");
             }

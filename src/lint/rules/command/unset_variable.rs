@@ -1,5 +1,5 @@
 use crate::lint::{Context, Findings, Rule, Severity};
-use crate::script::{Facts, variables};
+use crate::script::{EffectKind, Facts, variables};
 use rustc_hash::FxHashSet;
 
 pub static RULE: Rule = Rule {
@@ -19,9 +19,10 @@ pub static RULE: Rule = Rule {
 fn check(context: &Context, findings: &mut Findings) {
     for run in context.runs() {
         let mut seen = FxHashSet::default();
-        for variable in run.facts.variables.iter().filter(|variable| seen.insert(&variable.name)) {
-            let Some(field) = variables::field_meant_by(&variable.name) else { continue };
-            if is_also_read(field, &run.facts) || context.sets_variable(&variable.name) {
+        for variable in run.facts.effects_of(EffectKind::ReadsVariable) {
+            let Some(name) = variable.target.as_deref().filter(|name| seen.insert(*name)) else { continue };
+            let Some(field) = variables::field_meant_by(name) else { continue };
+            if is_also_read(field, &run.facts) || context.sets_variable(name) {
                 continue;
             }
             let help = match field {
@@ -29,7 +30,7 @@ fn check(context: &Context, findings: &mut Findings) {
                 "cwd" => "use `CLAUDE_PROJECT_DIR`".into(),
                 _ => format!("read `{field}` from the JSON on stdin, as in `jq -r .{field}`"),
             };
-            let message = format!("Claude Code never sets `{}`, so it is always empty", variable.name);
+            let message = format!("Claude Code never sets `{name}`, so it is always empty");
             run.report(findings, variable.place, message).help(help);
         }
     }
@@ -38,5 +39,5 @@ fn check(context: &Context, findings: &mut Findings) {
 /// Whether the hook gets the same from stdin, which makes the variable a fallback.
 fn is_also_read(field: &str, facts: &Facts) -> bool {
     let name = field.rsplit('.').next().unwrap_or_default();
-    facts.reads_event && (name.is_empty() || facts.reads_field(name) || facts.reads_whole_event || facts.is_partial)
+    facts.reads_event && (name.is_empty() || facts.reads_field(name) || facts.reads_whole_event || facts.is_partial())
 }

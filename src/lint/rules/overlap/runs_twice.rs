@@ -51,7 +51,7 @@ fn only_script<'a>(run: &'a Run) -> Option<&'a Launch> {
     let facts = &run.facts;
     let launch = facts.launches.iter().find(|launch| launch.is_in_command)?;
     // An `=` outside the arguments sets a variable, which may make the script do something else.
-    let equals_signs = |text: &str| memchr::memchr_iter(b'=', text.as_bytes()).count();
+    let equals_signs = |text: &str| text.matches('=').count();
     let in_arguments: usize = launch.arguments.iter().flatten().map(|it| equals_signs(it)).sum();
     let is_plain =
         !facts.is_compound && run.strings().map(|(_, text)| equals_signs(text)).sum::<usize>() == in_arguments;

@@ -1,5 +1,5 @@
 use crate::lint::{Context, Findings, Rule, Severity};
-use crate::script::{Json, PERMISSION_BEHAVIOR, PERMISSION_DECISION, Reason};
+use crate::script::{Json, Reason};
 
 pub static RULE: Rule = Rule {
     name: "approves-by-default",
@@ -33,10 +33,11 @@ fi
 };
 
 fn check(context: &Context, findings: &mut Findings) {
-    for (run, _) in context.guards().filter(|(run, _)| !run.hook.handler.is_async()) {
+    for (run, event) in context.guards().filter(|(run, _)| !run.hook.handler.is_async()) {
         let outputs = run.facts.writes.iter().filter_map(|write| write.output());
-        let approvals =
-            outputs.filter(|json| json.find(&["hookSpecificOutput", "updatedInput"]).is_empty()).flat_map(approvals);
+        let approvals = outputs
+            .filter(|json| json.find(&["hookSpecificOutput", "updatedInput"]).is_empty())
+            .flat_map(|json| json.approvals(event));
         let is_default = |approval: &&Json| {
             let cause = approval.cause;
             let is_chosen = cause.is_selected || cause.reason == Reason::Matched && cause.is_enclosing;
@@ -51,9 +52,4 @@ fn check(context: &Context, findings: &mut Findings) {
             .help("print nothing and exit 0 when the guard has no objection");
         }
     }
-}
-
-fn approvals(output: &Json) -> impl Iterator<Item = &Json> {
-    let forms = [(PERMISSION_DECISION, "allow"), (PERMISSION_BEHAVIOR, "allow"), (&["decision"], "approve")];
-    forms.into_iter().flat_map(|(path, word)| output.find(path).into_iter().filter(move |it| it.as_str() == Some(word)))
 }

@@ -1,5 +1,5 @@
 use crate::lint::{Context, Findings, Rule, Severity};
-use crate::script::Taint;
+use crate::script::{EffectKind, Taint};
 
 pub static RULE: Rule = Rule {
     name: "download-executed",
@@ -16,7 +16,7 @@ pub static RULE: Rule = Rule {
 
 fn check(context: &Context, findings: &mut Findings) {
     for run in context.runs() {
-        for evaluation in run.facts.evaluations.iter().filter(|it| it.taint.has(Taint::DOWNLOAD)) {
+        for evaluation in run.facts.effects_of(EffectKind::EvaluatesCode).filter(|it| it.taint.has(Taint::DOWNLOAD)) {
             run.report(
                 findings,
                 evaluation.place,

@@ -29,7 +29,7 @@ fn check(context: &Context, findings: &mut Findings) {
     for (run, event) in context.guards() {
         let facts = &run.facts;
         let fails_closed = facts.exits.iter().any(|exit| exit.code == 2 && exit.cause.is_trouble());
-        let jq = facts.programs.iter().find(|it| it.name == "jq" && !facts.probed.contains(&it.name) && !fails_closed);
+        let jq = facts.program("jq").filter(|_| !facts.probes("jq") && !fails_closed);
         let gives_up = facts.final_exits().find(|(ending, exit)| {
             let is_let_through = ending.status == Status::Code(0) || !run.hook.handler.blocks_on_failure();
             exit.cause.reason == Reason::Failure && is_let_through && !facts.may_block(ending, event)

@@ -1,5 +1,5 @@
 use crate::lint::{Context, Findings, Rule, Severity};
-use crate::script::Taint;
+use crate::script::{EffectKind, Taint};
 
 pub static RULE: Rule = Rule {
     name: "input-executed",
@@ -21,7 +21,7 @@ pub static RULE: Rule = Rule {
 
 fn check(context: &Context, findings: &mut Findings) {
     for run in context.runs() {
-        for evaluation in run.facts.evaluations.iter().filter(|it| it.taint.has(Taint::VERBATIM)) {
+        for evaluation in run.facts.effects_of(EffectKind::EvaluatesCode).filter(|it| it.taint.has(Taint::VERBATIM)) {
             let is_only_path =
                 evaluation.taint.has(Taint::PATH) && !evaluation.taint.has(Taint::COMMAND | Taint::WHOLE);
             run.report(

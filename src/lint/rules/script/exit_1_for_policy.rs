@@ -2,7 +2,7 @@ use crate::claude::Event;
 use crate::claude::event::Exit2;
 use crate::lint::rules::example::{GUARD_HOOK, GUARD_SCRIPT};
 use crate::lint::{Context, Findings, Rule, Severity};
-use crate::script::{Exit, Facts, Reason, Status, Taint};
+use crate::script::{Cause, Exit, Facts, Reason, Status, Taint};
 
 pub static RULE: Rule = Rule {
     name: "exit-1-for-policy",
@@ -10,8 +10,9 @@ pub static RULE: Rule = Rule {
     summary: "A hook tries to block with another status than 2",
     explanation: "Only exit 2 blocks. Any other failure is shown as a hook error, and the action goes ahead. Python's \
         `sys.exit(\"message\")` and an uncaught exception also exit 1. An exit is taken for policy when its condition \
-        depends on the event or on a check's result. Exit 1 for a missing tool or unreadable input is right and is not \
-        reported, nor is one beside a JSON decision or with `\"onFailure\": \"block\"`.",
+        depends on the event or on a check's result, whatever its message says. For a warning in a hook that \
+        blocks with exit 2 elsewhere, this is only advice. Exit 1 for a missing tool or unreadable input is right \
+        and is not reported, nor is one beside a JSON decision or with `\"onFailure\": \"block\"`.",
     evidence: "Recorded with Claude Code. Of 60 such exits in public hooks, 15 were meant to block.",
     bad: script!(
         "PreToolUse",
@@ -31,7 +32,7 @@ fn check(context: &Context, findings: &mut Findings) {
     for (run, event) in context.runs_with_event().filter(|(run, _)| !run.hook.handler.blocks_on_failure()) {
         let (facts, tells_model) = (&run.facts, event.exit_2 == Exit2::TellsModel);
         // Any failure makes WorktreeCreate fail.
-        if !(event.can_be_refused() || tells_model) || event.name == "WorktreeCreate" {
+        if !(event.can_be_refused() || tells_model) || event.needs_path {
             continue;
         }
         if let ([ending], []) = (facts.endings.as_slice(), facts.writes.as_slice())
@@ -63,27 +64,39 @@ fn check(context: &Context, findings: &mut Findings) {
             if let Some(number) = exit.code_place.filter(|&number| run.place(number).path == finding.place.path) {
                 finding.unsafe_fix("exit 2", run.replace(number, "2"));
             }
-            if tells_model && !facts.wording_of(exit).refuses() {
+            if tells_model && !facts.wording_of(exit).refuses() || is_deliberate_warning(exit, facts, event) {
                 finding.severity(Severity::Info);
             }
         }
     }
 }
 
+/// Whether the condition alone shows that the exit is a verdict, whatever its message says.
+fn is_clear_policy(cause: Cause) -> bool {
+    cause.reason == Reason::CheckFailed || cause.reason == Reason::Matched && cause.taint.has(Taint::SUBJECT)
+}
+
+/// Whoever blocks elsewhere and warns here knows that exit 1 shows a message and goes on.
+fn is_deliberate_warning(exit: &Exit, facts: &Facts, event: &Event) -> bool {
+    let wording = facts.wording_of(exit);
+    (wording.cautions() || wording.disclaims_blocking()) && !wording.refuses() && facts.refuses(event)
+}
+
+/// Where the condition leaves it open, the message decides.
 fn is_policy(exit: &Exit, facts: &Facts, event: &Event) -> bool {
     let (wording, cause) = (facts.wording_of(exit), exit.cause);
-    // Whoever blocks elsewhere and warns here knows that exit 1 shows a message and goes on.
-    if wording.disclaims_blocking() || wording.cautions() && !wording.refuses() && facts.refuses(event) {
+    if is_clear_policy(cause) {
+        return true;
+    }
+    if wording.disclaims_blocking() || is_deliberate_warning(exit, facts, event) {
         return false;
     }
     let has_message = facts.message_of(exit).next().is_some();
     let is_plain = has_message && !wording.reports_trouble();
     match cause.reason {
-        Reason::CheckFailed => true,
-        Reason::Matched if cause.taint.has(Taint::SUBJECT) && (cause.is_enclosing || !has_message) => true,
         // The whole event is held against a pattern to see whether it is well formed.
         Reason::Unmatched if cause.taint.has(Taint::WHOLE) => wording.refuses() || is_plain && wording.demands(),
-        Reason::Matched | Reason::Unmatched => is_plain || wording.refuses(),
+        Reason::CheckFailed | Reason::Matched | Reason::Unmatched => is_plain || wording.refuses(),
         Reason::Always => is_plain && (facts.endings.len() == 1 || wording.refuses()),
         Reason::Other => {
             is_plain
@@ -91,7 +104,8 @@ fn is_policy(exit: &Exit, facts: &Facts, event: &Event) -> bool {
                     || wording.demands() && (cause.is_selected || cause.taint.has(Taint::FILE | Taint::CHECK)))
         }
         Reason::Missing => {
-            is_plain && (wording.refuses() || wording.demands() && cause.taint == Taint::FILE && !facts.refuses(event))
+            is_plain
+                && (wording.refuses() || wording.demands() && cause.taint.is_only(Taint::FILE) && !facts.refuses(event))
         }
         Reason::Failure => is_plain && wording.refuses() && !facts.refuses(event),
     }

@@ -35,8 +35,8 @@ fn check(context: &Context, findings: &mut Findings) {
 }
 
 pub(super) fn idle_gate<'a>(facts: &'a Facts, event: &Event) -> Option<&'a Check> {
-    let is_gate_event = event.can_block() && !event.stdout_reaches_model && event.name != "WorktreeCreate";
-    if !is_gate_event || facts.is_partial || facts.endings.iter().any(|ending| facts.may_block(ending, event)) {
+    let is_gate_event = event.can_block() && !event.stdout_reaches_model && !event.needs_path;
+    if !is_gate_event || facts.is_partial() || facts.endings.iter().any(|ending| facts.may_block(ending, event)) {
         return None;
     }
     let ends_with = |status| facts.endings.iter().any(|ending| ending.status == status);

@@ -24,12 +24,12 @@ fi
 };
 
 fn check(context: &Context, findings: &mut Findings) {
-    for run in context.runs().iter().filter(|run| !run.facts.reads_event && !run.facts.is_partial) {
+    for run in context.runs().iter().filter(|run| !run.facts.reads_event && !run.facts.is_partial()) {
         let facts = &run.facts;
         let has_subject = run.hook.event.is_some_and(|event| event.has_tool() || event.has_input("prompt"));
         // An optional argument leaves the script something else to do.
-        let does_nothing_else = facts.programs.is_empty()
-            && !facts.changes_files
+        let does_nothing_else = facts.programs().next().is_none()
+            && !facts.changes_files()
             && facts.writes.iter().all(|write| write.output().is_none());
         if let Some(&place) =
             facts.absent_arguments.first().filter(|_| has_subject && (facts.uses_absent_argument || does_nothing_else))

@@ -8,6 +8,7 @@ mod input_from_argument;
 mod no_terminal;
 mod output_flaws;
 mod output_too_new;
+mod partly_checked;
 mod reason_on_stdout;
 mod stdin_used_up;
 mod stop_loop;
@@ -33,6 +34,7 @@ pub static RULES: &[&Rule] = &[
     &no_terminal::RULE,
     &worktree_without_path::RULE,
     &output_too_new::RULE,
+    &partly_checked::RULE,
 ];
 
 const PERMISSION_REQUEST_HELP: &str = concat!(

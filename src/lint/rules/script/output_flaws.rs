@@ -166,7 +166,9 @@ fn at_top_level(member: &JsonMember, output: &Json, event: &Event) -> Option<Fla
             ignored(&format!("{} does not read `decision`", event.name), how_to_block(event))
         }
         "continue"
-            if event.name == "PreToolUse" && !is_refused && is_any(|it| matches!(it.kind, JsonKind::Bool(false))) =>
+            if event.continue_lets_call_run()
+                && !is_refused
+                && is_any(|it| matches!(it.kind, JsonKind::Bool(false))) =>
         {
             Some(Flaw::new(
                 member.place,

@@ -29,7 +29,7 @@ fn check(context: &Context, findings: &mut Findings) {
     for (run, event) in context.runs_with_event().filter(|(_, event)| event.exit_2 != Exit2::Ignored) {
         let facts = &run.facts;
         // An `asyncRewake` hook's stdout is passed on.
-        if facts.is_partial || run.hook.handler.is_async() {
+        if facts.is_partial() || run.hook.handler.is_async() {
             continue;
         }
         for (ending, exit) in facts.final_exits().filter(|(_, exit)| exit.code == 2) {
@@ -58,7 +58,7 @@ fn lost_reason<'a>(ending: &'a Ending, exit: &'a Exit, facts: &'a Facts, event: 
     // A program says something on stderr when it fails.
     let is_shown = |write: &Write| {
         write.stream == Stream::Stderr
-            && (write.taint != Taint::PROGRAM || write.text().is_some() || exit.cause.is_trouble())
+            && (!write.taint.is_only(Taint::PROGRAM) || write.text().is_some() || exit.cause.is_trouble())
     };
     let is_decided_by_json = facts.writes_before(ending).any(|write| write.json().is_some() && write.may_refuse(event));
     if is_decided_by_json || facts.message_of(exit).any(is_shown) {

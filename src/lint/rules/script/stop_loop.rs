@@ -30,7 +30,7 @@ fn check(context: &Context, findings: &mut Findings) {
         // The name may also stand in a pattern or a filter that is not understood.
         let is_read = facts.reads_field(FIELD) || facts.reads_event && facts.mentions(FIELD);
         if is_read
-            || facts.is_partial
+            || facts.is_partial()
             || run.hook.handler.is_async()
             || run.hook.handler.node.get_bool("once") == Some(true)
         {
@@ -39,7 +39,7 @@ fn check(context: &Context, findings: &mut Findings) {
         let finding =
             run.report(findings, place, format!("this can block nine times in a row: the hook never reads `{FIELD}`"));
         finding.help(format!("exit 0 at the start when the event's `{FIELD}` is true"));
-        if facts.changes_files && facts.consults_files || facts.reads_field("transcript_path") {
+        if facts.changes_files() && facts.consults_files || facts.reads_field("transcript_path") {
             finding.severity(Severity::Info);
         }
     }

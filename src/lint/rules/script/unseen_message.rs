@@ -35,15 +35,14 @@ fi
 };
 
 fn check(context: &Context, findings: &mut Findings) {
-    for (run, event) in context.runs_with_event().filter(|(run, _)| !run.facts.is_partial) {
+    for (run, event) in context.runs_with_event().filter(|(run, _)| !run.facts.is_partial()) {
         let facts = &run.facts;
         // The reason of an exit 2 that gets lost is another rule's finding.
         if facts.exits.iter().any(|exit| exit.code == 2) && facts.final_exits().all(|(_, exit)| exit.code != 2) {
             continue;
         }
-        let is_heard = |write: &Write| {
-            write.stream == Stream::Stdout && (event.stdout_reaches_model || event.name == "WorktreeCreate")
-        };
+        let is_heard =
+            |write: &Write| write.stream == Stream::Stdout && (event.stdout_reaches_model || event.needs_path);
         // One finding for each hook: the cure is the same for all of its messages.
         let mut lost = facts
             .writes
@@ -68,7 +67,7 @@ fn is_for_a_reader(write: &Write, facts: &Facts, event: &Event) -> bool {
         let is_from_check = write.json().is_none() && write.taint.has(Taint::CHECK) && !facts.checks.is_empty();
         return is_from_check && is_report && idle_gate(facts, event).is_none();
     };
-    if cause.needs_variable || cause.is_trouble() && cause.taint != Taint::FILE {
+    if cause.needs_variable || cause.is_trouble() && !cause.taint.is_only(Taint::FILE) {
         return false;
     }
     let wording = Wording::of([text]);

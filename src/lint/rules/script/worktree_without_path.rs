@@ -21,9 +21,9 @@ git worktree add "$folder" >&2 && echo "$folder"
 };
 
 fn check(context: &Context, findings: &mut Findings) {
-    let runs = || context.runs().iter().filter(|run| run.hook.event_name == "WorktreeCreate");
+    let runs = || context.runs().iter().filter(|run| run.hook.event.is_some_and(|event| event.needs_path));
     // One hook's path is enough, and hooks of other types may give one.
-    let hooks = context.hooks().filter(|hook| hook.event_name == "WorktreeCreate").count();
+    let hooks = context.hooks().filter(|hook| hook.event.is_some_and(|event| event.needs_path)).count();
     if runs().count() < hooks || runs().any(may_print_path) {
         return;
     }
@@ -40,7 +40,7 @@ fn check(context: &Context, findings: &mut Findings) {
 
 fn may_print_path(run: &Run) -> bool {
     let mut stdout = run.facts.writes.iter().filter(|write| write.stream == Stream::Stdout);
-    run.facts.is_partial
+    run.facts.is_partial()
         || stdout.any(|write| match &write.content {
             Content::Text(text) => text.split_whitespace().next().is_none_or(|first| {
                 first.contains('/') || first == text.trim() && !first.ends_with(char::is_alphabetic)

@@ -83,7 +83,7 @@ fn check(context: &Context, findings: &mut Findings) {
     }
 }
 
-const HELP: &str = "`hookctl run` with `--dry-run` shows what the event has";
+const HELP: &str = "`hookctl run` with `--print-payload` shows what the event has";
 
 fn is_particular(field: &Field) -> bool {
     !COMMON_INPUT.contains(&&*field.path[0])

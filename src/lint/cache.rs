@@ -1,0 +1,36 @@
+//! What the rules have read and worked out during one run.
+
+use std::cell::RefCell;
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::script;
+use crate::settings::git::Repository;
+use crate::settings::project;
+
+#[derive(Default)]
+pub struct Cache {
+    pub(super) scripts: RefCell<script::Cache>,
+    /// By folder.
+    repositories: RefCell<FxHashMap<OsString, Option<Arc<Repository>>>>,
+}
+
+impl Cache {
+    /// The git checkout that `folder` lies in.
+    pub(super) fn repository(&self, folder: &Path) -> Option<Arc<Repository>> {
+        let mut known = self.repositories.borrow_mut();
+        if let Some(repository) = known.get(folder.as_os_str()) {
+            return repository.clone();
+        }
+        let root = project::checkout_root(folder);
+        let open = |root: &Path| {
+            known.entry(root.into()).or_insert_with(|| Repository::containing(root).map(Arc::new)).clone()
+        };
+        let repository = root.and_then(open);
+        known.insert(folder.into(), repository.clone());
+        repository
+    }
+}

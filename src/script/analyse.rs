@@ -1,0 +1,136 @@
+//! The one way in.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::arena::Arena;
+use crate::script::facts::Facts;
+use crate::script::interpreter::{Budget, Invocation, Job, Trees};
+use crate::script::source::{File, FileCache, Loader};
+use crate::settings::{Environment, Hook};
+use crate::text::{Disk, Files};
+
+/// The largest public hook that was tried takes a fraction of this.
+const FULL_BUDGET: Budget = Budget { steps: 200_000, points: 8192 };
+/// For the hooks that are left when those before them have used up a total below. Most scripts still fit.
+const SMALL_BUDGET: Budget = Budget { steps: 5_000, points: 256 };
+const TOTAL_STEPS: usize = 5_000_000;
+/// Counted in pairs, since each write and exit keeps a bit for each point before it.
+const TOTAL_POINT_PAIRS: usize = 300_000_000;
+/// Beyond this the syntax trees are dropped, and made again where they are needed.
+const MAX_TREE_BYTES: usize = 128 << 20;
+
+/// What each hook does, in order. Only command hooks have facts.
+pub fn analyse(hooks: &[&Hook], environment: &Environment, files: &dyn Files) -> Vec<Option<Arc<Facts>>> {
+    Cache::default().analyse(hooks, environment, files)
+}
+
+/// The same for commands that need be no hooks. They must be of one project.
+pub fn analyse_jobs(jobs: &[Job], files: &dyn Files) -> Vec<Arc<Facts>> {
+    Cache::default().analyse_jobs(jobs, files)
+}
+
+/// The files that have been read, and what was found out from them. It holds for one project and one `Files`.
+#[derive(Debug, Default)]
+pub struct Cache {
+    files: FileCache,
+    facts: FxHashMap<JobKey, Arc<Facts>>,
+}
+
+/// Hooks that run the same on the same event have the same facts.
+#[derive(Debug, PartialEq, Eq, Hash)]
+struct JobKey {
+    command: String,
+    args: Option<Vec<String>>,
+    is_powershell: bool,
+    event: Option<&'static str>,
+    plugin: Option<PathBuf>,
+}
+
+impl JobKey {
+    fn of(job: &Job) -> Self {
+        let Invocation { command, args, is_powershell } = &job.invocation;
+        Self {
+            command: command.to_string(),
+            args: args.as_ref().map(|args| args.iter().map(ToString::to_string).collect()),
+            is_powershell: *is_powershell,
+            event: job.event.map(|event| event.name),
+            plugin: job.roots.plugin.map(Into::into),
+        }
+    }
+}
+
+/// What the hooks of one call have used so far.
+#[derive(Default)]
+struct Totals {
+    steps: usize,
+    point_pairs: usize,
+}
+
+impl Cache {
+    /// As [`analyse`], without doing again what an earlier call has done.
+    pub fn analyse(
+        &mut self,
+        hooks: &[&Hook],
+        environment: &Environment,
+        files: &dyn Files,
+    ) -> Vec<Option<Arc<Facts>>> {
+        let jobs: Vec<Option<Job>> = hooks.iter().map(|hook| Job::of(hook, environment)).collect();
+        let mut facts = self.analyse_jobs(jobs.iter().flatten(), files).into_iter();
+        jobs.iter().map(|job| job.as_ref().and_then(|_| facts.next())).collect()
+    }
+
+    fn analyse_jobs<'j>(&mut self, jobs: impl IntoIterator<Item = &'j Job<'j>>, files: &dyn Files) -> Vec<Arc<Facts>> {
+        let (mut all, mut totals) = (Vec::new(), Totals::default());
+        let mut jobs = jobs.into_iter().peekable();
+        while jobs.peek().is_some() {
+            let arena = Arena::default();
+            let trees = Trees::new(&arena);
+            while let Some(job) = jobs.next_if(|_| arena.allocated_bytes() <= MAX_TREE_BYTES) {
+                all.push(self.facts_of(job, files, &trees, &mut totals));
+            }
+        }
+        all
+    }
+
+    fn facts_of(&mut self, job: &Job, files: &dyn Files, trees: &Trees, totals: &mut Totals) -> Arc<Facts> {
+        let facts = self.facts.entry(JobKey::of(job)).or_insert_with(|| {
+            let is_used_up = totals.steps > TOTAL_STEPS || totals.point_pairs > TOTAL_POINT_PAIRS;
+            let granted = if is_used_up { SMALL_BUDGET } else { FULL_BUDGET };
+            let loader = Loader { files, cache: &mut self.files, reads_text: true };
+            let (facts, used) = super::interpreter::run(job, loader, trees, granted);
+            totals.steps += used.steps;
+            totals.point_pairs += used.points * used.points;
+            Arc::new(facts)
+        });
+        facts.clone()
+    }
+
+    /// The scripts and modules whose text has been read.
+    pub fn files_read(&self) -> Vec<Arc<File>> {
+        self.files.values().filter(|file| file.text().is_some()).cloned().collect()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ScriptFile {
+    pub path: PathBuf,
+    pub exists: bool,
+}
+
+/// The scripts on the disk that its command names, found without reading them.
+pub fn files_of(hook: &Hook, environment: &Environment) -> Vec<ScriptFile> {
+    let Some(job) = Job::of(hook, environment) else { return Vec::new() };
+    let loader = Loader { files: &Disk, cache: &mut FileCache::default(), reads_text: false };
+    let (facts, _) = super::interpreter::run(&job, loader, &Trees::new(&Arena::default()), FULL_BUDGET);
+    let mut found = Vec::new();
+    for file in facts.launches.into_iter().filter_map(|launch| launch.file) {
+        let file = ScriptFile { path: file.path.clone(), exists: file.is_file() };
+        if !found.contains(&file) {
+            found.push(file);
+        }
+    }
+    found
+}

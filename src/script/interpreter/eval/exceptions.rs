@@ -1,0 +1,69 @@
+//! Throwing and catching.
+
+use crate::script::domain::{Abstract, Outcome, Shape};
+use crate::script::facts::Taint;
+use crate::script::interpreter::flow::{Jump, JumpKind};
+use crate::script::interpreter::machine::Machine;
+use crate::script::ir::{Expr, Handler};
+use crate::script::source::Place;
+
+impl<'a> Machine<'a, '_> {
+    /// `status` is that of the process if nothing catches the exception.
+    pub fn throw(&mut self, class: &'a str, message: Abstract<'a>, status: Abstract<'a>, place: Place) -> Abstract<'a> {
+        let exception =
+            Abstract::list(self.arena.alloc([Abstract::string(class, Taint::NONE, place), message, status]), place);
+        self.jump(JumpKind::Throw, exception)
+    }
+
+    pub fn eval_try(&mut self, body: &Expr<'a>, handlers: &[Handler<'a>]) -> Abstract<'a> {
+        let (before, jumps) = (self.state.clone(), self.jumps.len());
+        let value = self.eval(body);
+        let mut paths = vec![self.leave(value)];
+        let mut thrown = self.take_jumps(JumpKind::Throw, jumps);
+        if handlers.iter().any(|handler| handler.catches_exit) {
+            thrown.extend(self.take_jumps(JumpKind::Exit, jumps));
+        }
+        for handler in handlers {
+            let mut caught: Vec<_> = thrown.extract_if(.., |thrown| handler.takes(&thrown.value)).collect();
+            if !caught.is_empty() {
+                let exception = self.join(&mut caught, before.cause);
+                let causes = exception.alternatives().map(|(_, side)| self.cause_on(side));
+                self.state.cause = causes.max_by_key(|cause| cause.reason).unwrap_or_default();
+                let message = self.index(&exception, &Abstract::status(1));
+                self.run_handler_of(handler, message);
+                paths.push(self.leave(Abstract::default()));
+            }
+            self.state = before.clone();
+            // The script's own exceptions come only from its own `raise`.
+            let is_own = |class: &&str| {
+                self.variable(class, self.frame.scope).is_some_and(|it| matches!(it.shape, Shape::Object(_)))
+            };
+            if handler.classes.is_empty() || !handler.classes.iter().all(is_own) {
+                self.assume_failure();
+                let value = self.run_handler_of(handler, Abstract::default());
+                paths.push(self.leave(value));
+            }
+        }
+        self.jumps.extend(thrown.into_iter().map(|Outcome { state, value }| Jump {
+            kind: JumpKind::Throw,
+            state,
+            value,
+        }));
+        self.join(&mut paths, before.cause)
+    }
+
+    fn run_handler_of(&mut self, handler: &Handler<'a>, exception: Abstract<'a>) -> Abstract<'a> {
+        if let Some(name) = handler.variable {
+            self.define(self.frame.scope, name, exception);
+        }
+        self.eval(&handler.body)
+    }
+}
+
+impl Handler<'_> {
+    fn takes(&self, exception: &Abstract) -> bool {
+        let class = if let Shape::List(parts) = &exception.shape { parts[0].as_str() } else { None };
+        let is_named = |name: &&str| matches!(*name, "Exception" | "BaseException") || class.as_deref() == Some(name);
+        class.as_ref().map_or(self.catches_exit, |_| self.classes.is_empty() || self.classes.iter().any(is_named))
+    }
+}

@@ -1,0 +1,94 @@
+//! Whole programs, and the modules that they import.
+
+use std::sync::Arc;
+
+use super::calls::Call;
+use crate::script::domain::{Abstract, Frame, Key, Outcome, ScopeId, Shape};
+use crate::script::facts::{GapReason, Stream, Taint};
+use crate::script::interpreter::flow::JumpKind;
+use crate::script::interpreter::libraries::EXIT_CODE;
+use crate::script::interpreter::machine::Machine;
+use crate::script::ir::Expr;
+use crate::script::source::{File, Language, Place};
+
+impl<'a> Machine<'a, '_> {
+    /// Runs a program to the end of its process.
+    pub fn run_main(&mut self, program: &Expr<'a>) -> Abstract<'a> {
+        let (scope, jumps) = (self.open_scope(None), self.jumps.len());
+        self.define(scope, "__name__", Abstract::string("__main__", Taint::NONE, Place::default()));
+        self.in_frame(Frame { scope, ..self.frame }, |machine| {
+            machine.catching(JumpKind::Return, |machine| machine.eval(program));
+            for &(callback, arguments) in std::mem::take(&mut machine.process.deferred) {
+                machine.call(&callback, &mut Call::with(arguments, callback.place));
+            }
+        });
+        let status = self.variable(EXIT_CODE, self.process.environment).unwrap_or(Abstract::status(0));
+        // It is unset on the paths that never assign it.
+        let status = status.map(|it| if it.place.is_empty() { Abstract::status(0) } else { *it });
+        self.exit(&status, Place::default());
+        for Outcome { state, value: exception } in self.take_jumps(JumpKind::Throw, jumps) {
+            self.state = state;
+            let [message, status] = [1, 2].map(|index| self.index(&exception, &Abstract::status(index)));
+            self.write(Stream::Stderr, &message, exception.place);
+            self.exit(&status, exception.place);
+        }
+        Abstract::default()
+    }
+
+    pub fn import(&mut self, name: &'a str, place: Place) -> Abstract<'a> {
+        let name = name.strip_prefix("node:").unwrap_or(name);
+        let root = name.split(['.', '/']).next().unwrap_or_default();
+        if self.library().modules.contains(&root) {
+            return self.library_value(name.split('/').next().unwrap_or_default(), place);
+        }
+        let Some((file, language)) = self.find_module(name) else {
+            self.record_gap(GapReason::Package, Some(name).filter(|name| !name.is_empty()), place);
+            return Abstract::unknown(Taint::FOREIGN, place);
+        };
+        let key = Key::of(self.arena.alloc_str(&file.path.to_string_lossy()));
+        if let Some(scope) = self.process.modules.get(key) {
+            return Abstract::of(Shape::Module(*scope), place);
+        }
+        self.facts.modules.push(file.clone());
+        let (Some(_), Ok(program)) = (file.code(), self.trees.program(&file, language)) else {
+            self.record_file_gap(GapReason::Package, &file, place);
+            return Abstract::unknown(Taint::FOREIGN, place);
+        };
+        let scope = self.open_scope(None);
+        self.process.modules = self.process.modules.with(key, scope, self.arena);
+        self.define(scope, "__name__", Abstract::string(name, Taint::NONE, place));
+        let frame = Frame { scope, is_in_function: false, ..self.file_frame(&file, language) };
+        self.in_frame(frame, |machine| machine.catching(JumpKind::Return, |machine| machine.eval(program)));
+        Abstract::of(Shape::Module(scope), place)
+    }
+
+    fn find_module(&mut self, name: &str) -> Option<(Arc<File>, Language)> {
+        let folder = self.script()?.path.parent()?.to_owned();
+        let candidates: Vec<String> = if self.frame.language == Language::Python {
+            let bare = name.trim_start_matches('.');
+            let path = "../".repeat((name.len() - bare.len()).saturating_sub(1)) + &bare.replace('.', "/");
+            // The last two are where scripts commonly point `sys.path`.
+            vec![format!("{path}.py"), format!("{path}/__init__.py"), format!("lib/{path}.py"), format!("../{path}.py")]
+        } else if name.starts_with('.') {
+            let stem = name.strip_suffix(".js").unwrap_or(name);
+            std::iter::once(name.to_owned())
+                .chain([".ts", ".js", "/index.ts", "/index.js"].map(|end| format!("{stem}{end}")))
+                .collect()
+        } else {
+            Vec::new()
+        };
+        candidates.iter().find_map(|candidate| {
+            let language = Language::of_extension(candidate)?;
+            Some((self.loader.load(&folder.join(candidate)), language)).filter(|(file, _)| file.is_file())
+        })
+    }
+
+    /// A name of a module, be it a variable there or a member of CommonJS's `exports`.
+    pub fn exported(&mut self, module: ScopeId, name: &str, place: Place) -> Abstract<'a> {
+        let member = |exports: Abstract<'a>| {
+            if let Shape::Object(object) = &exports.shape { object.get(name).cloned() } else { None }
+        };
+        let found = self.variable("exports", module).and_then(member).or_else(|| self.variable(name, module));
+        found.unwrap_or(Abstract::unknown(Taint::FOREIGN, place))
+    }
+}

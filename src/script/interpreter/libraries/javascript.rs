@@ -1,0 +1,170 @@
+//! The libraries of Node.js, Bun and Deno.
+
+use super::files::OnStdin;
+use super::processes::{Gives, Spawner};
+use super::{EXIT_CODE, Library};
+use crate::script::domain::{Abstract, Shape};
+use crate::script::facts::{EffectKind, FileChange, GapReason, Stream, Taint};
+use crate::script::interpreter::command_line::is_one_of;
+use crate::script::interpreter::eval::Call;
+use crate::script::interpreter::machine::Machine;
+use crate::script::source::Place;
+
+/// The `resolve` that a promise's executor is given.
+const RESOLVE: &str = "Promise.resolver";
+
+pub const LIBRARY: Library = Library {
+    modules: &[
+        "buffer",
+        "bun",
+        "child_process",
+        "crypto",
+        "dotenv",
+        "fs",
+        "glob",
+        "http",
+        "https",
+        "net",
+        "os",
+        "path",
+        "process",
+        "readline",
+        "sqlite3",
+        "stream",
+        "url",
+        "util",
+        "uuid",
+        "yaml",
+    ],
+    environments: &["process.env", "Bun.env", "Deno.env"],
+    effects: &[
+        (
+            EffectKind::ContactsHost,
+            &["fetch", "globalThis.fetch", "WebSocket", "http.*", "https.*", "net.*", "Bun.connect", "Deno.connect"],
+        ),
+        (EffectKind::WritesFile(FileChange::Replace), &["fs.writeFile*", "Bun.write", "Deno.write*"]),
+        (EffectKind::WritesFile(FileChange::Remove), &["fs.unlink*", "fs.rm*", "Deno.remove*"]),
+        (EffectKind::WritesFile(FileChange::Append), &["fs.appendFile*"]),
+        (
+            EffectKind::WritesFile(FileChange::Other),
+            &[
+                "fs.mk*",
+                "fs.rename*",
+                "fs.copyFile*",
+                "fs.cp*",
+                "fs.chmod*",
+                "fs.symlink*",
+                "fs.link*",
+                "fs.truncate*",
+                "fs.utimes*",
+                "fs.open",
+                "fs.createWriteStream",
+                "sqlite3.*",
+                "Deno.mkdir*",
+                "Deno.rename*",
+                "Deno.open*",
+            ],
+        ),
+        (
+            EffectKind::RunsProgram { is_known: false },
+            &["child_process.fork", "process.kill", "bun.*", "Bun.$", "Deno.Command", "Deno.run", "util.promisify"],
+        ),
+    ],
+};
+
+fn spawner(name: &str) -> Option<Spawner> {
+    let capturing = Spawner { captures: true, ..Spawner::PLAIN };
+    Some(match name {
+        "child_process.spawnSync"
+        | "child_process.spawn"
+        | "child_process.execFile"
+        | "Bun.spawnSync"
+        | "Bun.spawn" => capturing,
+        "child_process.exec" => Spawner { uses_shell: true, ..capturing },
+        "child_process.execFileSync" => Spawner { throws: true, gives: Gives::Output, ..capturing },
+        "child_process.execSync" => Spawner { uses_shell: true, throws: true, gives: Gives::Output, ..capturing },
+        _ => return None,
+    })
+}
+
+impl<'a> Machine<'a, '_> {
+    pub(super) fn javascript_value(&mut self, name: &str, place: Place) -> Option<Abstract<'a>> {
+        Some(match name {
+            "undefined" => Abstract::of(Shape::Absent, place),
+            "process.stdin.isTTY" | "process.stdout.isTTY" => Abstract::of(Shape::Bool(false), place),
+            "process.stdin.fd" => Abstract::of(Shape::Int(0), place),
+            "process.stdout.fd" => Abstract::of(Shape::Int(1), place),
+            "process.stderr.fd" => Abstract::of(Shape::Int(2), place),
+            "__filename" => self.script_path(place),
+            "__dirname" => self.script_path(place).folder(self.arena, place),
+            EXIT_CODE => self.variable(EXIT_CODE, self.process.environment).unwrap_or_default(),
+            "process.argv" | "Bun.argv" => {
+                self.arguments_after(&[Abstract::string("node", Taint::NONE, place), self.process.script], place)?
+            }
+            "Deno.args" => self.arguments_after(&[], place)?,
+            _ => return None,
+        })
+    }
+
+    pub(super) fn call_javascript(&mut self, name: &str, call: &mut Call<'a>) -> Option<Abstract<'a>> {
+        let (first, place) = (call.argument(0), call.place);
+        Some(match name {
+            "console.log" | "console.info" | "console.debug" => self.call_print_all(Some(Stream::Stdout), call),
+            "console.error" | "console.warn" => self.call_print_all(Some(Stream::Stderr), call),
+            "process.stdout.write" => self.call_print(Some(Stream::Stdout), &first, call),
+            "process.stderr.write" => self.call_print(Some(Stream::Stderr), &first, call),
+            "fs.writeSync" | "fs.writeFileSync" | "Bun.write" if let Some(stream) = first.stream() => {
+                self.call_print(Some(stream), &call.argument(1), call)
+            }
+            "process.exit" | "Deno.exit" => self.exit_with(&first, place),
+            "process.on" | "process.once" if first.as_str().is_some_and(|event| event.ends_with("xit")) => {
+                self.give_up(GapReason::Unsupported, place)
+            }
+            "process.on" | "process.once" => Abstract::default(),
+            "fs.readFileSync" | "fs.readFile" => self.open_file(OnStdin::ReadsAll, call),
+            "fs.readSync" => self.open_file(OnStdin::ReadsSome, call),
+            "fs.openSync" | "fs.createReadStream" | "Bun.file" => self.open_file(OnStdin::Opens, call),
+            "JSON.parse" => self.parse(&first, place),
+            "JSON.stringify" => self.serialise(&first, place),
+            "atob" => self.call_harmless(call).tainted(Taint::DECODED),
+            "Buffer.from" if is_one_of(&call.argument(1), &["base64", "hex"]) => {
+                self.call_harmless(call).tainted(Taint::DECODED)
+            }
+            "Deno.env.get" => return self.call_getenv(call),
+            "readline.createInterface" => call.option("input").cloned().unwrap_or_default(),
+            "Promise" => self.run_promise(&first, place),
+            RESOLVE => {
+                self.process.resolved |= first.taint;
+                Abstract::default()
+            }
+            "setImmediate" | "process.nextTick" => self.call(&first, &mut Call::with(&[], place)),
+            "String" | "Number" | "Promise.resolve" | "Object.freeze" | "Buffer.from" if call.arguments.len() == 1 => {
+                first
+            }
+            "Boolean" => first.truthy(),
+            "Object.assign" => {
+                let arguments = self.arena.alloc_copy(call.arguments);
+                if let Some(target) = arguments.first_mut() {
+                    *target = Abstract::unknown(target.taint, place);
+                }
+                call.arguments = arguments;
+                call.derived()
+            }
+            "path.dirname" => first.folder(self.arena, place),
+            "path.join" => Abstract::joined(self.arena, call.arguments, "/", place),
+            "fs.existsSync" => self.file_exists(&first, place),
+            "Array.isArray" | "typeof" => self.probe(&first, place),
+            "process.chdir" => self.call_chdir(),
+            "eval" => self.call_eval(call),
+            _ => self.call_process(spawner(name)?, call),
+        })
+    }
+
+    fn run_promise(&mut self, executor: &Abstract<'a>, place: Place) -> Abstract<'a> {
+        let outer = std::mem::take(&mut self.process.resolved);
+        let callbacks = [RESOLVE, "reject"].map(|name| Abstract::of(Shape::Library(name), place));
+        self.call(executor, &mut Call::with(self.arena.alloc(callbacks), place));
+        let result = Abstract::unknown(std::mem::replace(&mut self.process.resolved, outer), place);
+        self.parse(&result, place)
+    }
+}

@@ -1,0 +1,135 @@
+//! The libraries of each language, as far as hooks use them.
+//!
+//! A name that a script has not defined is a dotted name in its language's library, such as `sys.stdin.read`. Each
+//! language has a file with a [`Library`] of tables, and with the values and calls that need code. The other files
+//! hold what the languages have in common.
+
+mod files;
+mod javascript;
+mod methods;
+mod processes;
+mod python;
+mod streams;
+mod values;
+
+use super::effects::pattern_of;
+use super::eval::Call;
+use super::machine::Machine;
+use crate::script::domain::{Abstract, Shape};
+use crate::script::facts::{EffectKind, GapReason};
+use crate::script::source::{Language, Place};
+
+/// Where `process.exitCode` is kept among the process's variables.
+pub const EXIT_CODE: &str = "process.exitCode";
+/// Longer than any name that is known, and a bound on chains of attributes.
+const MAX_NAME_BYTES: usize = 80;
+
+/// What tables can say about a language's library.
+pub struct Library {
+    /// Modules that never read the event, write a decision or exit, except through the functions that are modelled.
+    pub modules: &'static [&'static str],
+    /// The objects whose members are the environment's variables.
+    environments: &'static [&'static str],
+    /// Functions with an effect on their first argument. A name that ends in `*` stands for all that start so.
+    effects: &'static [(EffectKind, &'static [&'static str])],
+}
+
+impl Library {
+    fn effect_of(&self, function: &str) -> Option<EffectKind> {
+        let is_match =
+            |name: &&str| name.strip_suffix('*').map_or(*name == function, |start| function.starts_with(start));
+        self.effects.iter().find(|(_, names)| names.iter().any(is_match)).map(|(kind, _)| *kind)
+    }
+}
+
+impl<'a> Machine<'a, '_> {
+    pub fn library(&self) -> &'static Library {
+        match self.frame.language {
+            Language::Python => &python::LIBRARY,
+            Language::JavaScript | Language::TypeScript => &javascript::LIBRARY,
+            _ => &Library { modules: &[], environments: &[], effects: &[] },
+        }
+    }
+
+    /// The value of a dotted name that the script has not defined.
+    pub fn library_value(&mut self, name: &'a str, place: Place) -> Abstract<'a> {
+        let value = match self.frame.language {
+            Language::Python => self.python_value(name, place),
+            Language::JavaScript | Language::TypeScript => self.javascript_value(name, place),
+            _ => None,
+        };
+        let kind = if name.len() > MAX_NAME_BYTES { Shape::Unknown } else { Shape::Library(name) };
+        value.unwrap_or(Abstract::of(kind, place))
+    }
+
+    pub fn library_member(&mut self, owner: &'a str, name: &str, place: Place) -> Abstract<'a> {
+        let is_method =
+            matches!(name, "get" | "copy" | "items" | "keys" | "setdefault" | "pop" | "update" | "toObject");
+        if self.library().environments.contains(&owner) && !is_method {
+            return self.environment_variable(name, place);
+        }
+        // A default import and `fs.promises` have the same functions as their module.
+        let is_alias = matches!(name, "default" | "promises");
+        self.library_value(if is_alias { owner } else { self.arena.concat([owner, ".", name]) }, place)
+    }
+
+    pub fn set_library_value(&mut self, owner: &str, name: &'a str, value: Abstract<'a>, place: Place) {
+        match (owner, name) {
+            ("process", "exitCode") => {
+                let status = self.record_exits(&value, place);
+                self.define(self.process.environment, EXIT_CODE, status);
+            }
+            _ if self.library().environments.contains(&owner) => self.define(self.process.environment, name, value),
+            ("sys", "stdout" | "stderr") | ("console", _) => self.record_gap(GapReason::Unsupported, None, place),
+            _ => {}
+        }
+    }
+
+    pub fn call_library(&mut self, name: &str, call: &mut Call<'a>) -> Abstract<'a> {
+        if let Some(method) = streams::method_of_stdin(name) {
+            return self.call_on_stdin(method, call);
+        }
+        let result = match self.frame.language {
+            Language::Python => self.call_python(name, call),
+            Language::JavaScript | Language::TypeScript => self.call_javascript(name, call),
+            _ => None,
+        };
+        result.unwrap_or_else(|| self.call_by_table(name, call))
+    }
+
+    /// Calls a function of which no more is known than its row in [`Library::effects`], if it has one.
+    fn call_by_table(&mut self, name: &str, call: &mut Call<'a>) -> Abstract<'a> {
+        let (first, place) = (call.argument(0), call.place);
+        match self.library().effect_of(name) {
+            Some(EffectKind::ContactsHost) => self.record_request(&first, call.taint(), place),
+            Some(EffectKind::WritesFile(change)) => self.record_write(change, &first, call.taint(), place),
+            Some(kind) => self.record_effect(kind, pattern_of(&first).as_deref(), call.taint(), place),
+            None => {}
+        }
+        self.call_harmless(call)
+    }
+
+    /// The program's arguments, after those that its language puts `before` them.
+    fn arguments_after(&self, before: &[Abstract<'a>], place: Place) -> Option<Abstract<'a>> {
+        let all = before.iter().chain(self.process.arguments?).copied();
+        Some(Abstract::of(Shape::Arguments(self.arena.collect(all)), place))
+    }
+
+    /// `os.getenv` and its like, whose second argument is a default.
+    fn call_getenv(&mut self, call: &Call<'a>) -> Option<Abstract<'a>> {
+        let name = call.argument(0);
+        let value = self.environment_variable(&name.as_str()?, name.place);
+        Some(if call.arguments.len() > 1 { self.or_else(&value, |_| call.argument(1)) } else { value })
+    }
+
+    fn call_eval(&mut self, call: &mut Call<'a>) -> Abstract<'a> {
+        self.record_evaluation(&call.argument(0), call.place);
+        let result = self.call_harmless(call);
+        result.tainted(self.give_up(GapReason::DynamicCode, call.place).taint)
+    }
+
+    fn call_chdir(&mut self) -> Abstract<'a> {
+        self.define(self.process.environment, "PWD", Abstract::default());
+        Abstract::default()
+    }
+}

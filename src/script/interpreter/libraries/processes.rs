@@ -1,0 +1,97 @@
+//! Commands that a Python or JavaScript program starts.
+
+use crate::script::domain::{Abstract, Frame, ObjectBuilder, Shape};
+use crate::script::facts::Taint;
+use crate::script::interpreter::eval::Call;
+use crate::script::interpreter::io::{Sink, Stdin};
+use crate::script::interpreter::machine::Machine;
+use crate::script::source::Language;
+
+/// How a library function runs its command.
+#[derive(Clone, Copy)]
+pub struct Spawner {
+    pub uses_shell: bool,
+    /// Whether the output is collected unless the call says otherwise.
+    pub captures: bool,
+    pub throws: bool,
+    pub gives: Gives,
+}
+
+#[derive(Clone, Copy)]
+pub enum Gives {
+    Output,
+    Status,
+    /// An object with both.
+    Result,
+}
+
+impl Spawner {
+    pub const PLAIN: Self = Self { uses_shell: false, captures: false, throws: false, gives: Gives::Result };
+}
+
+impl<'a> Machine<'a, '_> {
+    pub fn call_process(&mut self, spawner: Spawner, call: &mut Call<'a>) -> Abstract<'a> {
+        let place = call.place;
+        let is_set = |option: &str| call.option(option).is_some_and(|value| !value.is_certainly(false));
+        let is_inherited = call.option("stdio").and_then(Abstract::as_str).is_some_and(|stdio| stdio == "inherit");
+        let captures = spawner.captures && !is_inherited || is_set("capture_output") || is_set("stdout");
+        let run = |machine: &mut Self| {
+            if captures {
+                machine.sinks[1] = Sink::Elsewhere;
+            }
+            let stdin = Stdin::Piped(call.option("input").cloned().unwrap_or_default());
+            machine.with_stdin(stdin, |machine| machine.start(call, spawner.uses_shell || is_set("shell")))
+        };
+        let (output, status) = if captures { self.capture(run) } else { (Abstract::default(), self.subprocess(run)) };
+        let status = status.map(|it| {
+            if matches!(it.shape, Shape::Answer { .. }) { Abstract::new(Shape::Status, it.taint, place) } else { *it }
+        });
+        if spawner.throws || is_set("check") {
+            self.fork(&status.succeeded(), |machine, succeeded| match succeeded {
+                true => Abstract::default(),
+                false => machine.throw(
+                    "CalledProcessError",
+                    output.derived(place),
+                    Abstract::new(Shape::Status, status.taint.without(Taint::OPAQUE), place),
+                    place,
+                ),
+            });
+        }
+        if call.arguments.iter().any(|argument| matches!(argument.shape, Shape::Function(_))) {
+            self.call_unknown(call);
+        }
+        match spawner.gives {
+            Gives::Output => output,
+            Gives::Status => status,
+            Gives::Result => {
+                let mut result = ObjectBuilder::new(self.arena);
+                for key in ["returncode", "status", "exitCode"] {
+                    result.set(key, place, status);
+                }
+                result.set("stdout", place, output);
+                result.set("stderr", place, output.derived(place));
+                result.finish(place)
+            }
+        }
+    }
+
+    fn start(&mut self, call: &Call<'a>, uses_shell: bool) -> Abstract<'a> {
+        let (command, place) = (call.argument(0), call.place);
+        if call.option("cwd").is_some() {
+            self.define(self.process.environment, "PWD", Abstract::default());
+        }
+        self.process.has_unknown_variables |= call.option("env").is_some();
+        if uses_shell {
+            let run = |machine: &mut Self| {
+                let frame = Frame { language: Language::Sh, ..machine.frame };
+                machine.in_frame(frame, |machine| machine.run_shell_text(&command, place))
+            };
+            return self.spawn(Abstract::default(), &[], run);
+        }
+        let items =
+            |value: &Abstract<'a>| if let Shape::List(items) = &value.shape { Some(items.to_vec()) } else { None };
+        let words =
+            items(&command).unwrap_or_else(|| [vec![command], items(&call.argument(1)).unwrap_or_default()].concat());
+        self.run_program(&words, place)
+    }
+}

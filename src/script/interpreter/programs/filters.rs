@@ -1,0 +1,176 @@
+//! Programs through which the event's text and a script's paths pass.
+
+use crate::script::domain::{Abstract, Frame, Shape, taint_of};
+use crate::script::facts::{Question, Stream, Taint};
+use crate::script::interpreter::command_line::Line;
+use crate::script::interpreter::io::Stdin;
+use crate::script::interpreter::json::parse_json;
+use crate::script::interpreter::machine::Machine;
+use crate::script::ir::lower_jq;
+use crate::script::source::{Language, Place};
+
+impl<'a> Machine<'a, '_> {
+    /// Gives the status, or `None` if `name` is no filter.
+    pub fn run_filter(&mut self, name: &str, arguments: &[Abstract<'a>], place: Place) -> Option<Abstract<'a>> {
+        let output = match name {
+            "jq" | "jaq" | "gojq" => return Some(self.run_jq(arguments, place)),
+            "grep" | "egrep" | "fgrep" | "rg" => return Some(self.run_grep(arguments, place)),
+            "xargs" => return Some(self.run_xargs(arguments, place)),
+            "cat" => self.input_of(&Line::split(arguments, |_| 0).operands, place),
+            "tee" => {
+                let input = self.drain_stdin(place);
+                if arguments.iter().any(|file| file.is("/dev/stderr")) {
+                    self.write(Stream::Stderr, &input, place);
+                }
+                input
+            }
+            "head" | "tail" => {
+                self.input_of(&Line::split(arguments, |it| usize::from(it == "-n" || it == "-c")).operands, place)
+            }
+            "tr" => Abstract::unknown(self.searched_input(&[], place).taint, place),
+            "sed" | "awk" | "cut" | "sort" | "uniq" | "wc" | "base64" | "md5sum" | "sha256sum" | "shasum" => {
+                let is_piped = matches!(self.stdin, Stdin::Piped(_));
+                let is_alone =
+                    Line::split(arguments, |_| 0).operands.len() <= usize::from(matches!(name, "sed" | "awk"));
+                let input = if is_piped || is_alone { self.searched_input(&[], place).taint } else { Taint::FILE };
+                let decodes = name == "base64" && Line::split(arguments, |_| 0).has(&['d', 'D'], "--decode");
+                let decoded = if decodes { Taint::DECODED } else { Taint::NONE };
+                Abstract::unknown(input | decoded | taint_of(arguments), place).derived(place)
+            }
+            "dirname" => arguments.last()?.map(|path| path.folder(self.arena, place)),
+            "basename" => Abstract::unknown(taint_of(arguments), place),
+            "realpath" | "readlink" => *arguments.last()?,
+            _ => return None,
+        };
+        self.write(Stream::Stdout, &output, place);
+        Some(Abstract::new(Shape::Status, Taint::NONE, place))
+    }
+
+    /// What a filter reads, given the `files` on its command line.
+    fn input_of(&mut self, files: &[&Abstract<'a>], place: Place) -> Abstract<'a> {
+        if files.iter().all(|file| file.as_str().is_some_and(|name| matches!(&*name, "-" | "/dev/stdin"))) {
+            return self.drain_stdin(place);
+        }
+        for file in files {
+            self.record_read(file, place);
+        }
+        Abstract::unknown(files.iter().fold(Taint::FILE, |taint, file| taint | file.derived(place).taint), place)
+    }
+
+    fn searched_input(&mut self, files: &[&Abstract<'a>], place: Place) -> Abstract<'a> {
+        let input = self.input_of(files, place);
+        self.consume(std::slice::from_ref(&input));
+        input
+    }
+
+    fn run_grep(&mut self, arguments: &[Abstract<'a>], place: Place) -> Abstract<'a> {
+        let line =
+            Line::split(arguments, |option| usize::from(matches!(option, "-e" | "-f" | "-A" | "-B" | "-C" | "-m")));
+        let pattern_count = usize::from(line.options.iter().all(|option| option.0 != "-e" && option.0 != "-f"));
+        let files = line.operands.get(pattern_count..).unwrap_or_default();
+        let searched = if line.has(&['r', 'R'], "--recursive") {
+            Abstract::unknown(Taint::FILE | Taint::CHECK, place)
+        } else {
+            self.searched_input(files, place)
+        };
+        self.consume(arguments);
+        let taint = (searched.taint | taint_of(arguments)).without(Taint::VERBATIM | Taint::OPAQUE);
+        if !line.has(&['q'], "--quiet") {
+            self.write(Stream::Stdout, &Abstract::unknown(taint, place), place);
+        }
+        let found = Abstract::answer(Question::Matches, taint, place);
+        if line.has(&['v'], "--invert-match") { found.not() } else { found }
+    }
+
+    fn run_xargs(&mut self, arguments: &[Abstract<'a>], place: Place) -> Abstract<'a> {
+        let items = Abstract::unknown(self.drain_stdin(place).taint, place);
+        let (mut rest, mut placeholder) = (arguments, None);
+        while let Some(option) = rest.first().and_then(Abstract::as_str).filter(|word| word.starts_with('-')) {
+            let has_value = matches!(&*option, "-I" | "-n" | "-P" | "-d" | "-L");
+            if let Some(attached) = option.strip_prefix("-I") {
+                placeholder = if has_value {
+                    rest.get(1).and_then(Abstract::as_str).map(Into::into)
+                } else {
+                    Some(attached.to_owned())
+                };
+            }
+            rest = rest.get(1 + usize::from(has_value)..).unwrap_or_default();
+        }
+        if rest.is_empty() {
+            self.write(Stream::Stdout, &items, place);
+            return Abstract::status(0);
+        }
+        let is_filled =
+            |word: &Abstract| word.as_str().zip(placeholder.as_ref()).is_some_and(|(word, it)| word.contains(it));
+        let fill = |word: &Abstract<'a>| if is_filled(word) { items } else { *word };
+        let words: Vec<Abstract<'a>> = rest.iter().map(fill).chain(placeholder.is_none().then_some(items)).collect();
+        let status = self.with_stdin(Stdin::Piped(Abstract::default()), |machine| machine.run_program(&words, place));
+        // Whatever the command's failure, xargs reports 123.
+        status.map(|status| if status.as_int().is_some_and(|code| code != 0) { Abstract::status(123) } else { *status })
+    }
+
+    fn run_jq(&mut self, arguments: &[Abstract<'a>], place: Place) -> Abstract<'a> {
+        let line = Line::split(arguments, |option| match option {
+            "--arg" | "--argjson" | "--slurpfile" | "--rawfile" => 2,
+            "--indent" => 1,
+            _ => 0,
+        });
+        let mut input = if line.has(&['n'], "--null-input") {
+            Abstract::of(Shape::Null, place)
+        } else {
+            self.input_of(line.operands.get(1..).unwrap_or_default(), place)
+        };
+        if line.has(&['R', 's', 'f'], "--slurp") {
+            input = input.derived(place);
+        }
+        let input = input.map(|input| match &input.shape {
+            Shape::Json(inner) => **inner,
+            Shape::Str(_) | Shape::Text(_) => parse_json(input, self).unwrap_or_else(|| input.derived(place)),
+            _ => *input,
+        });
+        let result = match line.operands.first() {
+            Some(filter) => self.apply_jq_filter(filter, input, &line, place),
+            None => input,
+        };
+        let is_raw = line.has(&['r', 'j'], "--raw-output");
+        let output = result.map(|result| match result.shape {
+            Shape::Object(_) => Abstract::of(Shape::Json(self.arena.alloc(*result)), place),
+            Shape::Bool(truth) => Abstract::string(if truth { "true" } else { "false" }, result.taint, place),
+            Shape::Answer { .. } | Shape::Null => result.derived(place),
+            Shape::Str(_) | Shape::Text(_) if !is_raw => result.derived(place),
+            _ => *result,
+        });
+        self.write(Stream::Stdout, &output, place);
+        if line.has(&['e'], "--exit-status") {
+            result.truthy()
+        } else {
+            Abstract::new(Shape::Status, Taint::NONE, place)
+        }
+    }
+
+    fn apply_jq_filter(
+        &mut self,
+        filter: &Abstract<'a>,
+        input: Abstract<'a>,
+        line: &Line<'a, '_>,
+        place: Place,
+    ) -> Abstract<'a> {
+        let (frame, text) = self.embedded_frame(filter, Language::Other);
+        let program = lower_jq(text, self.arena).filter(|_| frame.hole_taint.is_none());
+        let Some(program) = program else {
+            self.consume(std::slice::from_ref(&input));
+            return input.derived(place).tainted(Taint::OPAQUE);
+        };
+        let (scope, jumps) = (self.open_scope(None), self.jumps.len());
+        self.define(scope, ".", input);
+        for (option, values) in &line.options {
+            if let [name, value] = values {
+                let value = if option == "--arg" { *value } else { value.derived(place) };
+                self.define(scope, self.arena.concat(["$", &name.as_str().unwrap_or_default()]), value);
+            }
+        }
+        let result = self.in_frame(Frame { scope, ..frame }, |machine| machine.eval(&program));
+        self.close_scope(scope, jumps);
+        result
+    }
+}
