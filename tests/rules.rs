@@ -4,6 +4,8 @@
 
 mod common;
 
+use std::collections::HashMap;
+
 use common::{Case, Sandbox, in_parallel};
 use hookctl::lint::{Example, rules};
 use serde_json::Value;
@@ -40,13 +42,19 @@ fn each_rule_finds_its_bad_example_and_passes_its_good_one() {
 }
 
 #[test]
-fn every_pitfall_is_caught_without_a_false_alarm() {
+fn every_pitfall_is_caught_by_its_rule_without_a_false_alarm() {
+    let mut rule_of = HashMap::new();
+    for line in include_str!("../testdata/script/pitfall-rules.txt").lines() {
+        let (rule, pitfalls) = line.split_once(": ").unwrap();
+        rule_of.extend(pitfalls.split(' ').map(|pitfall| (format!("{pitfall}/bad"), rule.to_owned())));
+    }
     let cases = Case::all_in("pitfalls.jsonl");
+    assert_eq!(cases.len(), 2 * rule_of.len());
     in_parallel(&cases.chunks(2).collect::<Vec<_>>(), |pair| {
-        let (bad, good) = (pair[0].lay_out().alarms(), pair[1].lay_out().alarms());
-        (!bad.is_empty() && good.is_empty())
+        let (bad, good, rule) = (pair[0].lay_out().alarms(), pair[1].lay_out().alarms(), &rule_of[&pair[0].name]);
+        (bad.contains(rule) && good.is_empty())
             .then_some(())
-            .ok_or_else(|| format!("{}: {bad:?}, good: {good:?}", pair[0].name))
+            .ok_or_else(|| format!("{} wants {rule}: {bad:?}, good: {good:?}", pair[0].name))
     });
 }
 
@@ -60,6 +68,7 @@ fn check_fixes(sandbox: &Sandbox, flags: &[&str]) -> Result<(), String> {
     let is_fixable = |finding: &Value| {
         finding["fix"]["safe"] == true || finding["fix"].is_object() && flags.contains(&"--unsafe-fixes")
     };
+    let hooks_before = sandbox.hooks().len();
     let was_fixable = sandbox.findings().iter().any(is_fixable);
     let fixed = sandbox.hookctl(&[&["lint", "--fix"], flags].concat());
     let working_after = working();
@@ -69,13 +78,19 @@ fn check_fixes(sandbox: &Sandbox, flags: &[&str]) -> Result<(), String> {
     if working_after.0 < working_before.0 || working_after.1 < working_before.1 {
         return Err(format!("breaks something:\n{}", fixed.stdout));
     }
+    if flags.is_empty() && hooks_before > 0 && sandbox.hooks().len() > hooks_before {
+        return Err(format!("multiplies hooks:\n{}", fixed.stdout));
+    }
     sandbox.hookctl(&["undo"]);
     (sandbox.snapshot() == before).then_some(()).ok_or("is not undone".into())
 }
 
 fn check_both_kinds_of_fix(name: &str, sandbox: &Sandbox) -> Result<(), String> {
-    let both = check_fixes(sandbox, &[]).and_then(|()| check_fixes(sandbox, &["--unsafe-fixes"]));
-    both.map_err(|complaint| format!("{name} {complaint}"))
+    let both = || check_fixes(sandbox, &[]).and_then(|()| check_fixes(sandbox, &["--unsafe-fixes"]));
+    both().map_err(|complaint| format!("{name} {complaint}"))?;
+    // Some rules compare with the last commit, and must not take a fix for a fault.
+    sandbox.commit();
+    both().map_err(|complaint| format!("{name}, committed, {complaint}"))
 }
 
 #[test]

@@ -1,10 +1,12 @@
-//! The rules about commands and scripts, on many spellings of each fault and on sound twins of those.
+//! The rules about commands and scripts, on many spellings of each fault and on correct code that looks alike.
 //!
 //! The cases are in testdata/script, whose README gives the format.
 
 #![cfg(unix)]
 
 mod common;
+#[path = "script/facts.rs"]
+mod facts;
 
 use std::collections::BTreeSet;
 use std::fs;

@@ -1,0 +1,107 @@
+//! The facts themselves: snapshots of a few scripts, long chains, and gaps.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use hookctl::script::{self, Content, Facts, GapReason, Place};
+use hookctl::text::Disk;
+
+use crate::common::{SETTINGS, Sandbox, command, settings};
+
+fn project(name: &str, code: &str) -> Sandbox {
+    let runner = match name.rsplit('.').next() {
+        Some("py") => "python3",
+        Some("js") => "node",
+        Some("rb") => "ruby",
+        _ => "bash",
+    };
+    let hook = command(&format!(r#"{runner} "$CLAUDE_PROJECT_DIR"/{name}"#));
+    Sandbox::with(&[(name, code), (SETTINGS, &settings("PreToolUse", "Bash", &[hook]))])
+}
+
+fn facts_of(sandbox: &Sandbox) -> Arc<Facts> {
+    let config = sandbox.config();
+    script::analyse(&[&config.hooks[0]], &config.environment, &Disk).remove(0).unwrap()
+}
+
+fn describe(facts: &Facts) -> String {
+    let at = |place: Place| facts.written(place).lines().next().unwrap_or_default();
+    let mut lines = Vec::new();
+    for field in &facts.fields {
+        lines.push(format!("field: {}", field.path.join(".")));
+    }
+    for write in &facts.writes {
+        let content = match &write.content {
+            Content::Json(json) => format!("Json{:?}", json.members().iter().map(|it| &it.key).collect::<Vec<_>>()),
+            other => format!("{other:?}"),
+        };
+        lines.push(format!(
+            "write: {content} to {:?} when {:?}, at `{}`",
+            write.stream,
+            write.cause.reason,
+            at(write.place)
+        ));
+    }
+    for ending in &facts.endings {
+        let writes = facts.writes_before(ending).count();
+        lines.push(format!("ending: {:?} when {:?}, after {writes} of the writes", ending.status, ending.cause.reason));
+    }
+    for effect in &facts.effects {
+        let hazard = if effect.is_read_only() { "" } else { " (hazard)" };
+        lines.push(format!("effect: {effect}{hazard}, given {:?}", effect.inflows()));
+    }
+    for gap in &facts.gaps {
+        lines.push(format!("gap: {gap}, at `{}`", at(gap.place)));
+    }
+    lines.join("\n") + "\n"
+}
+
+#[test]
+fn snapshots() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata/script/facts");
+    for name in ["guard.sh", "upload.sh", "notify.py", "deny.js"] {
+        let sandbox = project(name, &std::fs::read_to_string(folder.join(name)).unwrap());
+        let actual = describe(&facts_of(&sandbox)).replace(sandbox.project.to_str().unwrap(), "PROJECT");
+        snapbox::assert_data_eq!(actual, snapbox::Data::read_from(&folder.join(format!("{name}.txt")), None).raw());
+    }
+}
+
+#[test]
+fn every_exit_of_a_long_chain_is_seen() {
+    const BRANCHES: usize = 300;
+    let shell = "c=$(jq -r .tool_input.command)\n";
+    let python = "import json, sys\nc = json.load(sys.stdin)['tool_input']['command']\n";
+    let node = "const c = JSON.parse(require('fs').readFileSync(0)).tool_input.command;\n";
+    let chains = [
+        ("a.sh", shell, "if false; then :\n", "elif [[ $c == *rmN* ]]; then echo no >&2; exit 1\n", "fi"),
+        ("a.sh", shell, "case $c in\n", "*rmN*) echo no >&2; exit 1;;\n", "esac"),
+        ("a.sh", shell, "", "[[ $c == *rmN* ]] && exit 1\n", "exit 0"),
+        ("a.py", python, "if False: pass\n", "elif 'rmN' in c: sys.exit(1)\n", ""),
+        ("a.py", python, "def main():\n", "    if 'rmN' in c: return 1\n", "sys.exit(main())"),
+        ("a.js", node, "", "if (c.includes('rmN')) process.exit(1); else ", "{}"),
+    ];
+    for (name, read, start, branch, end) in chains {
+        let branches: String = (0..BRANCHES).map(|number| branch.replace('N', &number.to_string())).collect();
+        let facts = facts_of(&project(name, &[read, start, &branches, end].concat()));
+        let refusals = facts.final_exits().filter(|(_, exit)| exit.code == 1 && exit.cause.is_verdict());
+        assert_eq!((refusals.count(), facts.gaps.len()), (BRANCHES, 0), "{branch}");
+    }
+}
+
+#[test]
+fn lint_says_where_and_why_it_stopped() {
+    let doubling: String = (0..40).map(|n| format!("f{n}() {{ f{0}; f{0}; }}\n", n + 1)).collect();
+    let scripts = [
+        ("a.sh", "# padding\n".repeat(250_000), GapReason::TooLarge),
+        ("a.sh", "\0ELF".into(), GapReason::Binary),
+        ("a.js", "if(a){b()};".repeat(5000), GapReason::Minified),
+        ("a.rb", "exit 0".into(), GapReason::UnknownLanguage),
+        ("a.sh", "$CHECKER".into(), GapReason::DynamicCode),
+        ("a.sh", doubling + "f40() { :; }; f0", GapReason::Limit),
+    ];
+    for (name, code, reason) in scripts {
+        let sandbox = project(name, &code);
+        assert_eq!(facts_of(&sandbox).gaps.first().map(|gap| gap.reason), Some(reason));
+        assert!(sandbox.findings().iter().any(|finding| finding["rule"] == "partly-checked"), "{reason:?}");
+    }
+}
