@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::arena::Arena;
 use crate::script::facts::Facts;
-use crate::script::interpreter::{Budget, Invocation, Job, Trees};
+use crate::script::interpreter::{self, Budget, Invocation, Job, Trees};
 use crate::script::source::{File, FileCache, Loader};
 use crate::settings::{Environment, Hook};
 use crate::text::{Disk, Files};
@@ -36,7 +36,13 @@ pub fn analyse_jobs(jobs: &[Job], files: &dyn Files) -> Vec<Arc<Facts>> {
 #[derive(Debug, Default)]
 pub struct Cache {
     files: FileCache,
-    facts: FxHashMap<JobKey, Arc<Facts>>,
+    results: FxHashMap<(JobKey, Budget), Analysed>,
+}
+
+#[derive(Debug)]
+struct Analysed {
+    facts: Arc<Facts>,
+    points: usize,
 }
 
 /// Hooks that run the same on the same event have the same facts.
@@ -96,16 +102,17 @@ impl Cache {
     }
 
     fn facts_of(&mut self, job: &Job, files: &dyn Files, trees: &Trees, totals: &mut Totals) -> Arc<Facts> {
-        let facts = self.facts.entry(JobKey::of(job)).or_insert_with(|| {
-            let is_used_up = totals.steps > TOTAL_STEPS || totals.point_pairs > TOTAL_POINT_PAIRS;
-            let granted = if is_used_up { SMALL_BUDGET } else { FULL_BUDGET };
+        let is_used_up = totals.steps > TOTAL_STEPS || totals.point_pairs > TOTAL_POINT_PAIRS;
+        let budget = if is_used_up { SMALL_BUDGET } else { FULL_BUDGET };
+        let analysed = self.results.entry((JobKey::of(job), budget)).or_insert_with(|| {
             let loader = Loader { files, cache: &mut self.files, reads_text: true };
-            let (facts, used) = super::interpreter::run(job, loader, trees, granted);
+            let (facts, used) = interpreter::run(job, loader, trees, budget);
             totals.steps += used.steps;
-            totals.point_pairs += used.points * used.points;
-            Arc::new(facts)
+            Analysed { facts: Arc::new(facts), points: used.points }
         });
-        facts.clone()
+        // Shared facts count for each hook, since the rules go through them for each.
+        totals.point_pairs += analysed.points * analysed.points;
+        analysed.facts.clone()
     }
 
     /// The scripts and modules whose text has been read.
@@ -124,7 +131,7 @@ pub struct ScriptFile {
 pub fn files_of(hook: &Hook, environment: &Environment) -> Vec<ScriptFile> {
     let Some(job) = Job::of(hook, environment) else { return Vec::new() };
     let loader = Loader { files: &Disk, cache: &mut FileCache::default(), reads_text: false };
-    let (facts, _) = super::interpreter::run(&job, loader, &Trees::new(&Arena::default()), FULL_BUDGET);
+    let (facts, _) = interpreter::run(&job, loader, &Trees::new(&Arena::default()), FULL_BUDGET);
     let mut found = Vec::new();
     for file in facts.launches.into_iter().filter_map(|launch| launch.file) {
         let file = ScriptFile { path: file.path.clone(), exists: file.is_file() };

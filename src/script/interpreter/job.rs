@@ -48,7 +48,7 @@ impl<'a> Job<'a> {
 }
 
 /// How far one analysis may go. What lies beyond is a gap.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Budget {
     /// Statements, expressions and words.
     pub steps: usize,

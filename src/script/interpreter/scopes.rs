@@ -2,6 +2,7 @@
 
 use super::machine::Machine;
 use crate::script::domain::{Abstract, Key, Map, ScopeId, Shape, Variables};
+use crate::script::facts::variables::field_meant_by;
 use crate::script::facts::{EffectKind, Taint};
 use crate::script::source::Place;
 
@@ -65,8 +66,7 @@ impl<'a> Machine<'a, '_> {
             _ => self.record_effect(EffectKind::ReadsVariable, Some(name), Taint::NONE, place),
         }
         // A stand-in counts as what it was meant to hold, so that the script's other faults are found as well.
-        let meant = crate::script::facts::variables::field_meant_by(name)
-            .map(|field| Taint::of_field(&field.split('.').collect::<Vec<_>>()));
+        let meant = field_meant_by(name).map(|field| Taint::of_field(&field.split('.').collect::<Vec<_>>()));
         Abstract::unknown(
             meant.map_or(Taint::ENVIRONMENT, |taint| taint.without(Taint::VERBATIM | Taint::WHOLE)),
             place,
