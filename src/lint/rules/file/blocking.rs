@@ -31,6 +31,6 @@ impl Blocking {
                 matches!(ending.status, Status::OfCheck(_)) && facts.checks.iter().any(|check| check.fails_with_2);
             is_failing_check || facts.may_block(ending, event)
         });
-        if may_block || facts.is_partial || hook.handler.blocks_on_failure() { Self::Unknown } else { Self::Never }
+        if may_block || facts.is_partial() || hook.handler.blocks_on_failure() { Self::Unknown } else { Self::Never }
     }
 }
