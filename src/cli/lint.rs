@@ -9,7 +9,7 @@ use clap::{Args, ValueEnum};
 
 use super::{ClaudeFlags, Status, completion, output};
 use crate::claude::Version;
-use crate::edit::Writer;
+use crate::edit::Store;
 use crate::lint::report::{concise, github, json, sarif, statistics, step_summary, summary, text};
 use crate::lint::{self, Options, Report, Severity, Target, rules};
 use crate::settings::{Environment, Source};
@@ -129,9 +129,9 @@ impl Lint {
     }
 
     fn apply_fixes(&self, targets: &[Target], options: &Options, environment: &Environment) -> Result<()> {
-        let writer = Writer::lock(environment)?;
+        let store = Store::lock(environment)?;
         let change = lint::fix_all(targets, options, self.unsafe_fixes)?;
-        writer.commit(&change)?;
+        store.commit(&change)?;
         let told = if change.files.is_empty() {
             output::notes(&change.notes)
         } else {

@@ -12,13 +12,12 @@ use crate::git::Repository;
 use crate::platform::Platform;
 use crate::settings::hookctl_toml::HookctlToml;
 use crate::settings::{Config, Fault, Hook, HookFile};
-use crate::text::{Files, Overlay, Text};
+use crate::text::{Files, Text};
 
 pub struct Context<'a> {
     pub config: &'a Config,
     /// Rules look at files only through this: it may be a commit, or hold text that is not saved yet.
     pub fs: &'a dyn Files,
-    pub overlay: &'a Overlay,
     /// The oldest Claude Code that the team runs, if it has said.
     pub oldest_version: Option<Version>,
     /// The systems that the team works on. Empty if it has not said.
@@ -34,15 +33,14 @@ pub struct Context<'a> {
 impl<'a> Context<'a> {
     pub fn new(
         config: &'a Config,
-        overlay: &'a Overlay,
+        fs: &'a dyn Files,
         cache: &'a Cache,
         options: &'a Options,
         team: &HookctlToml,
     ) -> Self {
         Self {
             config,
-            fs: overlay,
-            overlay,
+            fs,
             oldest_version: options.oldest_version.or(team.min_claude_version),
             platforms: team.platforms.clone(),
             base: options.base.as_deref(),

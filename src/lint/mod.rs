@@ -16,6 +16,7 @@ mod rule;
 pub mod rules;
 mod session;
 mod suppression;
+mod target;
 mod targets;
 
 use analysis::Run;
@@ -29,4 +30,5 @@ pub use preview::annotate;
 pub use report::{CheckedHook, Report};
 pub use rule::{Example, Rule};
 pub use session::lint_config;
-pub use targets::{Target, lint, targets};
+pub use target::{Checked, Target, lint, real_or_same};
+pub use targets::{targets, targets_around};

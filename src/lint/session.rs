@@ -1,28 +1,28 @@
 //! One run of the rules on a loaded configuration.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::Result;
-use rustc_hash::FxHashMap;
+use anyhow::{Context as _, Result};
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::fixer::demote_risky_fixes;
 use super::options::RuleSet;
 use super::report::merge_equal;
 use super::suppression::Suppressions;
 use super::{Cache, CheckedHook, Context, Finding, Findings, Options, Report, rules};
+use crate::git::Repository;
 use crate::settings::hookctl_toml::HookctlToml;
-use crate::settings::{Config, FileState, Source, git};
-use crate::text::Overlay;
+use crate::settings::{Config, FileState, Source};
+use crate::text::Files;
 
-pub fn lint_config(config: &Config, files: &Overlay, options: &Options) -> Result<Report> {
-    lint_with(config, files, &Cache::default(), options)
-}
-
-pub(super) fn lint_with(config: &Config, files: &Overlay, cache: &Cache, options: &Options) -> Result<Report> {
+pub fn lint_config(config: &Config, files: &dyn Files, options: &Options) -> Result<Report> {
+    let cache = &Cache::default();
     let project = &config.environment.project;
     let team = if options.is_isolated { HookctlToml::default() } else { HookctlToml::read(files, project)? };
     let rule_set = RuleSet::new(options, &team)?;
     if let Some(base) = &options.base {
-        cache.repository(project).ok_or_else(|| git::unresolved(base))?.base(base)?;
+        let not_in_git = || format!("--base compares with a commit, but {} is not in git", project.display());
+        Repository::open(project)?.with_context(not_in_git)?.base(base)?;
     }
     let context = Context::new(config, files, cache, options, &team);
 
@@ -42,27 +42,32 @@ pub(super) fn lint_with(config: &Config, files: &Overlay, cache: &Cache, options
         finding.severity = rule_set.fixed_severity(finding.rule).unwrap_or(finding.severity);
     }
 
-    let present = config.files.iter().filter(|file| file.state != FileState::Absent);
-    let files = present.map(|file| file.path.clone()).collect();
-    let mut report = Report { findings, files, hooks, ..Report::default() };
+    let mut report = Report {
+        findings,
+        files: config.files.iter().filter(|file| file.state != FileState::Absent).cloned().collect(),
+        hooks,
+        start_folder_notice: config.start_folder_notice.clone(),
+        ..Report::default()
+    };
     if !options.sources.is_empty() {
         keep_sources(&mut report, &options.sources, config);
     }
     merge_equal(&mut report.findings);
-    super::fixer::demote_risky_fixes(&mut report.findings, config);
+    demote_risky_fixes(&mut report.findings, config);
     Ok(report)
 }
 
 fn checked_hooks(context: &Context) -> Vec<CheckedHook> {
     let runs: FxHashMap<&str, _> = context.runs().iter().map(|run| (run.hook.id.as_str(), run)).collect();
+    let partly_checked: FxHashSet<&str> = context.partly_checked().map(|hook| hook.id.as_str()).collect();
     let mut hooks = Vec::new();
     for hook in &context.config.hooks {
-        let mut scripts: Vec<PathBuf> = Vec::new();
-        if let Some(run) = runs.get(hook.id.as_str()) {
-            let launched = run.facts.launches.iter().filter_map(|launch| launch.file.as_ref());
-            scripts.extend(launched.chain(&run.facts.modules).map(|file| file.path.clone()));
-        }
-        hooks.push(CheckedHook { hook: hook.clone(), scripts, is_partly_checked: false });
+        let scripts = runs.get(hook.id.as_str()).map(|run| run.facts.files()).unwrap_or_default();
+        hooks.push(CheckedHook {
+            hook: hook.clone(),
+            scripts: scripts.iter().map(|file| file.path.clone()).collect(),
+            is_partly_checked: partly_checked.contains(hook.id.as_str()),
+        });
     }
     hooks
 }
@@ -79,6 +84,6 @@ fn keep_sources(report: &mut Report, wanted: &[Source], config: &Config) {
         None => of_path(&finding.place.path),
     };
     report.findings.retain(|finding| wanted.contains(&of_finding(finding)));
-    report.files.retain(|path| wanted.contains(&of_path(path)));
+    report.files.retain(|file| wanted.contains(&file.source));
     report.hooks.retain(|checked| wanted.contains(&checked.hook.file.source));
 }

@@ -1,86 +1,24 @@
-//! From the paths given to `lint` to the projects and files that it reads.
+//! From paths to the projects that they belong to.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use rayon::prelude::*;
-use rustc_hash::FxHashSet;
 
+use super::Target;
 use super::projects::{self, MARKERS};
-use super::session::lint_with;
-use super::{Cache, Options, Report, lint_config};
+use super::target::{is_script, real_or_same};
 use crate::git::checkout_root;
-use crate::platform::real_path;
-use crate::settings::{Config, Environment, Request, Source, is_plugin};
-use crate::text::{Overlay, absolute};
+use crate::settings::{Environment, Request, Source, is_plugin};
+use crate::text::{Disk, Files, absolute};
 
-#[derive(Clone, Debug)]
-pub struct Target {
-    pub environment: Environment,
-    pub request: Request,
-    /// Report only on what lies at or below these paths. Empty means everything.
-    pub only: Vec<PathBuf>,
+/// What is asked of one project.
+enum Asked {
+    Everything,
+    Only(Vec<PathBuf>),
 }
 
-/// From this many projects on, they are linted on all cores.
-const MANY_TARGETS: usize = 4;
-
-/// Lints what is on the disk.
-pub fn lint(targets: &[Target], options: &Options) -> Result<Report> {
-    let lint_one = |target: &Target| target.lint(&Overlay::default(), options);
-    let reports: Vec<Result<Report>> = if targets.len() < MANY_TARGETS {
-        targets.iter().map(lint_one).collect()
-    } else {
-        targets.par_iter().map(lint_one).collect()
-    };
-    Ok(Report::join(reports.into_iter().collect::<Result<Vec<_>>>()?))
-}
-
-impl Target {
-    pub fn lint(&self, files: &Overlay, options: &Options) -> Result<Report> {
-        self.lint_with(files, &Cache::default(), options)
-    }
-
-    pub(super) fn lint_with(&self, files: &Overlay, cache: &Cache, options: &Options) -> Result<Report> {
-        let config = Config::load(files, &self.environment, &self.request)?;
-        let mut report = lint_with(&config, files, cache, options)?;
-        if self.only.is_empty() {
-            return Ok(report);
-        }
-        let known: FxHashSet<PathBuf> = report.paths().map(Path::to_owned).collect();
-        self.keep_asked(&mut report);
-        let mut reports = vec![report];
-        for path in self.only.iter().filter(|path| !known.contains(*path) && path.is_file()) {
-            reports.push(self.lint_alone(path, files, options)?);
-        }
-        Ok(Report::join(reports))
-    }
-
-    fn keep_asked(&self, report: &mut Report) {
-        let is_asked = |path: &PathBuf| self.only.iter().any(|asked| path.starts_with(asked));
-        report.findings.retain(|finding| {
-            is_asked(&finding.place.path)
-                || finding.hooks.iter().any(|hook| is_asked(&hook.file.path))
-                || finding.fix.as_ref().is_some_and(|fix| is_asked(&fix.path))
-        });
-        report.hooks.retain(|checked| is_asked(&checked.hook.file.path) || checked.scripts.iter().any(is_asked));
-        let with_hooks: FxHashSet<&PathBuf> = report.hooks.iter().map(|checked| &checked.hook.file.path).collect();
-        report.files.retain(|path| is_asked(path) || with_hooks.contains(path));
-    }
-
-    /// A file that the project does not load is taken for what its name suggests.
-    fn lint_alone(&self, path: &Path, files: &Overlay, options: &Options) -> Result<Report> {
-        if !path.extension().is_some_and(|extension| extension == "json" || extension == "md") {
-            return Ok(Report { unchecked: vec![path.to_owned()], ..Report::default() });
-        }
-        let mut report = lint_config(&Config::of_file(files, &self.environment, path), files, options)?;
-        report.findings.retain(|finding| finding.place.path == path || !finding.hooks.is_empty());
-        Ok(report)
-    }
-}
-
-/// Without paths, the one target is what `request` asks for in the current project.
+/// For the paths given to `lint`. Without any, the one target is what `request` asks for in the current project.
 pub fn targets(
     environment: &Environment,
     request: Request,
@@ -93,47 +31,88 @@ pub fn targets(
     if paths.is_empty() && !is_recursive {
         return Ok(vec![Target { environment: environment.clone(), request, only: Vec::new() }]);
     }
-    // `None` stands for the whole project.
-    let mut projects: BTreeMap<PathBuf, Option<Vec<PathBuf>>> = BTreeMap::new();
+    let mut projects: BTreeMap<PathBuf, Asked> = BTreeMap::new();
     for given in if paths.is_empty() { std::slice::from_ref(&environment.cwd) } else { paths } {
         let path = absolute(&environment.cwd, given);
         let metadata = path.metadata().with_context(|| format!("cannot read {}", given.display()))?;
         let is_marker = MARKERS.iter().any(|marker| path.ends_with(marker));
         let root = owning_project(&path, environment);
         if is_recursive && metadata.is_dir() && !is_marker {
-            projects.extend(projects::below(&path).into_iter().map(|root| (root, None)));
+            projects.extend(projects::below(&path).into_iter().map(|root| (root, Asked::Everything)));
         } else if root == path || is_marker {
-            projects.insert(root, None);
-        } else if let Some(only) = projects.entry(root).or_insert(Some(Vec::new())) {
-            only.push(path);
+            projects.insert(root, Asked::Everything);
+        } else {
+            let mut roots = vec![root];
+            // A script may be run from further out, and from the current project.
+            if is_script(&path) {
+                roots = projects_around(&path, environment, &Disk);
+                roots.push(environment.project.clone());
+            }
+            for root in roots {
+                if let Asked::Only(only) = projects.entry(root).or_insert(Asked::Only(Vec::new())) {
+                    only.push(path.clone());
+                }
+            }
         }
     }
-    let target = |(root, only): (PathBuf, Option<Vec<PathBuf>>)| {
-        let mut request = Request::repository();
-        let only = only.unwrap_or_default();
-        let is_personal = |path: &Path| {
-            real_path(path).is_ok_and(|path| real_path(&environment.config_dir).is_ok_and(|own| path.starts_with(own)))
-        };
-        if is_personal(&root.join(".claude")) || only.iter().any(|path| is_personal(path)) {
-            request.sources.push(Source::User);
-        }
-        Target { environment: Environment { cwd: root.clone(), ..environment.in_project(&root) }, request, only }
-    };
-    Ok(projects.into_iter().map(target).collect())
+    Ok(projects.into_iter().map(|(root, asked)| target(&root, asked, environment)).collect())
 }
 
-/// The nearest project or plugin at or above `path`.
-fn owning_project(path: &Path, environment: &Environment) -> PathBuf {
-    let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
-    let top = checkout_root(folder);
-    let is_marked = |candidate: &&Path| {
-        // The home's `.claude` is the user's, and owns only what is in it.
-        MARKERS
-            .iter()
-            .map(|marker| candidate.join(marker))
-            .any(|marker| marker.is_dir() && (*candidate != environment.home || path.starts_with(marker)))
-            || is_plugin(&Overlay::default(), candidate)
+fn target(root: &Path, asked: Asked, environment: &Environment) -> Target {
+    let only = match asked {
+        Asked::Everything => Vec::new(),
+        Asked::Only(paths) => paths,
     };
-    let mut candidates = folder.ancestors().take_while(|candidate| top.is_none_or(|top| candidate.starts_with(top)));
-    candidates.find(is_marked).or(top).unwrap_or(folder).to_owned()
+    let config_dir = real_or_same(&environment.config_dir, &Disk);
+    let is_personal = |path: &Path| real_or_same(path, &Disk).starts_with(&config_dir);
+    let may_be_run_by_user = |path: &Path| root == environment.project && is_script(path);
+    let mut request = Request::repository();
+    if is_personal(&root.join(".claude")) || only.iter().any(|path| is_personal(path) || may_be_run_by_user(path)) {
+        request.sources.push(Source::User);
+    }
+    Target { environment: Environment { cwd: root.to_owned(), ..environment.in_project(root) }, request, only }
+}
+
+/// The targets whose hooks a file may be part of: the session's own, and each project or plugin that holds the file.
+pub fn targets_around(path: &Path, environment: &Environment, files: &dyn Files) -> Vec<Target> {
+    let mut session = Target::of_session(environment);
+    if path.starts_with(&environment.managed_dir) {
+        session.request.sources.push(Source::Managed);
+    }
+    let mut targets = vec![session];
+    for root in projects_around(path, environment, files) {
+        let root = real_or_same(&root, files);
+        // The session has the user's hooks already.
+        if root != environment.project && root != environment.home {
+            targets.push(target(&root, Asked::Everything, environment));
+        }
+    }
+    targets
+}
+
+/// The nearest project or plugin at or above `path`; else its checkout; else its folder.
+fn owning_project(path: &Path, environment: &Environment) -> PathBuf {
+    let folder = folder_of(path, &Disk);
+    let nearest = projects_around(path, environment, &Disk).into_iter().next();
+    nearest.unwrap_or_else(|| checkout_root(folder).unwrap_or(folder).to_owned())
+}
+
+/// The projects and plugins at or above `path`, within its checkout, the nearest first.
+fn projects_around(path: &Path, environment: &Environment, files: &dyn Files) -> Vec<PathBuf> {
+    let folder = folder_of(path, files);
+    let top = checkout_root(folder);
+    let mut found = Vec::new();
+    for candidate in folder.ancestors().take_while(|candidate| top.is_none_or(|top| candidate.starts_with(top))) {
+        // The home's `.claude` is the user's, and owns only what is in it.
+        let owns =
+            |marker: PathBuf| files.is_folder(&marker) && (candidate != environment.home || path.starts_with(marker));
+        if MARKERS.iter().any(|marker| owns(candidate.join(marker))) || is_plugin(files, candidate) {
+            found.push(candidate.to_owned());
+        }
+    }
+    found
+}
+
+fn folder_of<'a>(path: &'a Path, files: &dyn Files) -> &'a Path {
+    if files.is_folder(path) { path } else { path.parent().unwrap_or(path) }
 }

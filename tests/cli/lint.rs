@@ -202,7 +202,7 @@ fn outside_git_the_baseline_is_what_hookctl_last_wrote() {
     sandbox.hookctl(&["add", "notification"]).expect(0, &[]);
     sandbox.write(USER, settings("Stop", "", &[command("true")]));
     sandbox.hookctl(&["lint"]).expect(1, &["hooks-replaced", "what hookctl last wrote"]);
-    sandbox.hookctl(&["lint", "--base", "origin/main"]).expect(2, &["shallow clone"]);
+    sandbox.hookctl(&["lint", "--base", "origin/main"]).expect(2, &["not in git"]);
 }
 
 #[test]

@@ -1,1 +1,4 @@
-//! The formats of `lint`.
+//! How `lint` and `explain` present what they have, and `lint --new`.
+
+mod formats;
+mod new;

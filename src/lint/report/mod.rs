@@ -12,12 +12,13 @@ pub mod summary;
 pub mod text;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use owo_colors::Style;
 
 use super::{Finding, Severity};
 use crate::git::checkout_root;
-use crate::settings::{Environment, Hook};
+use crate::settings::{Environment, Hook, HookFile};
 use crate::text::{printable, with_slashes};
 
 #[derive(Debug, Default)]
@@ -25,12 +26,14 @@ pub struct Report {
     /// By file and position.
     pub findings: Vec<Finding>,
     /// The files that were searched for hooks.
-    pub files: Vec<PathBuf>,
+    pub files: Vec<Arc<HookFile>>,
     pub hooks: Vec<CheckedHook>,
     /// How many findings were left out because the base has them too.
     pub old_findings: usize,
-    /// Files that were asked for, but hold no hook and are run by none.
+    /// Scripts that were asked for, but that no hook runs.
     pub unchecked: Vec<PathBuf>,
+    /// Set when Claude Code, started in the project, would not read the settings of a folder above.
+    pub start_folder_notice: Option<String>,
 }
 
 #[derive(Debug)]
@@ -51,6 +54,7 @@ impl Report {
             all.hooks.extend(report.hooks);
             all.old_findings += report.old_findings;
             all.unchecked.extend(report.unchecked);
+            all.start_folder_notice = all.start_folder_notice.or(report.start_folder_notice);
         }
         merge_equal(&mut all.findings);
         all
@@ -61,11 +65,16 @@ impl Report {
         self.hooks.iter().filter(|checked| checked.is_partly_checked).count()
     }
 
-    /// Every file that was checked or looked for: those with hooks, and their scripts. One may come twice.
+    /// The files that the hooks reach. One may come twice.
+    pub fn scripts(&self) -> impl Iterator<Item = &Path> {
+        self.hooks.iter().flat_map(|checked| &checked.scripts).map(PathBuf::as_path)
+    }
+
+    /// Those, the files with hooks, and any other that has a finding.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        let scripts = self.hooks.iter().flat_map(|checked| &checked.scripts);
-        let with_findings = self.findings.iter().map(|finding| &finding.place.path);
-        self.files.iter().chain(scripts).chain(with_findings).map(PathBuf::as_path)
+        let with_hooks = self.files.iter().map(|file| file.path.as_path());
+        let with_findings = self.findings.iter().map(|finding| finding.place.path.as_path());
+        with_hooks.chain(with_findings).chain(self.scripts())
     }
 }
 

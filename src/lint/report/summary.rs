@@ -25,15 +25,19 @@ pub fn render_folded(report: &Report, environment: &Environment, width: usize) -
 }
 
 fn to_text(lines: Vec<String>, width: usize) -> String {
-    // The width of a styled line is not known here; the first is the only one, and is short.
-    let wrapped = |(index, line): (usize, &String)| if index == 0 { line.clone() } else { wrap(line, width, "", "  ") };
-    lines.iter().enumerate().map(|line| wrapped(line) + "\n").collect()
+    // Styles would count towards a line's width. The one line that has any is short.
+    let wrapped = |line: String| if line.contains('\x1b') { line } else { wrap(&line, width, "", "  ") };
+    lines.into_iter().map(|line| wrapped(line) + "\n").collect()
 }
 
 /// `least_shown` is the mildest severity that the output has listed.
 fn lines(report: &Report, environment: &Environment, least_shown: Severity) -> Vec<String> {
     let (hooks, files) = (count(report.hooks.len(), "hook"), count(report.files.len(), "file"));
-    let mut lines = vec![format!("{} Checked {hooks} in {files}.", verdict(report, least_shown))];
+    let mut lines = Vec::new();
+    let is_only_unchecked = report.files.is_empty() && !report.unchecked.is_empty();
+    if !is_only_unchecked || report.findings.iter().any(|finding| finding.severity >= least_shown) {
+        lines.push(format!("{} Checked {hooks} in {files}.", verdict(report, least_shown)));
+    }
     for path in &report.unchecked {
         lines.push(format!("No hook runs {}, so it was not checked.", environment.display(path)));
     }
@@ -43,8 +47,9 @@ fn lines(report: &Report, environment: &Environment, least_shown: Severity) -> V
         many => lines.push(format!("{many} hooks were only partly checked.")),
     }
     if report.old_findings > 0 {
-        lines.push(format!("Left out {} that the base commit has too.", count(report.old_findings, "finding")));
+        lines.push(format!("Left out {} from before the change.", count(report.old_findings, "finding")));
     }
+    lines.extend(report.start_folder_notice.iter().map(|notice| format!("{notice}.")));
     for (is_safe, flags) in [(true, "`hookctl lint --fix`"), (false, "`--fix --unsafe-fixes`")] {
         let fixes = report.findings.iter().filter_map(|finding| finding.fix.as_ref());
         let number = fixes.filter(|fix| fix.is_safe == is_safe).count();
