@@ -17,7 +17,7 @@ impl<'a> Object<'a> {
     }
 
     /// A copy that can be changed.
-    pub fn to_builder(&self, arena: &'a Arena) -> ObjectBuilder<'a> {
+    pub fn to_builder(self, arena: &'a Arena) -> ObjectBuilder<'a> {
         let mut members = arena.vec(self.members.len() + 2);
         members.extend_from_slice_copy(self.members);
         ObjectBuilder { arena, members, is_open: self.is_open }

@@ -43,7 +43,7 @@ fn check(context: &Context, findings: &mut Findings) {
             let is_chosen = cause.is_selected || cause.reason == Reason::Matched && cause.is_enclosing;
             !is_chosen && cause.reason != Reason::Failure && !cause.needs_variable
         };
-        if let Some(approval) = approvals.filter(is_default).last() {
+        if let Some(approval) = approvals.rev().find(is_default) {
             run.report(
                 findings,
                 approval.place,
