@@ -9,12 +9,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::claude::Event;
 use crate::json::Node;
-use crate::lint::rules::file::is_off_switch;
+use crate::lint::rules::file::{has_ignored_limit, is_off_switch};
 use crate::lint::{Finding, Place};
 use crate::settings::{Config, Effect, HookFile};
 use crate::text::Span;
 
 const STARTS_PARKED: &str = "which can start a hook that is marked as off";
+const LOSES_LIMIT: &str = "which starts a hook although Claude Code ignores a field that is to limit it";
 const EXPOSES_FAULT: &str = "after which a mistake in it makes Claude Code skip the file";
 
 /// Marks those fixes as unsafe, and adds the reason to their title.
@@ -57,14 +58,21 @@ fn risk_of(finding: &Finding, hazards: &FxHashMap<&Path, Hazards>) -> Option<&'s
     }
     let places = std::iter::once(&finding.place).chain(finding.related.iter().map(|(place, _)| place));
     for reach in places.filter(|place| place.path == here.file.path).map(|place| here.reach_of(place)) {
-        if here.dropped_parked_groups.iter().any(|group| group.start < reach.end && reach.start < group.end) {
-            return Some(STARTS_PARKED);
+        let overlaps = |span: &Span| span.start < reach.end && reach.start < span.end;
+        if let Some(group) = here.dormant_groups.iter().find(|group| overlaps(&group.span)) {
+            return Some(group.risk);
         }
         if here.latent_faults.iter().any(|fault| reach.start <= fault.start && fault.end <= reach.end) {
             return Some(EXPOSES_FAULT);
         }
     }
     None
+}
+
+/// A group with a hook that Claude Code drops, and that should not run as it is written.
+struct DormantGroup {
+    span: Span,
+    risk: &'static str,
 }
 
 /// What a fix must not bring to life in one file.
@@ -74,8 +82,7 @@ struct Hazards<'a> {
     parked: FxHashSet<usize>,
     /// Whether one of them runs as soon as the file loads.
     has_well_formed_parked: bool,
-    /// The groups of the others.
-    dropped_parked_groups: Vec<Span>,
+    dormant_groups: Vec<DormantGroup>,
     /// Faults without a safe fix, which will void this file once their guard event is read.
     latent_faults: Vec<Span>,
 }
@@ -90,16 +97,22 @@ impl<'a> Hazards<'a> {
             file,
             parked: FxHashSet::default(),
             has_well_formed_parked: false,
-            dropped_parked_groups: Vec::new(),
+            dormant_groups: Vec::new(),
             latent_faults: Vec::new(),
         };
         for (index, entry) in file.entries.iter().enumerate() {
-            if !entry.handler.is_switched_off() && switched_off.iter().any(|span| span.contains(&entry.span().start)) {
+            if entry.handler.is_switched_off() {
+                continue;
+            }
+            let is_parked = switched_off.iter().any(|span| span.contains(&entry.span().start));
+            if is_parked {
                 hazards.parked.insert(index);
-                match entry.dropped {
-                    Some(_) => hazards.dropped_parked_groups.push(entry.group.clone()),
-                    None => hazards.has_well_formed_parked = true,
-                }
+            }
+            if entry.dropped.is_none() {
+                hazards.has_well_formed_parked |= is_parked;
+            } else if is_parked || has_ignored_limit(file, entry) {
+                let risk = if is_parked { STARTS_PARKED } else { LOSES_LIMIT };
+                hazards.dormant_groups.push(DormantGroup { span: entry.group.clone(), risk });
             }
         }
         for fault in file.faults.iter().filter(|fault| fault.effect == Effect::Latent && file.is_loaded()) {

@@ -30,7 +30,7 @@ fn fixes_give_the_file_that_was_meant() {
     let meant = format!(r#"{{"hooks": {{"PreToolUse": [{group}]}}}}"#);
     let broken = [
         meant.replace("5}", "\"5\",}").replace("Bash", "bash").replace("PreToolUse", "pretooluse"),
-        meant.replace("PreToolUse", "PreTolUse").replace(r#""command", "command""#, r#""Command", "comand""#),
+        meant.replace("PreToolUse", "PreTolUse").replace(r#""command", "command""#, r#""command", "comand""#),
         meant.replace(r#""type": "command""#, r#""type": "shell""#),
         meant.replace(r#""Bash""#, "'Bash'").replace(r#""timeout""#, "timeout"),
         r#"{"hooks": {"PreToolUse": {"matcher": ["Bash"], "command": "true", "timeout": "5s"}}}"#.into(),

@@ -78,6 +78,8 @@ fn what_has_more_than_one_meaning_is_left_to_the_author() {
         r#"{"hooks": {"PostToolUse": [{"hooks": [{"command": "true", "pattern": "*.py"}]}]}}"#,
         r#"{"hooks": {"PostToolUse": {"tools": ["Write"], "hooks": [HANDLER]}}}"#,
         r#"{"hooks": {"PostToolUse": [{"matcher": null, "hooks": [HANDLER]}]}}"#,
+        r#"{"hooks": {"postToolUse": [{"tools": ["Write"], "hooks": [HANDLER]}]}}"#,
+        r#"{"PostToolUse": [{"hooks": [{"type": "command", "command": "true", "matcher": "Write"}]}]}"#,
         r#"{"hooks": {"Stop": ["runs the tests > report.md"]}}"#,
         r#"{"hooks": {"Stop": [{"hooks": [{"prompt": "Is it done?"}]}]}}"#,
         r#"{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "true", "timeout": 18000}]}]}}"#,

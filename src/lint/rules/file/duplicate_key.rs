@@ -62,7 +62,7 @@ fn report(
     let before = |offset| file.entries.partition_point(|entry| entry.span().start < offset);
     let holds_hooks = |held: &Member| before(held.node.span.end).saturating_sub(before(held.node.span.start));
     let (key, lost) = (&first.key, holds_hooks(first));
-    let is_same = first.node.to_value() == later.node.to_value();
+    let is_same = first.node.to_value() == later.node.to_value() && lost == holds_hooks(later);
     let (severity, effect) = match lost {
         _ if is_same => (Severity::Info, "which has the same value".into()),
         0 => (Severity::Warning, "whose value is lost".into()),

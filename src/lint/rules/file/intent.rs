@@ -3,6 +3,7 @@
 use crate::claude::handler::FIELDS;
 use crate::json::{Member, Node};
 use crate::lint::Finding;
+use crate::settings::{Entry, HookFile};
 use crate::text::Splice;
 
 /// How sure it is that a fix gives what the author meant.
@@ -79,6 +80,30 @@ pub fn is_remark(key: &str) -> bool {
     const REMARKS: &[&str] =
         &["", "description", "comment", "comments", "name", "id", "note", "notes", "label", "title", "reason"];
     REMARKS.contains(&plain(key).as_str())
+}
+
+/// What other tools' hook formats call `matcher` and `if`, as [`plain`] gives them.
+pub const FOREIGN_MATCHERS: &[&str] = &["tools", "tool", "toolname", "match", "matchers", "matches"];
+pub const FOREIGN_CONDITIONS: &[&str] =
+    &["condition", "conditions", "when", "filter", "pattern", "patterns", "paths", "files", "filepattern", "glob"];
+
+/// Whether the handler or its group has a field that is meant to limit when it runs, and that Claude Code ignores.
+pub fn has_ignored_limit(file: &HookFile, entry: &Entry) -> bool {
+    let is_foreign = |key: &str| {
+        let key = plain(key);
+        FOREIGN_MATCHERS.contains(&key.as_str()) || FOREIGN_CONDITIONS.contains(&key.as_str())
+    };
+    let handler = &entry.handler;
+    let is_own = |key: &str| handler.kind().is_some_and(|kind| kind.field(key).is_some());
+    if handler.node.members().any(|field| is_foreign(&field.key) && !is_own(&field.key)) {
+        return true;
+    }
+    let mut enclosing = file.document.path_to(entry.group.start).into_iter();
+    let Some(group) = enclosing.find(|node| node.span == entry.group && node.span != entry.span()) else {
+        return false;
+    };
+    handler.node.get_str("matcher").is_some_and(|matcher| matcher != entry.matcher_text())
+        || group.members().any(|field| field.key == "if" || is_foreign(&field.key))
 }
 
 const ON_SWITCHES: &[&str] = &["enabled", "enable", "active", "on", "isenabled", "isactive", "hooksenabled"];

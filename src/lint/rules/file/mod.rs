@@ -28,7 +28,7 @@ mod unregistered_script;
 mod unsupported_handler;
 pub mod unused_ignore;
 
-pub use intent::{Intent, is_off_switch};
+pub use intent::{Intent, has_ignored_limit, is_off_switch};
 pub use rewriter::Rewriter;
 
 use crate::lint::{Finding, Findings, Place, Rule};

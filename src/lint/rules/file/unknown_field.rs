@@ -1,5 +1,7 @@
 use super::Intent;
-use super::intent::{is_handler_field, is_off_switch, is_remark, is_switch, plain};
+use super::intent::{
+    FOREIGN_CONDITIONS, FOREIGN_MATCHERS, is_handler_field, is_off_switch, is_remark, is_switch, plain,
+};
 use crate::claude::handler::FIELDS;
 use crate::json::{Member, Node, quote};
 use crate::lint::{Context, Findings, Place, Rule, Severity};
@@ -31,11 +33,8 @@ pub static RULE: Rule = Rule {
 
 /// Fields of other tools' hook formats, in lower case, with what does their job here.
 const FOREIGN: &[(&[&str], &str)] = &[
-    (&["tools", "tool", "toolname", "match", "matchers", "matches"], "the group's `matcher`"),
-    (
-        &["condition", "conditions", "when", "filter", "pattern", "patterns", "paths", "files", "filepattern", "glob"],
-        "the handler's `if`",
-    ),
+    (FOREIGN_MATCHERS, "the group's `matcher`"),
+    (FOREIGN_CONDITIONS, "the handler's `if`"),
     (&["timeoutms", "timeoutsec", "timeoutseconds"], "`timeout`, in seconds"),
     (&["background", "runinbackground"], "`async`"),
     (&["arguments", "argv"], "`args`"),

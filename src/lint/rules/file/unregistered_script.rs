@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use crate::lint::rules::example::{CHECK_SETTINGS, GUARD_HOOK, GUARD_SCRIPT};
 use crate::lint::{Context, Findings, Place, Rule, Severity};
 use crate::script::Language;
-use crate::settings::Scope;
+use crate::settings::{Scope, Source};
 use crate::text::Files;
 
 pub static RULE: Rule = Rule {
@@ -31,19 +31,19 @@ const HELPERS: &str = "test tests spec fixtures example examples sample template
 /// Code with one of these may run every script of a folder without naming any.
 const LISTS_FOLDER: &[&str] = &["hooks/*", "run-parts", "import_module", "iter_modules"];
 
+/// Only the project's scripts: any other project may register one of the user's.
 fn check(context: &Context, findings: &mut Findings) {
-    for scope in [Scope::User, Scope::Project] {
-        if !context.files().any(|file| file.source == scope.source()) {
-            continue;
-        }
-        for path in unregistered(context, &scope.folder(&context.config.environment)).unwrap_or_default() {
-            let Ok(text) = context.fs.read(&path) else { continue };
-            let first_line = 0..text.as_str().find(['\r', '\n']).unwrap_or(0);
-            let name = context.config.environment.display(&path);
-            findings
-                .add(Place { path, text: text.into(), span: first_line }, "no hook runs this script")
-                .help(format!("register it with `hookctl add --event EVENT --script {name}`, or delete it"));
-        }
+    if !context.files().any(|file| file.source == Source::Project) {
+        return;
+    }
+    let environment = &context.config.environment;
+    for path in unregistered(context, &Scope::Project.folder(environment)).unwrap_or_default() {
+        let Ok(text) = context.fs.read(&path) else { continue };
+        let first_line = 0..text.as_str().find(['\r', '\n']).unwrap_or(0);
+        let name = environment.display(&path);
+        findings
+            .add(Place { path, text: text.into(), span: first_line }, "no hook runs this script")
+            .help(format!("register it with `hookctl add --event EVENT --script {name}`, or delete it"));
     }
 }
 
@@ -59,8 +59,7 @@ fn unregistered(context: &Context, claude_folder: &Path) -> Option<Vec<PathBuf>>
     let mut search = Search { files, unnamed: scripts, seen: FxHashSet::default() };
     let mut reached = FxHashSet::default();
     for run in context.runs() {
-        let launched = run.facts.launches.iter().filter_map(|launch| launch.file.as_ref());
-        reached.extend(launched.chain(&run.facts.modules).map(|file| file.path.clone()));
+        reached.extend(run.facts.files().into_iter().map(|file| file.path.clone()));
     }
     search.unnamed.retain(|path| !reached.contains(path) && !is_helper(path));
 

@@ -16,7 +16,8 @@ pub static RULE: Rule = Rule {
         warning, and so is a guard that is gone or whose successor cannot block. What may well be meant is only noted: \
         another hook removed, or one that went together with its script. A hook that was respelt, moved to another \
         file or into a script, or removed with hookctl is not reported. The file is compared with git's HEAD or \
-        `--base REF`; a file outside git, with what hookctl last wrote to it.",
+        `--base REF`; a file outside git, with what hookctl last wrote to it. So if the change was meant, the \
+        finding ends with the next commit, or the next edit with hookctl.",
     evidence: "each snippet in Claude Code's documentation is a whole settings file.",
     bad: &[
         (
