@@ -1,5 +1,7 @@
 //! What has become of each earlier hook, and how likely that was an accident.
 
+use std::path::Path;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::baseline::Baseline;
@@ -7,7 +9,7 @@ use crate::json::Node;
 use crate::lint::Context;
 use crate::lint::rules::file::blocking::Blocking;
 use crate::script::{self, Facts};
-use crate::settings::successor::{self, Link, Words};
+use crate::settings::successor::{self, Link, Pair, Words};
 use crate::settings::{Hook, HookFile};
 use crate::text::Files;
 
@@ -53,29 +55,27 @@ pub fn find<'a>(old: &'a [Hook], baseline: &Baseline, file: &HookFile, context: 
     let then: &dyn Files = baseline.commit.as_ref().map_or(context.fs, |commit| commit);
     let mut suspects = Vec::new();
     for (hook, facts) in changed.iter().zip(script::analyse(&changed, &context.config.environment, then)) {
-        let pair = changed_pairs.get(&hook.index);
-        let related = pair.filter(|pair| pair.link != Link::SamePlace).map(|pair| pair.new);
-        let heir = related.or_else(|| today.heir_of(hook));
-        let blocked = Blocking::of(hook, facts.as_deref());
-        let is_guard = blocked == Blocking::Refuses
-            || blocked == Blocking::Unknown && heir.is_none() && hook.event.is_some_and(|event| event.is_guard);
-        let fate = match heir.or(pair.map(|pair| pair.new)) {
-            Some(next) if is_guard && !today.still_guards(next, hook) => Fate::Disarmed(next),
-            Some(_) if heir.is_some() => continue,
-            Some(_) => Fate::Displaced,
-            None => Fate::Gone,
-        };
-        let launches = facts.iter().flat_map(|facts| &facts.launches).filter(|launch| launch.is_in_command);
-        let scripts: Vec<_> = launches.filter_map(|launch| launch.file.as_ref()).map(|file| &file.path).collect();
+        let blocking = Blocking::of(hook, facts.as_deref());
+        let Some(fate) = today.fate_of(hook, blocking, changed_pairs.get(&hook.index).copied()) else { continue };
+        let scripts = facts.as_deref().map(own_scripts).unwrap_or_default();
+        let reached = facts.as_deref().map(Facts::files).unwrap_or_default();
+        let is_deleted = |path: &Path| then.is_file(path) && !context.fs.exists(path);
         suspects.push(Suspect {
             hook,
             fate,
-            refused: blocked == Blocking::Refuses,
-            has_its_scripts: scripts.iter().all(|path| context.fs.is_file(path)),
-            was_script_deleted: scripts.iter().any(|path| then.is_file(path) && !context.fs.exists(path)),
+            refused: blocking == Blocking::Refuses,
+            has_its_scripts: scripts.iter().all(|path| context.fs.is_file(path))
+                && !reached.iter().any(|file| is_deleted(&file.path)),
+            was_script_deleted: scripts.iter().any(|path| is_deleted(path)),
         });
     }
     judge(&suspects, old, &today.newcomers, &baseline.file, file)
+}
+
+/// The scripts that the hook's own command names.
+fn own_scripts(facts: &Facts) -> Vec<&Path> {
+    let launches = facts.launches.iter().filter(|launch| launch.is_in_command);
+    launches.filter_map(|launch| Some(launch.file.as_ref()?.path.as_path())).collect()
 }
 
 /// A hook that nothing carries on for.
@@ -155,6 +155,21 @@ impl<'a> Today<'a> {
             words.push(Words::of_text(&text));
         }
         Self { hooks: &context.config.hooks, newcomers, words, facts }
+    }
+
+    /// `None` if another hook carries on for `old`.
+    fn fate_of(&self, old: &Hook, blocking: Blocking, pair: Option<&Pair<'a>>) -> Option<Fate<'a>> {
+        let related = pair.filter(|pair| pair.link != Link::SamePlace).map(|pair| pair.new);
+        let heir = related.or_else(|| self.heir_of(old));
+        // An unreadable program that decides on tool calls is taken for a guard, unless its heir shows otherwise.
+        let is_guard = blocking == Blocking::Refuses
+            || blocking == Blocking::Unknown && heir.is_none() && old.event.is_some_and(|event| event.is_guard);
+        match heir.or(pair.map(|pair| pair.new)) {
+            Some(successor) if is_guard && !self.still_guards(successor, old) => Some(Fate::Disarmed(successor)),
+            Some(_) if heir.is_some() => None,
+            Some(_) => Some(Fate::Displaced),
+            None => Some(Fate::Gone),
+        }
     }
 
     /// The hook that now does the work of `old`: a copy in any file, or a script that took it in.
