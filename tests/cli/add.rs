@@ -1,5 +1,7 @@
 //! `add`, `remove` and `undo`
 
+mod scripts;
+
 use serde_json::json;
 
 use crate::common::{LOCAL, SETTINGS, Sandbox, USER, command, settings};
@@ -163,4 +165,72 @@ fn undo_leaves_other_projects_alone() {
     let sandbox = Sandbox::with(&[("../other/x", "")]);
     sandbox.hookctl(ADD_STOP).expect(0, &[]);
     sandbox.hookctl(&["undo", "-C", "../other"]).expect(2, &["nothing to undo"]);
+}
+
+#[test]
+fn several_recipes_are_one_step_and_their_scripts_are_only_named() {
+    let sandbox = Sandbox::new();
+    let before = sandbox.snapshot();
+    let added = sandbox.hookctl(&["add", "guard-bash", "protect-files", "session-context"]);
+    assert!(!added.expect(0, &["created .claude/hooks/guard-bash.sh"]).stdout.contains("#!/bin/sh"));
+    sandbox.hookctl(&["remove", "guard-bash", "protect-files"]).expect(0, &[]);
+    assert_eq!(std::fs::read_dir(sandbox.path(".claude/hooks")).unwrap().count(), 1);
+    sandbox.hookctl(&["undo"]).expect(0, &[]);
+    sandbox.hookctl(&["undo"]).expect(0, &[]);
+    assert_eq!(sandbox.snapshot(), before);
+}
+
+#[test]
+fn a_recipes_script_stays_while_anything_else_runs_it() {
+    const SCRIPT: &str = ".claude/hooks/guard-bash.sh";
+    let skill = format!(
+        "---\nname: s\nhooks:\n  PreToolUse:\n    - hooks:\n        - type: command\n          command: ./{SCRIPT}\n---\n"
+    );
+    let status_line = json!({"statusLine": command(&format!("\"$CLAUDE_PROJECT_DIR\"/{SCRIPT}"))}).to_string();
+    let runs_wrapper = settings("PreToolUse", "Bash", &[command("sh tools/run.sh guard-bash")]);
+    let cases: [(&[(&str, &str)], bool); 10] = [
+        (&[(".claude/skills/s/SKILL.md", &skill)], true),
+        (&[(".claude/agents/a.md", &skill)], true),
+        (&[(".claude/hooks/all.sh", "#!/bin/sh\nexec \"$(dirname \"$0\")/guard-bash.sh\"\n")], true),
+        (&[(".claude/hooks/all.py", "run([str(Path(__file__).parent / 'guard-bash.sh')])\n")], true),
+        (&[(LOCAL, &runs_wrapper), ("tools/run.sh", "\"$CLAUDE_PROJECT_DIR/.claude/hooks/$1.sh\"\n")], true),
+        (&[(LOCAL, &status_line)], true),
+        (&[(LOCAL, &format!("// broken\n{status_line}"))], true),
+        (&[(".claude/hooks/other.sh", "#!/bin/sh\n# Unlike guard-bash.sh, this allows all.\n")], false),
+        (&[(LOCAL, &json!({"permissions": {"allow": [format!("Bash({SCRIPT})")]}}).to_string())], false),
+        (&[(USER, &settings("Stop", "", &[command("~/.claude/hooks/guard-bash.sh")]))], false),
+    ];
+    for (files, stays) in cases {
+        let sandbox = Sandbox::new();
+        sandbox.hookctl(&["add", "guard-bash"]).expect(0, &[]);
+        files.iter().for_each(|(path, text)| sandbox.write(path, text));
+        sandbox.hookctl(&["remove", "guard-bash", "--scope", "project"]).expect(0, &[]);
+        let present = [SCRIPT, ".claude/hooks/hook-lib.sh"].map(|path| sandbox.path(path).exists());
+        assert_eq!(present, [stays; 2], "{files:?}");
+    }
+}
+
+#[test]
+fn every_writing_command_can_be_quiet_or_speak_json() {
+    let sandbox = Sandbox::new();
+    let steps: [&[&str]; 7] = [
+        &["add", "session-context"],
+        &["disable", "session-context"],
+        &["enable", "session-context"],
+        &["set", "session-context", "--timeout", "5"],
+        &["move", "session-context", "--scope", "local"],
+        &["remove", "session-context"],
+        &["undo"],
+    ];
+    for step in steps {
+        let before = sandbox.ids();
+        let planned = sandbox.hookctl(&[step, &["--dry-run", "--format", "json"]].concat()).json();
+        let quiet = sandbox.hookctl(&[step, &["--quiet"]].concat());
+        assert_eq!((quiet.status, quiet.stdout + &quiet.stderr), (0, String::new()), "{step:?}");
+        let new: Vec<_> = sandbox.ids().into_iter().filter(|id| !before.contains(id)).collect();
+        assert_eq!(
+            [&planned["changed"], &planned["dry_run"], &planned["added"]],
+            [&json!(true), &json!(true), &json!(new)]
+        );
+    }
 }

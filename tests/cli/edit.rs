@@ -167,3 +167,44 @@ fn an_ambiguous_id_lists_its_candidates_and_changes_nothing() {
     sandbox.hookctl(&["remove", &pair[0][..1]]).expect(2, &[&pair[0], &pair[1]]);
     assert_eq!(sandbox.hooks().len(), 40);
 }
+
+#[test]
+fn a_credential_is_moved_to_a_shared_file_only_on_request() {
+    const SECRET: &str = "s3cr3tValue9f8e7d6c";
+    for handler in [
+        command(&format!("API_KEY={SECRET} notify")),
+        command(&format!("curl -H \"Authorization: token {SECRET}\" https://example.com")),
+        json!({"type": "command", "command": "curl", "args": ["-u", format!("me:{SECRET}")]}),
+        json!({"type": "http", "url": format!("https://example.com/?token={SECRET}")}),
+        json!({"type": "http", "url": "https://example.com/", "headers": {"X-Team": SECRET}}),
+    ] {
+        for scope in ["project", "plugin"] {
+            let sandbox = Sandbox::with(&[(".claude-plugin/plugin.json", r#"{"name": "p"}"#)]);
+            sandbox.write(LOCAL, settings("Stop", "", std::slice::from_ref(&handler)));
+            let (before, id) = (sandbox.snapshot(), sandbox.ids().remove(0));
+            sandbox.hookctl(&["move", &id, "--scope", scope]).expect(2, &["holds a credential", "--allow-secrets"]);
+            assert_eq!(sandbox.snapshot(), before);
+            let moved = sandbox.hookctl(&["move", &id, "--scope", scope, "--allow-secrets"]).expect(0, &["Moved"]);
+            assert!(!moved.stdout.contains(SECRET), "{}", moved.stdout);
+        }
+    }
+}
+
+#[test]
+fn a_variable_in_a_header_is_no_credential() {
+    let handler = json!({"type": "http", "url": "https://example.com/", "headers": {"Authorization": "Bearer $TOKEN"}});
+    let sandbox = Sandbox::with(&[(LOCAL, &settings("Stop", "", &[handler]))]);
+    sandbox.hookctl(&["move", &sandbox.ids()[0], "--scope", "project"]).expect(0, &["Bearer $TOKEN"]);
+}
+
+#[test]
+fn a_name_in_two_scopes_needs_one_to_be_chosen() {
+    let sandbox = Sandbox::new();
+    for scope in ["user", "project"] {
+        sandbox.hookctl(&["add", "guard-bash", "--scope", scope]).expect(0, &[]);
+    }
+    sandbox.hookctl(&["disable", "guard-bash"]).expect(2, &["user and project scopes"]);
+    sandbox.hookctl(&["disable", "guard-bash", "--scope", "project"]).expect(0, &["shared with your team"]);
+    assert_eq!(sandbox.hooks().iter().map(|hook| hook["state"].clone()).collect::<Vec<_>>(), ["active", "disabled"]);
+    sandbox.hookctl(&["disable", "gaurd-bash"]).expect(2, &["did you mean `guard-bash`"]);
+}

@@ -89,6 +89,14 @@ fn a_file_that_cannot_be_edited_safely_is_refused_with_the_cause() {
 }
 
 #[test]
+fn a_file_with_other_hard_links_is_refused() {
+    let sandbox = Sandbox::with(&[(SETTINGS, "{}")]);
+    std::fs::hard_link(sandbox.path(SETTINGS), sandbox.path("twin.json")).unwrap();
+    sandbox.hookctl(ADD).expect(2, &["other hard links"]);
+    assert_eq!(sandbox.read(SETTINGS), "{}");
+}
+
+#[test]
 fn a_relative_link_and_the_mode_are_kept() {
     let sandbox = Sandbox::with(&[("../dotfiles/real.json", "{}")]);
     sandbox.chmod("../dotfiles/real.json", 0o640);
