@@ -75,7 +75,8 @@ impl Change {
         Config::load(&self.overlay(), &config.environment, &config.request)
     }
 
-    /// This change and another that is planned on its result, as one.
+    /// This change and another that is planned on its result, as one. The plan sees the new settings, but reads
+    /// other files from the disk, so the two must agree on any other file that both write.
     pub fn then(mut self, config: &Config, plan: impl FnOnce(&Config) -> Result<Self>) -> Result<Self> {
         let next = plan(&self.preview(config)?)?;
         for file in next.files {

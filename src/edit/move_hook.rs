@@ -1,6 +1,7 @@
 //! Moves a hook to another scope.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 
@@ -88,12 +89,17 @@ pub fn move_with_secrets(config: &Config, hook: &Hook, scope: Scope) -> Result<C
     Ok(change)
 }
 
+/// With those that they source, import or start.
+fn scripts_run_by(hook: &Hook, environment: &Environment) -> Vec<Arc<script::File>> {
+    script::analyse(&[hook], environment, &Disk).iter().flatten().flat_map(|facts| facts.files()).collect()
+}
+
 /// The scripts stay in the plugin's folder, and are named in a way that works without the plugin.
 fn out_of_plugin(hook: &Hook, moved: &NewHook, scope: Scope, environment: &Environment) -> Result<NewHook> {
     let root = Scope::Plugin.folder(environment);
     let in_plugin = |path: &WrittenPath| (path.anchor == Some(Anchor::Plugin)).then(|| absolute(&root, &path.rest));
     let moved = paths::rewrite(moved, scope, environment, in_plugin)?;
-    let files = script::files_reached_from(&[hook], environment).remove(0);
+    let files = scripts_run_by(hook, environment);
     let reads_root = files.iter().filter_map(|file| file.code()).any(|code| code.contains(Anchor::Plugin.variable()));
     paths::without_plugin(&moved, reads_root, &root, scope, environment)
 }
@@ -104,7 +110,7 @@ fn into_plugin(hook: &Hook, moved: &NewHook, environment: &Environment) -> Resul
     let old_folder = paths::scripts_folder(hook.file.source.scope().unwrap_or(Scope::Project), environment);
     let mut copies = Vec::new();
     let mut in_place = Vec::new();
-    for file in script::files_reached_from(&[hook], environment).remove(0).iter().filter(|file| file.is_file()) {
+    for file in scripts_run_by(hook, environment).iter().filter(|file| file.is_file()) {
         if let Ok(inner) = file.path.strip_prefix(&old_folder) {
             let to = paths::scripts_folder(Scope::Plugin, environment).join(inner);
             copies.push(ScriptCopy { from: file.path.clone(), to });

@@ -131,11 +131,7 @@ pub fn rewrite(
     mut new_place: impl FnMut(&WrittenPath) -> Option<PathBuf>,
 ) -> Result<NewHook> {
     let Some(command) = hook.handler.command().and_then(|node| node.as_str()) else { return Ok(hook.clone()) };
-    let mut moved = |word: &str| {
-        let written = WrittenPath::parse(word)?;
-        let new = WrittenPath::to(&new_place(&written)?, scope, environment);
-        (new != written).then_some(new)
-    };
+    let mut moved = |word: &str| Some(WrittenPath::to(&new_place(&WrittenPath::parse(word)?)?, scope, environment));
     let (new_command, new_args) = match hook.handler.args() {
         None => (rewrite_line(command, hook.handler.uses_powershell(), &mut moved), None),
         Some(args) => {

@@ -7,13 +7,14 @@ use anyhow::Result;
 use super::paths::Anchor;
 use super::{Change, walk};
 use crate::platform::real_path;
-use crate::script::files_reached_from;
+use crate::script;
 use crate::settings::{Config, Environment, HookFile, Scope};
-use crate::text::Text;
+use crate::text::{Files, Overlay, Text};
 
 /// Everything that could name a script once a change has been made.
 pub struct ScriptUsers<'a> {
     environment: &'a Environment,
+    files: Overlay,
     /// Files that a hook is known to run or a link leads to, by their real paths, each with the file that says so.
     reached: Vec<(PathBuf, PathBuf)>,
     sources: Vec<Source>,
@@ -31,17 +32,14 @@ impl<'a> ScriptUsers<'a> {
     pub fn after(change: &Change, config: &'a Config) -> Result<Self> {
         let environment = &config.environment;
         let after = change.preview(config)?;
-        let mut users = Self { environment, reached: Vec::new(), sources: Vec::new() };
+        let mut users = Self { environment, files: change.overlay(), reached: Vec::new(), sources: Vec::new() };
         users.sources.extend(after.files.iter().map(|file| Source::of_hook_file(file)));
         let mut scripts = neighbours(environment);
         scripts.extend(change.files.iter().filter(|file| file.access.is_executable()).map(|file| file.path.clone()));
         let hooks: Vec<_> = after.hooks.iter().collect();
-        for (hook, files) in hooks.iter().zip(files_reached_from(&hooks, environment)) {
-            // The analysis has read the disk, so it says nothing about a script that the change replaces.
-            let is_outdated = files.iter().any(|file| change.files.iter().any(|changed| changed.path == file.path));
-            for file in files {
-                let real = real_path(&file.path).ok().filter(|_| !is_outdated);
-                users.reached.extend(real.map(|real| (real, hook.file.path.clone())));
+        for (hook, facts) in hooks.iter().zip(script::analyse(&hooks, environment, &users.files)) {
+            for file in facts.iter().flat_map(|facts| facts.files()) {
+                users.reached.extend(real_path(&file.path).ok().map(|real| (real, hook.file.path.clone())));
                 scripts.extend(hook.file.plugin_root().is_none().then(|| file.path.clone()));
             }
         }
@@ -64,7 +62,7 @@ impl<'a> ScriptUsers<'a> {
         let real = real_path(script).ok()?;
         let runner = self.reached.iter().find(|(reached, _)| *reached == real).map(|(_, by)| by);
         let mut staying = self.sources.iter().filter(|source| !going.contains(&source.path));
-        let user = runner.or_else(|| Some(&staying.find(|source| source.names(script, self.environment))?.path));
+        let user = runner.or_else(|| Some(&staying.find(|source| source.names(script, self))?.path));
         user.map(PathBuf::as_path)
     }
 }
@@ -100,31 +98,34 @@ impl Source {
         Self { path: file.path.clone(), text, plugin_root: file.plugin_root().map(Path::to_owned) }
     }
 
-    fn names(&self, script: &Path, environment: &Environment) -> bool {
+    fn names(&self, script: &Path, users: &ScriptUsers) -> bool {
         let name = script.file_name().unwrap_or_default().to_string_lossy();
         if !self.text.contains(&*name) {
             return false;
         }
-        let text = self.text.replace("\\\"", "").replace(['"', '\''], "").replace('\\', "/");
+        // Quotes can stand inside a path, but in JSON those before `:` and `}` end one.
+        let text = self.text.replace("\\\"", "").replace("\":", " ").replace("\"}", " ");
+        let text = text.replace(['"', '\''], "").replace('\\', "/");
         let mut words = text.split(|character: char| character.is_whitespace() || ";&|()<>=,[]`".contains(character));
-        words.any(|word| self.could_mean(word, script, environment))
+        words.any(|word| self.could_mean(word, script, users))
     }
 
-    fn could_mean(&self, word: &str, script: &Path, environment: &Environment) -> bool {
+    fn could_mean(&self, word: &str, script: &Path, users: &ScriptUsers) -> bool {
         let parts: Vec<&str> = word.split('/').filter(|part| !part.is_empty()).collect();
-        let is_literal = |part: &&&str| !part.contains(['$', '~', '}', '*']) && !matches!(**part, "." | "..");
+        let is_literal =
+            |part: &&&str| !part.contains(['$', '~', '}', '*', '%', '+', ':']) && !matches!(**part, "." | "..");
         let (start, literal) = parts.split_at(parts.len() - parts.iter().rev().take_while(is_literal).count());
         let tail: PathBuf = literal.iter().collect();
         if literal.is_empty() || !script.ends_with(&tail) {
             return false;
         }
         match start.last().and_then(|part| Anchor::spelt(part)) {
-            Some(Anchor::Project) => environment.project.join(tail) == script,
-            Some(Anchor::Home) => environment.home.join(tail) == script,
+            Some(Anchor::Project) => users.environment.project.join(tail) == script,
+            Some(Anchor::Home) => users.environment.home.join(tail) == script,
             Some(Anchor::Plugin) if let Some(root) = &self.plugin_root => root.join(tail) == script,
             _ => {
                 let beside = self.path.with_file_name(tail);
-                beside == script || !beside.exists()
+                beside == script || !users.files.exists(&beside)
             }
         }
     }

@@ -79,12 +79,13 @@ impl Remove {
     }
 
     fn remove_targets(&self, config: &Config) -> Result<SetChange> {
-        let (mut hooks, mut recipes, mut sets) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut hooks, mut recipes) = (Vec::new(), Vec::new());
         for word in &self.targets {
             match Target::named(config, word)? {
                 Target::Hook(_) => hooks.push(find(config, word, self.scope)?),
                 Target::Recipe(recipe) => recipes.push(recipe),
-                Target::Set(_) => sets.push(word),
+                Target::Set(_) if self.targets.len() == 1 => return self.remove_set(config, word),
+                Target::Set(_) => bail!("{word} is a set; remove it with a command of its own"),
             }
         }
         // IDs come first, because those of exact copies shift when another copy goes.
@@ -92,15 +93,7 @@ impl Remove {
         for recipe in recipes {
             change = change.then(config, |config| recipe.remove(config, self.scope))?;
         }
-        let mut kept = Vec::new();
-        for name in sets {
-            change = change.then(config, |config| {
-                let removal = self.remove_set(config, name)?;
-                kept.extend(removal.kept);
-                Ok(removal.change)
-            })?;
-        }
-        Ok(SetChange { change, kept })
+        Ok(change.into())
     }
 }
 
