@@ -67,30 +67,3 @@ impl Arena {
         self.0.allocated_bytes()
     }
 }
-
-// Former names, until their callers have moved.
-pub type Growing<'a, T> = ArenaVec<'a, T>;
-
-impl Arena {
-    pub fn one<T>(&self, item: T) -> &T {
-        self.alloc(item)
-    }
-    pub fn each<T>(&self, items: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>) -> &mut [T] {
-        self.alloc_slice(items)
-    }
-    pub fn all<T>(&self, items: impl IntoIterator<Item = T>) -> &[T] {
-        self.collect(items)
-    }
-    pub fn growing<T>(&self, capacity: usize) -> ArenaVec<'_, T> {
-        self.vec(capacity)
-    }
-    pub fn copy<T: Copy>(&self, items: &[T]) -> &mut [T] {
-        self.alloc_copy(items)
-    }
-    pub fn text(&self, text: &str) -> &str {
-        self.alloc_str(text)
-    }
-    pub fn keep<'a>(&'a self, text: Cow<'a, str>) -> &'a str {
-        self.alloc_cow(text)
-    }
-}

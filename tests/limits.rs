@@ -2,10 +2,44 @@
 
 mod common;
 
-use common::{SETTINGS, Sandbox, command, settings};
+use std::time::{Duration, Instant};
+
+use common::{Output, SETTINGS, Sandbox, command, settings};
 use serde_json::{Value, json};
 
 const MANY: usize = 2000;
+/// Far above what any case takes on a busy machine. It turns a hang into a failure, and measures nothing.
+const DEADLINE: Duration = Duration::from_secs(120);
+
+impl Sandbox {
+    #[track_caller]
+    fn in_time(&self, arguments: &[&str]) -> Output {
+        // Files, unlike pipes, need nobody to read them meanwhile.
+        let [stdout, stderr] = [(); 2].map(|()| tempfile::NamedTempFile::new().unwrap());
+        let mut command = self.command(env!("CARGO_BIN_EXE_hookctl"));
+        command.args(arguments).stdout(stdout.reopen().unwrap()).stderr(stderr.reopen().unwrap());
+        let (mut child, start) = (command.spawn().unwrap(), Instant::now());
+        while child.try_wait().unwrap().is_none() && start.elapsed() < DEADLINE {
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        let has_hung = child.try_wait().unwrap().is_none();
+        if has_hung {
+            child.kill().unwrap();
+        }
+        let status = child.wait().unwrap().code().unwrap_or(-1);
+        assert!(!has_hung, "hookctl {arguments:?} gave no answer in {DEADLINE:?}");
+        let [stdout, stderr] = [stdout, stderr].map(|file| std::fs::read_to_string(file).unwrap());
+        Output { status, stdout, stderr }
+    }
+
+    /// The rules of the errors and warnings.
+    #[track_caller]
+    fn alarms_in_time(&self) -> Vec<String> {
+        let report = self.in_time(&["lint", "--format", "json"]).json();
+        let alarms = report["findings"].as_array().unwrap().iter().filter(|finding| finding["severity"] != "info");
+        alarms.map(|finding| finding["rule"].as_str().unwrap().to_owned()).collect()
+    }
+}
 
 fn with_command(line: &str) -> Sandbox {
     Sandbox::with(&[(SETTINGS, &settings("PreToolUse", "Bash", &[command(line)]))])
@@ -24,6 +58,7 @@ fn many_groups(matcher: fn(usize) -> String, program: &str) -> String {
 }
 
 /// One sandbox for each kind of thing that is no regular file, put at `path`.
+#[cfg(unix)]
 fn with_odd_file(path: &str) -> [Sandbox; 3] {
     let [fifo, device, link_loop] = [(); 3].map(|()| Sandbox::new());
     fifo.write(".claude/keep", "");
@@ -36,62 +71,67 @@ fn with_odd_file(path: &str) -> [Sandbox; 3] {
 #[test]
 fn a_file_over_the_limit_is_refused() {
     let sandbox = Sandbox::with(&[(SETTINGS, &" ".repeat((16 << 20) + 1))]);
-    sandbox.hookctl(&["lint"]).expect(1, &["limit of 16 MB"]);
+    sandbox.in_time(&["lint"]).expect(1, &["limit of 16 MB"]);
 }
 
 #[test]
 fn a_long_matcher_over_many_handlers_is_refused() {
     let text = settings("PreToolUse", &"Bash|".repeat(MANY), &vec![command("true"); MANY]);
-    Sandbox::with(&[(SETTINGS, &text)]).hookctl(&["lint"]).expect(1, &["limit of 4 MB"]);
+    Sandbox::with(&[(SETTINGS, &text)]).in_time(&["lint"]).expect(1, &["limit of 4 MB"]);
 }
 
 #[test]
 fn deep_json_and_yaml_are_refused() {
     let yaml = format!("---\nhooks:\n  {}a\n---\n", "- ".repeat(100_000));
     for file in [(SETTINGS, &*"[".repeat(100_000)), (".claude/skills/a/SKILL.md", &yaml)] {
-        Sandbox::with(&[file]).hookctl(&["lint"]).expect(1, &["100 levels of nesting"]);
+        Sandbox::with(&[file]).in_time(&["lint"]).expect(1, &["100 levels of nesting"]);
     }
 }
 
 #[test]
 fn a_long_line_of_strings_without_commas_is_given_up_on() {
     let sandbox = Sandbox::with(&[(SETTINGS, &format!("[{}]", "\"abcdefgh\" ".repeat(300_000)))]);
-    sandbox.hookctl(&["show"]).expect(0, &["a missing comma"]);
+    sandbox.in_time(&["show"]).expect(0, &["a missing comma"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn settings_that_are_no_regular_file_are_not_read() {
     for sandbox in with_odd_file(SETTINGS) {
-        sandbox.hookctl(&["lint"]).expect(1, &["cannot be read"]);
+        sandbox.in_time(&["lint"]).expect(1, &["cannot be read"]);
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_script_that_is_no_regular_file_is_not_read() {
     for sandbox in with_odd_file("a.sh") {
         sandbox.write(SETTINGS, settings("Stop", "", &[command("bash \"$CLAUDE_PROJECT_DIR\"/a.sh")]));
-        assert_eq!(sandbox.alarms(), ["missing-script"]);
+        assert_eq!(sandbox.alarms_in_time(), ["missing-script"]);
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn skills_and_ignore_files_that_are_no_regular_file_are_passed_over() {
     for sandbox in [".claude/skills", ".gitignore"].into_iter().flat_map(with_odd_file) {
         sandbox.write(SETTINGS, settings("Stop", "", &[command("true")]));
-        sandbox.hookctl(&["lint", "--recursive"]).expect(0, &["Checked 1 hook"]);
+        sandbox.in_time(&["lint", "--recursive"]).expect(0, &["Checked 1 hook"]);
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn an_ignore_file_that_is_no_regular_file_does_not_hold_up_a_local_hook() {
     for sandbox in with_odd_file(".gitignore") {
         sandbox.git(&["init", "-q"]);
         sandbox
-            .hookctl(&["add", "--event", "Stop", "--command", "true", "--scope", "local"])
+            .in_time(&["add", "--event", "Stop", "--command", "true", "--scope", "local"])
             .expect(0, &["Added 1 hook"]);
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_search_for_projects_honours_ignore_files_and_follows_no_link() {
     let sandbox = Sandbox::with(&[(".gitignore", "/out\nold*\n"), ("b/.gitignore", "!older\n")]);
@@ -99,12 +139,12 @@ fn a_search_for_projects_honours_ignore_files_and_follows_no_link() {
         sandbox.write(&format!("{folder}/{SETTINGS}"), settings("Stop", "", &[command("true")]));
     }
     sandbox.symlink("a/up", "..");
-    sandbox.hookctl(&["lint", "--recursive"]).expect(0, &["Checked 3 hooks"]);
+    sandbox.in_time(&["lint", "--recursive"]).expect(0, &["Checked 3 hooks"]);
 }
 
 #[test]
 fn a_command_over_the_limit_is_not_analysed() {
-    with_command(&format!("./missing.sh {}", "a ".repeat(1 << 20))).hookctl(&["lint"]).expect(0, &["Checked 1 hook"]);
+    with_command(&format!("./missing.sh {}", "a ".repeat(1 << 20))).in_time(&["lint"]).expect(0, &["Checked 1 hook"]);
 }
 
 #[test]
@@ -116,7 +156,7 @@ fn deep_code_does_not_overflow_the_stack() {
     ] {
         for (opener, closer) in levels {
             let code = format!("{}a{}", opener.repeat(10_000), closer.repeat(10_000));
-            with_script(program, name, &code).hookctl(&["lint"]).expect(0, &["Checked 1 hook"]);
+            with_script(program, name, &code).in_time(&["lint"]).expect(0, &["Checked 1 hook"]);
         }
     }
 }
@@ -127,7 +167,7 @@ fn code_that_makes_ever_more_values_is_given_up_on() {
     let start = format!("let a = {{{members}}}; function f() {{ {} }}", "a = {...a};".repeat(200));
     let alarms = |calls| {
         let code = format!(r#"{start} {} console.log('{{"decision": "no"}}')"#, "f();".repeat(calls));
-        with_script("node", "a.js", &code).alarms()
+        with_script("node", "a.js", &code).alarms_in_time()
     };
     // Both stay within the limit on steps.
     assert_eq!(alarms(2), ["ignored-output"]);
@@ -138,7 +178,7 @@ fn code_that_makes_ever_more_values_is_given_up_on() {
 fn long_chains_and_long_lines_of_long_words_are_given_up_on() {
     let words = format!("a={}; b=$a-; ls {}", "x".repeat(60_000), "\"$b\" ".repeat(100_000));
     for code in ["a && ".repeat(100_000) + "a", words] {
-        with_script("bash", "a.sh", &code).hookctl(&["lint"]).expect(0, &["Checked 1 hook"]);
+        with_script("bash", "a.sh", &code).in_time(&["lint"]).expect(0, &["Checked 1 hook"]);
     }
 }
 
@@ -146,7 +186,7 @@ fn long_chains_and_long_lines_of_long_words_are_given_up_on() {
 fn many_hooks_are_added_to_many_groups_once() {
     let [old, new] = ["ls", "echo"].map(|program| many_groups(|index| format!("M{index}"), program));
     let sandbox = Sandbox::with(&[(SETTINGS, &old), ("new.json", &new)]);
-    let add = || sandbox.hookctl(&["add", "--from", "new.json", "--scope", "project"]);
+    let add = || sandbox.in_time(&["add", "--from", "new.json", "--scope", "project"]);
     add().expect(0, &["Added 2000 hooks"]);
     add().expect(0, &["nothing changed"]);
     let groups = &sandbox.read_json(SETTINGS)["hooks"]["PreToolUse"];
@@ -156,12 +196,12 @@ fn many_hooks_are_added_to_many_groups_once() {
 #[test]
 fn many_findings_on_one_line_are_all_fixed() {
     let sandbox = Sandbox::with(&[(SETTINGS, &many_groups(|_| "bash".into(), "echo"))]);
-    sandbox.hookctl(&["lint", "--fix"]).expect(0, &["Fixed 2000 problems"]);
+    sandbox.in_time(&["lint", "--fix"]).expect(0, &["Fixed 2000 problems"]);
 }
 
 #[test]
 fn disable_says_what_is_wrong_with_an_if_that_is_no_string() {
     let handler = json!({"type": "command", "command": "true", "if": ["Bash(git *)"]});
     let sandbox = Sandbox::with(&[(SETTINGS, &settings("PreToolUse", "Bash", &[handler]))]);
-    sandbox.hookctl(&["disable", &sandbox.id_of("true")]).expect(2, &["is an array, not a string"]);
+    sandbox.in_time(&["disable", &sandbox.id_of("true")]).expect(2, &["is an array, not a string"]);
 }

@@ -75,7 +75,7 @@ impl Config {
     }
 
     fn merge(environment: &Environment, request: Request, files: Vec<Arc<HookFile>>) -> Self {
-        let switches = Switches(&files);
+        let switches = Switches::new(&files);
         let refusal = switches.refusal_to_start(!request.plugin_dirs.is_empty());
         let refusal = refusal
             .map(|(file, why)| format!("Claude Code will not start: {}, {why}", environment.display(&file.path)));
@@ -112,7 +112,7 @@ impl Config {
     }
 
     pub fn switches(&self) -> Switches<'_> {
-        Switches(&self.files)
+        Switches::new(&self.files)
     }
 
     /// The seconds after which Claude Code kills a hook. `inherited` is [`SESSION_END_VARIABLE`] as Claude Code gets

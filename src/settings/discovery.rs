@@ -66,7 +66,7 @@ pub fn find(
     if request.wants(Source::Plugin) {
         let missing = request.plugin_dirs.iter().filter(|folder| !files.is_folder(folder));
         notices.extend(missing.map(|folder| format!("--plugin-dir {} is no folder", environment.display(folder))));
-        let switches = Switches(&found);
+        let switches = Switches::new(&found);
         let plugins = match request.own_plugins {
             true => own_plugins(files, environment, request),
             false => {

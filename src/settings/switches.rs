@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Effect, Hook, HookFile, Source};
+use super::{Effect, Format, Hook, HookFile, Source};
 use crate::json::{Node, NodeValue};
 
 /// They say where Claude Code keeps its files, so a project's `env` may not set them.
@@ -26,11 +26,16 @@ const USER_ONLY_VARIABLES: &[&str] = &[
     "CLAUDE_CODE_PLUGIN_CACHE_DIR",
 ];
 
-/// Over files in the order of their merge: later ones take precedence.
+/// Over the settings files in the order of their merge: later ones take precedence.
 #[derive(Clone, Copy)]
-pub struct Switches<'a>(pub &'a [Arc<HookFile>]);
+pub struct Switches<'a>(&'a [Arc<HookFile>]);
 
 impl<'a> Switches<'a> {
+    /// The settings files come first in `files`. Leaving out the rest keeps the work linear in the number of skills.
+    pub(super) fn new(files: &'a [Arc<HookFile>]) -> Self {
+        Self(&files[..files.partition_point(|file| file.format == Format::Settings)])
+    }
+
     /// Each loaded value of a top-level setting.
     pub fn each(self, key: &'a str) -> impl DoubleEndedIterator<Item = (&'a HookFile, &'a Node)> {
         self.0.iter().filter_map(move |file| Some((&**file, file.setting(key)?)))

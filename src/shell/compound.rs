@@ -178,7 +178,9 @@ impl<'a> Parser<'a> {
         };
         // The grammar of tests is known only roughly, so only a missing `]]` is certain.
         let rest_of_line = self.source[self.at..].lines().next().unwrap_or_default();
-        let is_closed = rest_of_line.contains("]]") || rest_of_line.ends_with(['\\', '&', '|']);
+        let is_closed = self.source[opener.end..self.at].contains(" ]]")
+            || rest_of_line.contains("]]")
+            || rest_of_line.ends_with(['\\', '&', '|']);
         Err(if is_closed { stop.doubted() } else { Stop::Unclosed { opener, closer: "]]" } })
     }
 

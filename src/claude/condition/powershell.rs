@@ -87,11 +87,12 @@ fn commands(source: &str) -> Option<Vec<Command>> {
     if source.len() > MAX_COMMAND_BYTES {
         return None;
     }
-    // The grammar wants the last statement ended.
+    // The grammar wants the last statement ended, and knows no `/` in a command's name.
     let source = format!("{source}\n");
+    let stand_in = source.replace('/', "\\");
     let mut parser = Parser::new();
     parser.set_language(&tree_sitter_powershell::LANGUAGE.into()).ok()?;
-    let tree = parser.parse(&source, None).filter(|tree| !tree.root_node().has_error())?;
+    let tree = parser.parse(&stand_in, None).filter(|tree| !tree.root_node().has_error())?;
     let (mut commands, mut pending) = (Vec::new(), vec![tree.root_node()]);
     while let Some(node) = pending.pop() {
         if node.kind() == "command" {

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::{MANIFEST, Marketplace, Plugin, policy};
 use crate::json::{Document, Node};
 use crate::settings::{Environment, FileState, Source, Switches, project};
-use crate::text::{Files, absolute};
+use crate::text::{Files, absolute, with_slashes};
 
 /// The plugins of one `--plugin-dir`: the folder itself, or its children if only they have manifests.
 pub fn in_plugin_dir(files: &dyn Files, folder: &Path) -> Vec<Plugin> {
@@ -201,7 +201,7 @@ impl<'a> Installation<'a> {
     fn applies(&self, record: &Node) -> bool {
         let here = &self.environment.project;
         let is_this_project = |path: &str| {
-            here == Path::new(path)
+            with_slashes(here) == with_slashes(path.as_ref())
                 || project::repository_root(self.files, here)
                     .is_some_and(|root| project::repository_root(self.files, path.as_ref()) == Some(root))
         };
