@@ -11,6 +11,8 @@ use std::time::Duration;
 
 use common::{Case, Sandbox, in_parallel};
 use hookctl::claude::time_limit::SESSION_END_VARIABLE;
+use hookctl::settings::{Config, Request};
+use hookctl::text::Disk;
 use serde_json::{Value, json};
 
 const FILES: [&str; 3] = ["settings.jsonl", "sources.jsonl", "further.jsonl"];
@@ -20,6 +22,35 @@ const PASSED_ON: [&str; 2] = ["--settings", "--plugin-dir"];
 const IGNORED: [&str; 2] = ["--permission-mode", "--allowedTools"];
 const MAX_STOPS: usize = 9;
 const MOCK_SETUP: &str = "mock >/dev/null 2>&1";
+
+/// Recorded with dash as `/bin/sh`: it lacks bash's syntax, exits 2 for a missing script, and its `echo`, which `mark`
+/// uses, reads backslashes.
+const NEED_DASH: [&str; 9] = [
+    "command/bash-test-under-sh",
+    "command/bash-test-with-shell-bash",
+    "command/here-string-under-sh",
+    "command/missing-script-after-sh",
+    "outcome/UserPromptSubmit-missing-script-sh",
+    "if/patterns-inner",
+    "if/patterns-route",
+    "if/patterns-top",
+    "matcher/more-on-Bash",
+];
+/// Recorded without PowerShell, so that a handler which asks for it fails.
+const NEED_NO_POWERSHELL: [&str; 2] = ["command/exec-form-lookup", "command/on-failure-block-powershell"];
+
+/// The cases whose hooks would behave differently on this machine than on the one where they were recorded.
+fn not_for_this_machine() -> Vec<&'static str> {
+    let holds = |test: &str| Sandbox::new().command("/bin/sh").args(["-c", test]).output().unwrap().status.success();
+    let mut names = Vec::new();
+    if holds(r#"[ -n "$BASH_VERSION" ]"#) {
+        names.extend(NEED_DASH);
+    }
+    if holds("command -v pwsh || command -v powershell") {
+        names.extend(NEED_NO_POWERSHELL);
+    }
+    names
+}
 
 /// The cases that depend on nothing but files and the flags that hookctl has too.
 fn cases() -> Vec<Case> {
@@ -103,6 +134,10 @@ fn run_starts_the_same_hooks_and_reaches_the_same_verdict() {
             && items(&case.observed["listed"]).all(|row| PLAYED.iter().any(|event| row[0] == *event))
     });
     assert_eq!(cases.len(), 787);
+    let skipped = not_for_this_machine();
+    let playable = cases.len() - skipped.len();
+    cases.retain(|case| !skipped.contains(&case.name.as_str()));
+    assert_eq!(cases.len(), playable);
     in_parallel(&cases, play_turn);
 }
 
@@ -137,6 +172,28 @@ fn hooks_outside_the_frontmatter_are_listed_as_dropped() {
         let has_run = items(&case.observed["ran"]).any(|mark| mark == "HOOK");
         agree(case, Some(if has_run { "active" } else { "dropped" }), shown["hooks"][0]["state"].as_str())
     });
+}
+
+#[test]
+fn a_plugin_is_loaded_in_its_own_folder_with_the_ids_that_lint_gives() {
+    let hooks = common::settings("PreToolUse", "Bash", &[common::command("echo no >&2; exit 2")]);
+    let sandbox = Sandbox::with(&[(".claude-plugin/plugin.json", r#"{"name": "tidy"}"#), ("hooks/hooks.json", &hooks)]);
+    sandbox.hookctl(&["show"]).expect(0, &["this is the plugin tidy"]);
+    let report = sandbox.hookctl(&["run", "PreToolUse", "--command", "ls", "--format", "json"]).json();
+    assert_eq!(report["decision"], "block");
+    let shown = sandbox.config();
+    let linted = Config::load(&Disk, &shown.environment, &Request::repository()).unwrap();
+    assert_eq!((shown.hooks.len(), &shown.hooks[0].id), (1, &linted.hooks[0].id));
+}
+
+#[test]
+fn show_says_when_the_hooks_are_in_the_root_and_not_the_start_folder() {
+    let hooks = common::settings("Stop", "", &[common::command("true")]);
+    let sandbox = Sandbox::with(&[(common::SETTINGS, &hooks), ("app/.claude/settings.json", "{}")]);
+    sandbox.git(&["init", "-q"]);
+    sandbox.hookctl(&["show", "-C", "app"]).expect(0, &["started in this folder would not read"]);
+    sandbox.write("app/.claude/settings.json", &hooks);
+    assert!(!sandbox.hookctl(&["show", "-C", "app"]).stdout.contains("would not read"));
 }
 
 fn call_of(case: &Case) -> Value {

@@ -70,7 +70,8 @@ pub static FIELDS: &[Field] = &[
         Type::OneOf(&["continue", "block"]),
         &[HandlerKind::Command, HandlerKind::Http],
         Version(2, 1, 295),
-    ),
+    )
+    .about(ON_FAILURE),
     optional("onFailure", Type::Any, MCP, Version(2, 1, 328)).about(ON_FAILURE),
     optional("statusMessage", Type::String, &HandlerKind::ALL, FIRST)
         .about("What the spinner shows while the handler runs"),

@@ -16,4 +16,3 @@ pub use mistake::{JsonError, Mistake};
 pub use node::{Member, Node, NodeValue, Sorted};
 pub use secrets::{MASK, mask_secrets, mask_url, redact};
 pub use string::quote;
-pub use {JsonError as SyntaxError, NodeValue as Value};

@@ -14,7 +14,6 @@ mod simple;
 mod walk;
 mod words;
 
-pub use ParseError as SyntaxError;
 pub use ast::*;
 pub use parse::{MAX_SCRIPT_BYTES, parse};
 pub use quote::quote;

@@ -87,9 +87,9 @@ fn commands(source: &str) -> Option<Vec<Command>> {
     if source.len() > MAX_COMMAND_BYTES {
         return None;
     }
-    // The grammar wants the last statement ended, and knows no `/` in a command's name.
+    // The grammar wants the last statement ended, and knows no name with a `/` or that starts like the keyword `foreach`.
     let source = format!("{source}\n");
-    let stand_in = source.replace('/', "\\");
+    let stand_in = source.replace('/', "\\").replace("foreach-", "each_of-");
     let mut parser = Parser::new();
     parser.set_language(&tree_sitter_powershell::LANGUAGE.into()).ok()?;
     let tree = parser.parse(&stand_in, None).filter(|tree| !tree.root_node().has_error())?;
