@@ -4,6 +4,7 @@
 //! Each module uses only those before it: `source`, `facts`, `ir`, `domain`, `interpreter`, `analyse`.
 
 mod analyse;
+mod blocking;
 mod domain;
 mod facts;
 mod former;
@@ -12,6 +13,7 @@ mod ir;
 mod source;
 
 pub use analyse::{Cache, ScriptFile, analyse, analyse_jobs, files_of};
+pub use blocking::Blocking;
 pub use facts::*;
 pub use former::*;
 pub use interpreter::{Invocation, Job, Roots};

@@ -1,7 +1,6 @@
-use super::blocking::Blocking;
 use crate::lint::rules::example::{GUARD_HOOK, GUARD_SCRIPT};
 use crate::lint::{Context, Findings, Place, Rule, Severity};
-use crate::script;
+use crate::script::{self, Blocking};
 use crate::settings::Hook;
 
 pub static RULE: Rule = Rule {

@@ -1,7 +1,6 @@
 //! Rules about a file's syntax, shape and place.
 
 mod all_hooks_disabled;
-mod blocking;
 mod disabled_guard;
 mod duplicate_key;
 mod event_case;

@@ -1,7 +1,7 @@
 //! Whether a hook can stop what its event is about.
 
+use super::{Facts, Status};
 use crate::claude::handler::HandlerKind;
-use crate::script::{Facts, Status};
 use crate::settings::Hook;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
