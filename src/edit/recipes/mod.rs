@@ -16,7 +16,6 @@ pub use options::{Formatter, Options};
 use self::plan::{Plan, Target};
 use self::script::{Found, Script};
 use super::{Change, editable_scope, remove, scripts};
-use crate::claude::handler::Kind;
 use crate::settings::{Config, Hook, Scope};
 use crate::text::{closest, join_words};
 
@@ -55,8 +54,7 @@ pub fn add(
             bail!("{names} each have their own --{flag}; add them one at a time");
         }
     }
-    let is_fixed = |name: &str| matches!(name, "type" | "args" | "shell") || Kind::requiring(name).is_some();
-    ensure!(!fields.iter().any(|(name, _)| is_fixed(name)), "a recipe decides what its hook runs");
+    ensure!(!fields.iter().any(|(name, _)| super::fields::decides_action(name)), "a recipe decides what its hook runs");
 
     let mut change = Change::default();
     for recipe in recipes {

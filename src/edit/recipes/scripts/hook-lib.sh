@@ -63,31 +63,38 @@ function character(digits,    code, i) {
 # Calls check() for each command that the command line of the event runs, with these set:
 #   name     the program, without its folder and the wrappers before it
 #   line     name and arguments, each followed by a space. A space inside a word is SPACE
-#   input    the text on its stdin
+#   input    the text on its stdin, which is FOUND for the result of a search through folders
 #   sources  the files after <. Those after > are in "overwritten", and those after >> in "appended"
 #   code     the text that it runs as shell code. What came from the network is DOWNLOAD
 function check_commands(    at) {
-  SPACE = "\037"; DOWNLOAD = "\005"
+  SPACE = "\037"; DOWNLOAD = "\005"; FOUND = "\006"
   command = field("command")
   parse(command, field("tool_name") == "PowerShell", "")
   for (at = 1; at <= total; at++) {
     if (!(at in commands)) continue
-    if (total > 20000) exit 1
+    if (total > 20000) exit 1  # Too much to check.
     powershell = is_powershell[at]
     load(commands[at]); unwrap(); code = code_given(); check()
     output[at] = printed()
     if (match(line, / -(exec|execdir|ok) /) && name == "find") store(substr(line, RSTART + RLENGTH))
-    if (code != "") parse(code, name ~ /^(pwsh|powershell|cmd|iex|invoke-expression)$/, code == input ? "" : "\021" joined(input) " ")
+    # The commands in the code join the end of the list. The first inherits stdin, unless that was the code.
+    if (code == "") continue
+    parse(code, name ~ /^(pwsh|powershell|cmd|iex|invoke-expression)$/, code == input ? "" : "\021" joined(input) " ")
   }
 }
 
 # Whether the line has an argument like this, starts like this, and what follows such a start.
 function has(word) { return line ~ (" (" word ") ") }
 function starts(words) { return match(line, "^(" words ") ") }
-function after(words,    text) { text = starts(words) ? substr(line, RLENGTH + 1) : ""; sub(/ $/, "", text); return spaced(text) }
+function after(words,    text) {
+  text = starts(words) ? substr(line, RLENGTH + 1) : ""; sub(/ $/, "", text)
+  return spaced(text)
+}
+
 function joined(text) { gsub(/ /, SPACE, text); return text }
 function spaced(text) { gsub(SPACE, " ", text); return text }
 
+# Takes keywords, assignments and wrappers off the line. A wrapper that joins its words to code becomes eval.
 function unwrap(    before) {
   do {
     before = line
@@ -111,6 +118,7 @@ function unwrap(    before) {
 # What the command prints, as far as that is plain.
 function printed(    text) {
   if (name ~ /^(curl|wget|iwr|irm|invoke-(webrequest|restmethod))$/ || index(name input, DOWNLOAD)) return DOWNLOAD
+  if (name == "find" || name ~ /^(get-childitem|gci|ls|dir)$/ && has("-[Rr]ecurse") || input == FOUND) return FOUND
   if (name ~ /^(cat|tee)$/) return input
   if (name == "pwd") return "$PWD"
   if (name !~ /^(echo|printf|write-output)$/) return powershell && line == name " " ? first : "$?"
@@ -157,11 +165,13 @@ function take(count,    text) { text = substr(rest, 1, count); rest = substr(res
 # Reads up to "closer", and returns the output of the last command.
 function read_commands(closer, piped,    words, token, last, is_new_word) {
   while (rest != "") {
+    # Plain text, single quotes, an escape, $( or ${...}, << and its word, a redirection, a pipe, or any character.
     match(rest, /^([-A-Za-z0-9_.\/=]+|\047[^\047]*\047|[$]\047([^\047\\]|\\.)*\047|\\\r?.|[$<@]\(|[$][{][^}]*[}]|<<-?[ \t]*[^ \t\r\n;&|<>()]+|[0-9&]?(<<<|<|>[>|&]?)[ \t]*|[|][|&]?|.)/)
     token = take(RLENGTH); is_new_word = words == "" || substr(words, length(words)) == " "
     if (token == closer) break
     if (token ~ /^[ \t\r]$/ || powershell && token == ",") { if (!is_new_word) words = words " " }
-    else if (token ~ /^[\n;&|)]/ && token !~ />/ || token ~ /^[{}]$/ && (powershell || is_new_word && rest ~ /^[ \t\n]/)) {
+    else if (token ~ /^[\n;&|)]/ && token !~ />/ || token ~ /^[{}]$/ && (powershell ||
+      is_new_word && rest ~ /^[ \t\n]/)) {
       if (words != "") { last = store(piped words); piped = words = "" }
       if (token ~ /^[|]&?$/) piped = "\021" last " "
       if (token == "\n") read_documents()
@@ -173,7 +183,8 @@ function read_commands(closer, piped,    words, token, last, is_new_word) {
     else if (token ~ /^[$]?\047./) { sub(/^[$]?\047/, "", token); words = words joined(substr(token, 1, length(token) - 1)) }
     else if (token ~ /^\\/) { if (token !~ /\n/) words = words joined(substr(token, 2)) }
     else if (token ~ /^<<[^<]/) { delimiter[++total] = token; words = words " \021\020" total "\020 " }
-    else if (token ~ /^[0-9&]?[<>]/) words = words (token ~ /<<</ ? " \021" : token ~ /</ ? " \022" : token ~ />>/ ? " \024" : " \023")
+    else if (token ~ /^[0-9&]?[<>]/)
+      words = words (token ~ /<<</ ? " \021" : token ~ /</ ? " \022" : token ~ />>/ ? " \024" : " \023")
     else words = words joined(token)
   }
   return words == "" ? last : store(piped words)
@@ -199,7 +210,7 @@ function read_documents(    at, word, is_quoted, remainder) {
     is_quoted = gsub(/["\047\\]/, "", word); gsub(/[^A-Za-z0-9_]/, ".", word)
     if (!match("\n" rest "\n", "\n\t*" word "\r?\n")) continue
     remainder = substr(rest, RSTART + RLENGTH - 1); output[at] = rest = take(RSTART - 1)
-    if (!is_quoted) read_quoted("")
+    if (!is_quoted && rest ~ /[$]\(|`/) read_quoted("")
     rest = remainder
   }
 }
@@ -238,7 +249,8 @@ function fitting_glob(path, globs, is_anchored,    list, count, i, glob, start) 
   for (i = 1; i <= count; i++) {
     glob = normal(list[i])
     if (!is_anchored) sub(/^\/?([*][*]\/)?/, "", glob)
-    if (list[i] != "" && (path ~ (start glob_regex(glob, ".*") "/") || glob ~ /\[/ && index(path, "/" glob "/"))) return list[i]
+    if (list[i] != "" && (path ~ (start glob_regex(glob, ".*") "/") || glob ~ /\[/ && index(path, "/" glob "/")))
+      return list[i]
   }
   return ""
 }

@@ -32,7 +32,8 @@ function check_file(path, use,    glob) {
   if (path == "" || reason != "" || use == "read" && ENVIRON["GUARD_READS"] == "") return
   path = from_project(path)
   glob = use == "change" || use == "delete" && ENVIRON["PATTERNS"] != "" ? protected_glob(path) : secret_glob(path)
-  if (glob != "" && fitting_glob(path, ENVIRON["ALLOW"]) == "") reason = path " is protected (" glob "), so it is for the user to " use " it"
+  if (glob != "" && fitting_glob(path, ENVIRON["ALLOW"]) == "")
+    reason = path " is protected (" glob "), so it is for the user to " use " it"
 }
 
 function check_files(words, use,    list, count, i) {
@@ -50,8 +51,13 @@ function check(    files) {
   # The first operand of these is a pattern or a program.
   if (name ~ /^([ef]?grep|rg|sed|awk|jq|yq|perl)$/) sub(/^(-[ABCm] [0-9]+ |-[^ ]* | )*[^ ]+/, "", files)
   check_files(overwritten appended, "change"); check_files(sources, "read")
-  if (name ~ /^(tee|truncate|(set|add|clear)-content|out-file)$/ || name ~ /^(sed|perl)$/ && has("-[a-zA-Z]*i[^ ]*|--in-place[^ ]*")) check_files(files, "change")
-  else if (name ~ /^(rm|unlink|remove-item|ri|del)$/) check_files(files, "delete")
+  if (name ~ /^(tee|truncate|(set|add|clear)-content|out-file)$/ ||
+    name ~ /^(sed|perl)$/ && has("-[a-zA-Z]*i[^ ]*|--in-place[^ ]*")) check_files(files, "change")
+  else if (name ~ /^(rm|unlink|remove-item|ri|del)$/ || name == "mv" && !starts("mv [^ ]*(example|sample|template)"))
+    check_files(files, "delete")
+  # Settings are commonly set up by copying a template, or the .env of another checkout.
+  else if (name ~ /^(cp|copy-item)$/ && files !~ /env[^ ]* [^ ]/ && match(files, /[^ ]+ $/))
+    check_files(substr(files, RSTART), "change")
   else if (name ~ /^(cat|tac|nl|bat|less|more|head|tail|cut|sort|diff|strings|xxd|od|base64|[ef]?grep|rg|sed|awk|jq|yq|get-content|gc|type)$/) check_files(files, "read")
 }
 
