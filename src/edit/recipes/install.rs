@@ -8,7 +8,7 @@ use super::script::{Found, LIBRARY, Script};
 use super::{Options, Recipe};
 use crate::arena::Arena;
 use crate::edit::paths::shell_word;
-use crate::edit::{self, Access, Change, NewHook, editable_scope, scripts};
+use crate::edit::{self, Access, Change, NewHook, editable_scope};
 use crate::settings::{Config, Hook};
 use crate::shell;
 use crate::text::{Disk, Files, Presence};
@@ -242,12 +242,10 @@ impl Installation<'_> {
                     if !text.contains(LIBRARY.file_name) {
                         break;
                     }
-                    continue;
                 }
                 Found::Current if !cannot_run => {}
                 _ => change.put(&path, Some(script.text().as_str().into()), access)?,
             }
-            scripts::prepare_for_clones(change, self.target.scope, &path, is_main)?;
         }
         Ok(())
     }

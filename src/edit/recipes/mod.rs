@@ -14,8 +14,8 @@ pub use catalogue::RECIPES;
 pub use options::{Formatter, Options};
 
 use self::plan::{Plan, Target};
-use self::script::{Found, Script};
-use super::{Change, editable_scope, remove, scripts};
+use self::script::{Found, LIBRARY, Script};
+use super::{Change, editable_scope, scripts};
 use crate::settings::{Config, Hook, Scope};
 use crate::text::{closest, join_words};
 
@@ -66,7 +66,50 @@ pub fn add(
             }
             Ok(step)
         })?;
+        prepare_for_clones(&mut change, recipe, &target)?;
     }
+    Ok(change)
+}
+
+/// This is done on the whole change, because all recipes share one `.gitattributes`.
+fn prepare_for_clones(change: &mut Change, recipe: &Recipe, target: &Target) -> Result<()> {
+    let was_idle = change.files.is_empty();
+    for script in recipe.scripts() {
+        let path = target.folder().join(script.file_name);
+        if change.text_after(&path)?.is_some_and(|text| text.as_str() == script.text()) {
+            scripts::prepare_for_clones(change, target.scope, &path, script.file_name != LIBRARY.file_name)?;
+        }
+    }
+    if was_idle && !change.files.is_empty() {
+        change.summary = format!("prepared the script of {} for other clones", recipe.name);
+    }
+    Ok(())
+}
+
+/// Their scripts go too, unless they have been edited or something else uses them.
+pub fn remove(config: &Config, recipes: &[&Recipe], scope: Option<Scope>) -> Result<Change> {
+    let environment = &config.environment;
+    let (mut hooks, mut unedited, mut edited) = (Vec::new(), Vec::new(), Vec::new());
+    for recipe in recipes {
+        let scope = recipe.scope_present(config, scope)?;
+        hooks.extend(recipe.hooks(config).into_iter().filter(|hook| editable_scope(config, hook) == Some(scope)));
+        let folder = Target { scope, environment }.folder();
+        for script in recipe.scripts() {
+            let path = folder.join(script.file_name);
+            match script.found_in(&folder)? {
+                Found::Nothing => {}
+                Found::Current | Found::Outdated if !path.is_symlink() => unedited.push(path),
+                _ => edited.push(path),
+            }
+        }
+    }
+    let mut change = super::remove(config, &hooks)?;
+    for path in edited {
+        change.note(format!("{} has been edited, so it stays", environment.display(&path)));
+    }
+    unedited.sort();
+    unedited.dedup();
+    scripts::delete_unused(config, &mut change, &unedited)?;
     Ok(change)
 }
 
@@ -96,37 +139,30 @@ impl Recipe {
         runs_script || is_on_its_event && (self.read_line)(&line).is_some()
     }
 
-    /// Its scripts go too, unless they have been edited or something else uses them.
-    pub fn remove(&self, config: &Config, scope: Option<Scope>) -> Result<Change> {
-        let environment = &config.environment;
-        let mut hooks = self.hooks(config);
-        let mut present = Scope::available(environment);
+    /// The scope that it is to be removed from.
+    fn scope_present(&self, config: &Config, wanted: Option<Scope>) -> Result<Scope> {
+        let hooks = self.hooks(config);
+        let mut present = Scope::available(&config.environment);
         present.retain(|scope| hooks.iter().any(|hook| editable_scope(config, hook) == Some(*scope)));
-        let scope = match (scope, present.as_slice()) {
-            (Some(scope), present) if present.contains(&scope) => scope,
-            (None, &[only]) => only,
+        match (wanted, present.as_slice()) {
+            (Some(scope), present) if present.contains(&scope) => Ok(scope),
+            (None, &[only]) => Ok(only),
             (None, several @ [_, ..]) => {
                 let scopes = join_words(several.iter().map(Scope::to_string), "and");
                 bail!("{} is in the {scopes} settings; choose one with --scope", self.name)
             }
             (Some(scope), _) => bail!("{} has not been added to the {scope} settings", self.name),
             (None, []) => bail!("{} has not been added", self.name),
-        };
-        hooks.retain(|hook| editable_scope(config, hook) == Some(scope));
-        let mut change = remove::remove(config, &hooks)?;
-
-        let folder = Target { scope, environment }.folder();
-        let mut unedited = Vec::new();
-        for script in self.script.map(Script::with_library).unwrap_or_default() {
-            let path = folder.join(script.file_name);
-            match script.found_in(&folder)? {
-                Found::Nothing => {}
-                Found::Current | Found::Outdated if !path.is_symlink() => unedited.push(path),
-                _ => change.note(format!("{} has been edited, so it stays", environment.display(&path))),
-            }
         }
-        scripts::delete_unused(config, &mut change, &unedited)?;
-        Ok(change)
+    }
+
+    fn scripts(&self) -> Vec<&'static Script> {
+        self.script.map(Script::with_library).unwrap_or_default()
+    }
+
+    /// The former [`remove`].
+    pub fn remove(&self, config: &Config, scope: Option<Scope>) -> Result<Change> {
+        remove(config, &[self], scope)
     }
 }
 

@@ -15,7 +15,9 @@ fn test_data(name: &str) -> String {
 fn with_recipe(arguments: &[&str]) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.hookctl(&[&["add"], arguments].concat()).expect(0, &["Added"]);
-    sandbox.hookctl(&["lint"]).expect(0, &["No problems found"]);
+    // What a dispatcher runs is not known beforehand. All other recipes can be analysed in full.
+    let verdict = if arguments[0] == "dispatcher" { "No errors or warnings" } else { "No problems found" };
+    sandbox.hookctl(&["lint"]).expect(0, &[verdict]);
     sandbox
 }
 

@@ -77,6 +77,17 @@ fn several_recipes_are_one_change() {
 }
 
 #[test]
+fn each_of_several_scripts_keeps_its_line_ends_in_git() {
+    let sandbox = Sandbox::new();
+    sandbox.commit();
+    sandbox.hookctl(&["add", "guard-bash", "protect-files"]).expect(0, &[]);
+    let attributes = sandbox.read(".claude/hooks/.gitattributes");
+    for name in ["guard-bash", "protect-files", "hook-lib"] {
+        assert!(attributes.contains(&format!("/{name}.sh text eol=lf")), "{attributes}");
+    }
+}
+
+#[test]
 fn what_the_first_release_wrote_is_upgraded_with_its_options() {
     let fresh = with_recipe(&["block-rm", "guard-bash", "protect-files", "format"]);
     for line_end in ["\n", "\r\n"] {
