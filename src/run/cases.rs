@@ -1,140 +1,117 @@
 //! The `[[test]]` cases of hookctl.toml.
 
-use anyhow::{Context, Result, ensure};
-use serde::Serialize;
-use serde_json::{Map, Value};
+use anyhow::{Result, bail, ensure};
 
-use super::{Options, Playback, Sample, Verdict, play};
-use crate::claude::outcome::Decision;
-use crate::edit::{Access, Change, FileChange};
+use super::{Options, Payload, Playback, Sample, play, unmet};
 use crate::settings::hookctl_toml::{HookctlToml, OneOrMany, TestCase};
 use crate::settings::{Config, Environment};
-use crate::text::{Overlay, Splice, Text};
+
+/// A case that is ready to run in one project.
+pub struct Case<'a> {
+    written: &'a TestCase,
+    line: usize,
+    /// One for each item of its list.
+    events: Vec<(Option<&'a str>, Payload)>,
+}
 
 pub struct CaseResult {
     pub name: String,
-    /// In hookctl.toml.
+    /// In the file of cases.
     pub line: usize,
+    /// There is at least one.
+    pub trials: Vec<Trial>,
+}
+
+/// One event of a case, played.
+pub struct Trial {
+    /// Its command, file or prompt, if the case has a list of them.
+    pub item: Option<String>,
     /// Empty if it passed.
     pub failures: Vec<String>,
     pub playback: Playback,
 }
 
-/// Runs the cases whose name contains one of `filters`, or all. They run one after another, as events do.
-pub fn run_cases(
-    config: &Config,
-    file: &HookctlToml,
-    filters: &[String],
-    options: &Options,
-) -> Result<Vec<CaseResult>> {
-    let chosen = file
-        .test
-        .iter()
-        .filter(|case| filters.is_empty() || filters.iter().any(|part| case.get_ref().name.contains(part)));
-    // A mistake in any case is reported before anything is run.
-    let prepared = chosen.map(|spanned| {
-        let case = spanned.get_ref();
-        let expects = case.expect.is_some() || case.reason_contains.is_some() || case.context_contains.is_some();
-        let payload =
-            expects.then(|| sample_of(case)).context("a test needs `expect`, `reason-contains` or `context-contains`");
-        let payload = payload.and_then(|sample| sample.payload(&config.environment));
-        Ok((
-            case,
-            file.line_of(spanned.span()),
-            payload.map_err(|error| file.error_at(spanned.span(), &error.to_string()))?,
-        ))
-    });
-    let prepared = prepared.collect::<Result<Vec<_>>>()?;
-    let place = config.environment.display(&file.path);
-    ensure!(!file.test.is_empty(), "there is no [[test]] in {place}; `hookctl run EVENT ... --save NAME` adds one");
-    ensure!(!prepared.is_empty(), "no test in {place} has that in its name");
-    let results = prepared.into_iter().map(|(case, line, payload)| {
-        let playback = play(config, payload, options)?;
-        let failures = playback
-            .verdict
-            .iter()
-            .flat_map(|verdict| failures(case, verdict))
-            .map(|text| playback.hide_secrets(&text))
-            .collect();
-        Ok(CaseResult { name: case.name.clone(), line, failures, playback })
-    });
-    results.collect()
-}
-
-fn sample_of(case: &TestCase) -> Sample {
-    let TestCase { event, tool, command, file, prompt, matched, payload, .. } = case.clone();
-    let first = |texts: Option<OneOrMany>| texts?.texts().first().cloned();
-    let [command, file, prompt] = [command, file, prompt].map(first);
-    Sample { event: Some(event), tool, command, file, prompt, matched, fields: payload.unwrap_or_default() }
-}
-
-fn failures(case: &TestCase, verdict: &Verdict) -> Vec<String> {
-    let mut failures = Vec::new();
-    if let Some(expected) = case.expect.filter(|expected| *expected != verdict.decision) {
-        failures.push(format!("expected the decision {expected}, but it is {}", verdict.decision));
+impl<'a> Case<'a> {
+    /// The cases whose name contains one of `filters`, or all. A mistake in any is reported before anything is run.
+    pub fn all_in(file: &'a HookctlToml, filters: &[String], environment: &Environment) -> Result<Vec<Self>> {
+        let mut cases = Vec::new();
+        for spanned in &file.test {
+            let written = spanned.get_ref();
+            if filters.is_empty() || filters.iter().any(|part| written.name.contains(part)) {
+                let events = events_of(written, environment)
+                    .map_err(|error| file.error_at(spanned.span(), &error.to_string()))?;
+                cases.push(Self { written, line: file.line_of(spanned.span()), events });
+            }
+        }
+        Ok(cases)
     }
-    for (what, wanted, texts) in
-        [("reason", &case.reason_contains, &verdict.reasons), ("context", &case.context_contains, &verdict.context)]
-    {
-        if let Some(wanted) = wanted.as_ref().filter(|wanted| !texts.iter().any(|text| text.contains(*wanted))) {
-            failures.push(format!("expected \"{wanted}\" in the {what}"));
+
+    /// Its events are played one after another, as they are in a session.
+    pub fn run(self, config: &Config, options: &Options) -> Result<CaseResult> {
+        let mut trials = Vec::new();
+        for (item, payload) in self.events {
+            let playback = play(config, payload, options)?;
+            trials.push(Trial { item: item.map(str::to_owned), failures: unmet(self.written, &playback), playback });
+        }
+        Ok(CaseResult { name: self.written.name.clone(), line: self.line, trials })
+    }
+}
+
+impl CaseResult {
+    pub fn failed_trials(&self) -> impl Iterator<Item = &Trial> {
+        self.trials.iter().filter(|trial| !trial.failures.is_empty())
+    }
+
+    pub fn has_passed(&self) -> bool {
+        self.failed_trials().next().is_none()
+    }
+
+    /// The first trial that failed, or else the first.
+    pub fn telling_trial(&self) -> &Trial {
+        self.failed_trials().next().unwrap_or(&self.trials[0])
+    }
+
+    /// Of all trials, each with the item that it is about.
+    pub fn failures(&self) -> Vec<String> {
+        let mut all = Vec::new();
+        for Trial { item, failures, .. } in &self.trials {
+            let about = item.as_ref().map(|item| format!("`{item}`: ")).unwrap_or_default();
+            all.extend(failures.iter().map(|failure| format!("{about}{failure}")));
+        }
+        all
+    }
+}
+
+fn events_of<'a>(case: &'a TestCase, environment: &Environment) -> Result<Vec<(Option<&'a str>, Payload)>> {
+    ensure!(case.has_expectation(), "a test needs `expect`, or another expectation such as `reason-contains`");
+    let mut lists = Vec::new();
+    for field in [&case.command, &case.file, &case.prompt] {
+        if let Some(OneOrMany::Many(list)) = field {
+            lists.push(list);
         }
     }
-    // Nothing beats a block, and another hook can only add to the context.
-    let could_differ = verdict.decision != Decision::Block && case.expect.is_some();
-    if could_differ && !verdict.left_out.is_empty() && !case.allow_not_run {
-        failures.push(format!(
-            "the verdict depends on {}, which was not run; `allow-not-run = true` accepts that",
-            verdict.left_out.join(", ")
-        ));
-    }
-    failures
+    let items = match lists[..] {
+        [] => vec![None],
+        [list] if list.is_empty() => bail!("its list is empty, so it would test nothing"),
+        [list] => list.iter().map(|item| Some(item.as_str())).collect(),
+        _ => bail!("only one of `command`, `file` and `prompt` can be a list"),
+    };
+    items.into_iter().map(|item| Ok((item, sample_of(case, item).payload(environment)?))).collect()
 }
 
-/// Appends a case that expects what has just happened.
-pub fn save_case(environment: &Environment, name: &str, sample: &Sample, playback: &Playback) -> Result<Change> {
-    #[derive(Serialize)]
-    struct Addition {
-        test: [TestCase; 1],
+/// `item` stands in for the case's list.
+fn sample_of(case: &TestCase, item: Option<&str>) -> Sample {
+    let text = |field: &Option<OneOrMany>| match field.as_ref()? {
+        OneOrMany::One(text) => Some(text.clone()),
+        OneOrMany::Many(_) => item.map(str::to_owned),
+    };
+    Sample {
+        event: Some(case.event.clone()),
+        tool: case.tool.clone(),
+        command: text(&case.command),
+        file: text(&case.file),
+        prompt: text(&case.prompt),
+        matched: case.matched.clone(),
+        fields: case.payload.clone().unwrap_or_default(),
     }
-    let file = HookctlToml::read(&Overlay::default(), &environment.project)?;
-    let place = environment.display(&file.path);
-    ensure!(file.test.iter().all(|case| case.get_ref().name != name), "{place} already has a test named \"{name}\"");
-    let decision = playback.verdict.as_ref().context("a dry run has no verdict to save")?.decision;
-    let Sample { tool, command, file: path, prompt, matched, mut fields, .. } = sample.clone();
-    // These name one session on one machine.
-    fields.retain(|key, _| !matches!(key.as_str(), "hook_event_name" | "session_id" | "transcript_path"));
-    let payload = Some(without_nulls(fields)).filter(|fields| !fields.is_empty());
-    let (name, event) = (name.to_owned(), playback.payload.event.name.to_owned());
-    let case = TestCase {
-        name: name.clone(),
-        event,
-        tool,
-        command: command.map(OneOrMany::One),
-        file: path.map(OneOrMany::One),
-        prompt: prompt.map(OneOrMany::One),
-        matched,
-        payload,
-        expect: Some(decision),
-        ..TestCase::default()
-    };
-    let before = file.text.as_deref().cloned();
-    let old = before.clone().unwrap_or_default();
-    let gap = match old.as_str() {
-        "" => "",
-        text if text.ends_with('\n') => "\n",
-        _ => "\n\n",
-    };
-    let addition = format!("{gap}{}", toml::to_string(&Addition { test: [case] })?);
-    let addition = if old.as_str().contains("\r\n") { addition.replace('\n', "\r\n") } else { addition };
-    let after: Text = old.spliced(&[Splice::insert(old.as_str().len(), addition)]);
-    HookctlToml::parse(after.clone(), file.path.clone()).context("a [[test]] cannot be appended to this file")?;
-    let files = vec![FileChange { path: file.path, before, after: Some(after), access: Access::Usual }];
-    Ok(Change { summary: format!("saved the test \"{name}\" in {place}"), files, notes: Vec::new() })
-}
-
-/// TOML has no null.
-fn without_nulls(fields: Map<String, Value>) -> Map<String, Value> {
-    let inner = |value| if let Value::Object(fields) = value { without_nulls(fields).into() } else { value };
-    fields.into_iter().filter(|(_, value)| !value.is_null()).map(|(key, value)| (key, inner(value))).collect()
 }

@@ -1,7 +1,6 @@
 //! The process that Claude Code starts for a command hook: its program, arguments and variables.
 
 use std::collections::BTreeMap;
-use std::ffi::OsString;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -13,7 +12,11 @@ use crate::shell;
 
 const PLUGIN_VARIABLES: [&str; 2] = ["CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA"];
 /// Names a program that is given each shell command as one argument.
-const SHELL_PREFIX: &str = "CLAUDE_CODE_SHELL_PREFIX";
+pub const SHELL_PREFIX: &str = "CLAUDE_CODE_SHELL_PREFIX";
+const GIT_BASH: &str = "CLAUDE_CODE_GIT_BASH_PATH";
+const POWERSHELL_FLAGS: [&str; 5] = ["-NoProfile", "-NonInteractive", "-ExecutionPolicy", "Bypass", "-Command"];
+/// Claude Code's last line. Without it, PowerShell would turn a script's exit 2 into 1.
+const PASS_ON_EXIT_2: &str = "; if (-not $?) { if ($LASTEXITCODE -eq 2) { exit 2 } }";
 
 /// `scratch` is a folder for files that the hook may write to. The error says why it cannot start.
 pub fn command(hook: &Hook, config: &Config, payload: &Payload, scratch: &Path) -> Result<Command, String> {
@@ -28,37 +31,46 @@ pub fn command(hook: &Hook, config: &Config, payload: &Payload, scratch: &Path) 
         return Err(format!("Claude Code refuses ${{{name}}} outside a plugin"));
     }
     let variables = variables(hook, config, payload, &placeholders, scratch);
-    let path = variables.get("PATH").map(OsString::from).or_else(|| std::env::var_os("PATH"));
-    let find = |program: &str| which::which_in(program, path.as_ref(), cwd).ok();
+    let variable = |name: &str| variables.get(name).cloned().or_else(|| std::env::var(name).ok());
+    let find = |program: &str| which::which_in(program, variable("PATH"), cwd).ok();
     let replace = |word: &str| {
         placeholders.iter().fold(word.to_owned(), |word, (name, value)| word.replace(&format!("${{{name}}}"), value))
     };
+    let exec_form: Option<Vec<String>> =
+        args.map(|args| [line].iter().chain(&args).map(|word| replace(word)).collect());
     let lacks_option = |word: &str| hook.file.source == Source::Plugin && word.contains("${user_config.");
-    let words: Vec<String> = match &args {
-        Some(args) => [line].iter().chain(args).map(|word| replace(word)).collect(),
-        None => match variables.get(SHELL_PREFIX).cloned().or_else(|| std::env::var(SHELL_PREFIX).ok()) {
-            Some(prefix) if !prefix.is_empty() => vec![format!("{prefix} {}", shell::quote(line))],
-            _ => vec![line.to_owned()],
-        },
-    };
-    if words.iter().any(|word| lacks_option(word)) {
+    if exec_form.as_ref().map_or(lacks_option(line), |words| words.iter().any(|word| lacks_option(word))) {
         return Err("${user_config.*} needs exec form and an option that is set".into());
     }
+    let posix_shell = || environment.platform.posix_shell(variable(GIT_BASH).as_deref(), find);
     let mut command;
-    if args.is_some() {
+    if let Some(words) = exec_form {
         let program = find(&words[0]).ok_or_else(|| format!("there is no executable `{}`", words[0]))?;
         if environment.platform.has_executable_bit() && is_bare_script(&program) {
             return Err("a script without `#!` cannot be run in exec form".into());
         }
         command = Command::new(program);
         command.args(&words[1..]);
-    } else {
-        let (shell, flags) = environment.platform.shell(is_powershell, find);
+    } else if !is_powershell && let Some(shell) = posix_shell() {
+        let prefix = variable(SHELL_PREFIX).filter(|prefix| !prefix.is_empty());
         command = Command::new(shell);
-        command.args(flags).args(words);
+        command.arg("-c").arg(prefix.map_or(line.to_owned(), |prefix| format!("{prefix} {}", shell::quote(line))));
+    } else {
+        let program = find("pwsh").or_else(|| find("powershell")).ok_or("there is no `pwsh` or `powershell`")?;
+        command = Command::new(program);
+        command.args(POWERSHELL_FLAGS).arg(for_powershell(line));
     }
     command.current_dir(cwd).envs(variables);
     Ok(command)
+}
+
+/// In PowerShell `${NAME}` is no environment variable, so Claude Code rewrites its placeholders.
+fn for_powershell(line: &str) -> String {
+    let mut line = line.to_owned();
+    for name in ["CLAUDE_PROJECT_DIR"].iter().chain(&PLUGIN_VARIABLES) {
+        line = line.replace(&format!("${{{name}}}"), &format!("${{env:{name}}}"));
+    }
+    format!("{line}\n{PASS_ON_EXIT_2}")
 }
 
 /// The C library would hand such a file to `sh`; Claude Code does not.
@@ -100,13 +112,16 @@ fn variables(
     let mut all = config.switches().env();
     let mut set = |name: &str, value: &str| all.insert(name.to_owned(), value.to_owned());
     set("CLAUDECODE", "1");
+    set("CLAUDE_CODE_CHILD_SESSION", "1");
+    // hookctl is the hook's parent, as Claude Code would be.
+    set("CLAUDE_PID", &std::process::id().to_string());
     set("CLAUDE_CODE_ENTRYPOINT", "cli");
     set("CLAUDE_CODE_SESSION_ID", payload.text("session_id"));
     set("PWD", &payload.cwd(&config.environment).to_string_lossy());
     if let Some(effort) = payload.json["effort"]["level"].as_str() {
         set("CLAUDE_EFFORT", effort);
     }
-    if matches!(payload.event.name, "SessionStart" | "Setup" | "CwdChanged" | "FileChanged") {
+    if payload.event.has_env_file {
         set("CLAUDE_ENV_FILE", &scratch.join(format!("{}.sh", hook.id)).to_string_lossy());
     }
     for (name, value) in placeholders {

@@ -56,7 +56,7 @@ impl Sample {
         }
         let mut own = Value::Object(self.fields.clone());
         merge(&mut own, self.shorthands(event)?);
-        if has_call(event) {
+        if event.has_calls() {
             let guessed = if own["tool_input"].get("file_path").is_some() { "Write" } else { "Bash" };
             let name = own["tool_name"].as_str().map_or(guessed, tool::current_name).to_owned();
             let mut input = sample_input(&name);
@@ -85,7 +85,7 @@ impl Sample {
     /// The fields that `--tool`, `--command`, `--file`, `--prompt` and `--match` stand for.
     fn shorthands(&self, event: &Event) -> Result<Value> {
         let mut fields = json!({});
-        let has_call = has_call(event);
+        let has_call = event.has_calls();
         ensure!(
             has_call || self.tool.is_none() && self.command.is_none(),
             "{} is not about a tool call, so it has no tool or command",
@@ -150,19 +150,15 @@ impl Payload {
     }
 }
 
-fn has_call(event: &Event) -> bool {
-    event.has_tool() || event.name == "PostToolBatch"
-}
-
 fn common_fields(event: &Event, environment: &Environment) -> Value {
     let folder = environment.project.to_string_lossy().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
     let transcript: PathBuf = environment.config_dir.join("projects").join(folder).join(format!("{SESSION_ID}.jsonl"));
     let mut json = json!({"session_id": SESSION_ID, "transcript_path": transcript.to_string_lossy(), "cwd": environment.project.to_string_lossy()});
-    if !matches!(event.name, "Setup" | "SessionStart" | "InstructionsLoaded") {
+    if event.has_prompt_id() {
         json["prompt_id"] = "00000000-0000-4000-8000-000000000001".into();
     }
-    let is_in_turn = has_call(event) || event.is_stop();
-    if is_in_turn || event.name.starts_with("UserPrompt") {
+    let is_in_turn = event.has_calls() || event.is_stop();
+    if is_in_turn || event.is_prompt() {
         json["permission_mode"] = "default".into();
     }
     if is_in_turn {

@@ -2,16 +2,15 @@
 
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Payload, Verdict, http, launch, process, select, verdict};
-use crate::claude::handler::Kind;
+use super::{Breakdown, Payload, Verdict, http, launch, learn_credentials, process, select, verdict};
+use crate::claude::handler::HandlerKind;
 use crate::claude::outcome::{Ending, Outcome, Reply, judge};
-use crate::json::{MASK, mask_secrets};
-use crate::parallel::lock;
+use crate::claude::time_limit::SESSION_END_VARIABLE;
 use crate::settings::{Config, Hook, Source};
 
 /// Each takes three pipes, and a process commonly may hold 256 or 1,024.
@@ -40,8 +39,6 @@ pub struct Playback {
     pub steps: Vec<Step>,
     /// `None` after a dry run.
     pub verdict: Option<Verdict>,
-    /// Values of `env` and of headers, the longest first.
-    secrets: Vec<String>,
 }
 
 pub struct Step {
@@ -59,6 +56,7 @@ pub enum Fate {
         reply: Reply,
         time: Duration,
         outcome: Box<Outcome>,
+        breakdown: Option<Breakdown>,
     },
 }
 
@@ -66,16 +64,40 @@ impl Step {
     pub fn outcome(&self) -> Option<&Outcome> {
         if let Fate::Ran { outcome, .. } = &self.fate { Some(outcome) } else { None }
     }
+
+    pub fn breakdown(&self) -> Option<&Breakdown> {
+        if let Fate::Ran { breakdown, .. } = &self.fate { breakdown.as_ref() } else { None }
+    }
+
+    /// Whether the hooks that do not run first wait for this one.
+    fn runs_first(&self, payload: &Payload) -> bool {
+        self.hook.file.source == Source::Managed && payload.event.policy_runs_first
+    }
+}
+
+impl Playback {
+    /// How long Claude Code would wait. Hooks that run side by side count once, and async ones not at all.
+    pub fn waited(&self) -> Duration {
+        let (mut first, mut others) = (Duration::ZERO, Duration::ZERO);
+        for step in self.steps.iter().filter(|step| !step.hook.handler.is_async()) {
+            if let Fate::Ran { time, .. } = step.fate {
+                let longest = if step.runs_first(&self.payload) { &mut first } else { &mut others };
+                *longest = time.max(*longest);
+            }
+        }
+        first + others
+    }
 }
 
 pub fn play(config: &Config, payload: Payload, options: &Options) -> Result<Playback> {
+    learn_credentials(config);
     let mut steps = select::select(config, &payload, options);
     let mut verdict = None;
     if !options.is_dry_run {
-        let is_first = |step: &Step| step.hook.file.source == Source::Managed && payload.event.runs_policy_first();
+        let is_first = |step: &Step| step.runs_first(&payload);
         run_all(steps.iter_mut().filter(|step| is_first(step)), config, &payload, &options.stop)?;
         let mut passed_on = payload.clone();
-        if let Some(input) = verdict::rewritten_input(&steps).filter(|_| payload.event.name == "PreToolUse") {
+        if let Some(input) = verdict::rewritten_input(&steps).filter(|_| payload.event.passes_on_rewrite) {
             passed_on.json["tool_input"] = input;
             let anew = select::select(config, &passed_on, options);
             steps.iter_mut().zip(anew).filter(|(step, _)| !is_first(step)).for_each(|(step, new)| *step = new);
@@ -89,7 +111,7 @@ pub fn play(config: &Config, payload: Payload, options: &Options) -> Result<Play
         run_all(steps.iter_mut(), config, &passed_on, &options.stop)?;
         verdict = Some(Verdict::of(&payload, &steps));
     }
-    Ok(Playback { secrets: secrets(config, &steps), payload, steps, verdict })
+    Ok(Playback { payload, steps, verdict })
 }
 
 /// Runs those of `steps` that are waiting to.
@@ -104,7 +126,7 @@ fn run_all<'a>(
     let scratch = tempfile::Builder::new().prefix("hookctl").tempdir().context("cannot create a temporary folder")?;
     let input = input_line(payload, scratch.path())?;
     let queue = Mutex::new(waiting);
-    let next = || lock(&queue).pop().filter(|_| !stop.load(Ordering::Relaxed));
+    let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).pop().filter(|_| !stop.load(Ordering::Relaxed));
     let work = || {
         while let Some(step) = next() {
             step.fate = run_one(&step.hook, config, payload, &input, scratch.path(), stop);
@@ -131,8 +153,9 @@ fn input_line(payload: &Payload, scratch: &Path) -> Result<String> {
 
 fn run_one(hook: &Hook, config: &Config, payload: &Payload, input: &str, scratch: &Path, stop: &AtomicBool) -> Fate {
     let started = Instant::now();
-    let timeout = Duration::from_secs_f64(hook.handler.timeout_on(payload.event).min(MAX_TIMEOUT_SECONDS));
-    let reply = if hook.handler.kind() == Some(Kind::Http) {
+    let seconds = config.time_limit(hook, payload.event, std::env::var(SESSION_END_VARIABLE).ok().as_deref());
+    let timeout = Duration::from_secs_f64(seconds.min(MAX_TIMEOUT_SECONDS));
+    let reply = if hook.handler.kind() == Some(HandlerKind::Http) {
         http::post(hook, config, input, timeout, stop)
     } else {
         let run = |command| {
@@ -143,27 +166,8 @@ fn run_one(hook: &Hook, config: &Config, payload: &Payload, input: &str, scratch
             .and_then(run)
             .unwrap_or_else(|reason| Ending::Failed(reason).into())
     };
+    let time = started.elapsed();
     let outcome = Box::new(judge(payload.event, &hook.handler, hook.file.source == Source::Plugin, &reply));
-    Fate::Ran { reply, time: started.elapsed(), outcome }
-}
-
-fn secrets(config: &Config, steps: &[Step]) -> Vec<String> {
-    let of_headers = steps.iter().flat_map(|step| {
-        let (headers, values) = http::headers(&step.hook, config);
-        headers.into_iter().map(|(_, value)| value).chain(values)
-    });
-    let mut all: Vec<String> = config.switches().env().into_values().chain(of_headers).collect();
-    // Hiding every "1" and "true" would garble the output and protect nothing.
-    all.retain(|value| value.len() >= 4 && !matches!(value.as_str(), "true" | "false"));
-    all.extend(all.clone().iter().map(|value| crate::json::quote(value).trim_matches('"').to_owned()));
-    all.sort_by(|a, b| (b.len(), b).cmp(&(a.len(), a)));
-    all.dedup();
-    all
-}
-
-impl Playback {
-    /// A hook's own words without the secrets that it was given.
-    pub fn hide_secrets(&self, text: &str) -> String {
-        mask_secrets(&self.secrets.iter().fold(text.to_owned(), |text, secret| text.replace(secret, MASK)))
-    }
+    let breakdown = Breakdown::of(&hook.handler, &reply, &outcome);
+    Fate::Ran { reply, time, outcome, breakdown }
 }

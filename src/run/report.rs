@@ -1,25 +1,19 @@
-//! A playback for people and as JSON. Secrets are hidden in both.
+//! A playback for people and as JSON.
 
 use serde_json::{Value, json};
 
-use super::{Fate, Playback, Step, Verdict};
+pub use super::Tone;
+use super::{Fate, Page, Playback, Step, Verdict};
+use crate::claude::Event;
 use crate::claude::outcome::{Decision, Ending};
-use crate::text::{count, printable, shorten, wrap};
+use crate::redact;
+use crate::text::count;
 
 const MAX_LINES: usize = 12;
 const MAX_JSON_BYTES: usize = 64 << 10;
 
-/// How a line should stand out. Each interface has its own colours.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Tone {
-    Plain,
-    Strong,
-    Faint,
-    Blocking,
-}
-
 pub fn lines(playback: &Playback, width: usize) -> Vec<(Tone, String)> {
-    let mut page = Page { playback, width, lines: Vec::new() };
+    let mut page = Page::new(width);
     let payload = &playback.payload;
     let about: Vec<&str> = [payload.event.name, payload.matched(), payload.subject().unwrap_or_default()]
         .into_iter()
@@ -29,95 +23,49 @@ pub fn lines(playback: &Playback, width: usize) -> Vec<(Tone, String)> {
     if playback.steps.is_empty() {
         page.paragraph(Tone::Faint, "  ", "No hook is set on this event.");
     }
-    playback.steps.iter().for_each(|step| page.step(step));
-    page.lines.push((Tone::Plain, String::new()));
+    playback.steps.iter().for_each(|it| step(it, &mut page));
+    page.blank();
     match &playback.verdict {
-        Some(verdict) => page.verdict(verdict),
+        Some(it) => verdict(it, payload.event, &mut page),
         None => {
             let firing = playback.steps.iter().filter(|step| !matches!(step.fate, Fate::Skipped(_))).count();
-            page.paragraph(
-                Tone::Strong,
-                "",
-                &format!("Dry run: {} would fire. Nothing was run.", count(firing, "hook")),
-            );
+            let hooks = count(firing, "hook");
+            page.paragraph(Tone::Strong, "", &format!("Dry run: {hooks} would fire. Nothing was run."));
         }
     }
     page.lines
 }
 
-struct Page<'a> {
-    playback: &'a Playback,
-    width: usize,
-    lines: Vec<(Tone, String)>,
+fn step(Step { hook, fate }: &Step, page: &mut Page) {
+    const INDENT: &str = "          ";
+    let tone = if matches!(fate, Fate::Skipped(_)) { Tone::Faint } else { Tone::Plain };
+    page.blank();
+    page.cut(tone, &format!("  {}  {}  {}", hook.id, hook.file.source, hook.handler.summary()));
+    match fate {
+        Fate::Skipped(_) => page.paragraph(tone, INDENT, &format!("does not fire: {}", why(fate))),
+        Fate::NotRun(_) => page.paragraph(tone, INDENT, &format!("not run: {}", why(fate))),
+        Fate::WouldRun => page.paragraph(Tone::Strong, INDENT, &why(fate)),
+        Fate::Ran { reply, time, outcome, breakdown } => {
+            let tone = if outcome.decision == Decision::Block { Tone::Blocking } else { Tone::Strong };
+            page.paragraph(tone, INDENT, &format!("{} ({} ms)", why(fate), time.as_millis()));
+            if let Some(breakdown) = breakdown.as_ref().filter(|_| matches!(reply.ending, Ending::Exit(0 | 2))) {
+                page.paragraph(Tone::Blocking, INDENT, &format!("but it is broken: it {breakdown}"));
+            }
+            page.quote(&format!("{INDENT}stdout: "), &reply.stdout, MAX_LINES);
+            page.quote(&format!("{INDENT}stderr: "), &reply.stderr, MAX_LINES);
+        }
+    }
 }
 
-impl Page<'_> {
-    fn cut(&mut self, tone: Tone, text: &str) {
-        self.lines.push((tone, shorten(&printable(&self.playback.hide_secrets(text)), self.width).into_owned()));
-    }
-
-    fn paragraph(&mut self, tone: Tone, indent: &str, text: &str) {
-        let wrapped =
-            wrap(&printable(&self.playback.hide_secrets(text)), self.width, indent, &" ".repeat(indent.len()));
-        self.lines.extend(wrapped.lines().map(|line| (tone, line.to_owned())));
-    }
-
-    /// The first lines of something that a hook has said.
-    fn quote(&mut self, label: &str, text: &str) {
-        let text = self.playback.hide_secrets(text.trim_end());
-        let blank = " ".repeat(label.len());
-        for (index, line) in text.lines().take(MAX_LINES).enumerate() {
-            self.paragraph(
-                Tone::Plain,
-                if index == 0 { label } else { &blank },
-                &shorten(&line.replace('\t', "  "), 400),
-            );
-        }
-        if let Some(more @ 1..) = text.lines().count().checked_sub(MAX_LINES) {
-            self.paragraph(Tone::Faint, &blank, &format!("({} more)", count(more, "line")));
-        }
-    }
-
-    fn step(&mut self, Step { hook, fate }: &Step) {
-        const INDENT: &str = "          ";
-        let tone = if matches!(fate, Fate::Skipped(_)) { Tone::Faint } else { Tone::Plain };
-        self.lines.push((Tone::Plain, String::new()));
-        self.cut(tone, &format!("  {}  {}  {}", hook.id, hook.file.source, hook.handler.summary()));
-        let blocks = matches!(fate, Fate::Ran { outcome, .. } if outcome.decision == Decision::Block);
-        match fate {
-            Fate::Skipped(_) => self.paragraph(tone, INDENT, &format!("does not fire: {}", why(fate))),
-            Fate::NotRun(_) => self.paragraph(tone, INDENT, &format!("not run: {}", why(fate))),
-            Fate::WouldRun => self.paragraph(Tone::Strong, INDENT, &why(fate)),
-            Fate::Ran { reply, time, .. } => {
-                self.paragraph(
-                    if blocks { Tone::Blocking } else { Tone::Strong },
-                    INDENT,
-                    &format!("{} ({} ms)", why(fate), time.as_millis()),
-                );
-                self.quote(&format!("{INDENT}stdout: "), &reply.stdout);
-                self.quote(&format!("{INDENT}stderr: "), &reply.stderr);
-            }
-        }
-    }
-
-    fn verdict(&mut self, verdict: &Verdict) {
-        let event = self.playback.payload.event;
-        let tone = if verdict.decision == Decision::Block { Tone::Blocking } else { Tone::Strong };
-        self.paragraph(tone, "", &format!("Verdict: {} ({})", verdict.decision, verdict.effect(event)));
-        verdict.for_model(event).for_each(|text| self.quote("Claude sees: ", text));
-        verdict.for_user(event).for_each(|text| self.quote("The user sees: ", text));
-        verdict.updated_input.iter().for_each(|input| self.quote("Rewritten input: ", &input.to_string()));
-        if !verdict.left_out.is_empty() {
-            let ids = verdict.left_out.join(", ");
-            self.paragraph(
-                Tone::Plain,
-                "",
-                &format!(
-                    "The verdict leaves out {} that cannot be run here: {ids}",
-                    count(verdict.left_out.len(), "hook")
-                ),
-            );
-        }
+fn verdict(verdict: &Verdict, event: &Event, page: &mut Page) {
+    let tone = if verdict.decision == Decision::Block { Tone::Blocking } else { Tone::Strong };
+    page.paragraph(tone, "", &format!("Verdict: {} ({})", verdict.decision, verdict.effect(event)));
+    verdict.for_model(event).for_each(|text| page.quote("Claude sees: ", text, MAX_LINES));
+    verdict.for_user(event).for_each(|text| page.quote("The user sees: ", text, MAX_LINES));
+    verdict.updated_input.iter().for_each(|input| page.quote("Rewritten input: ", &input.to_string(), MAX_LINES));
+    if !verdict.left_out.is_empty() {
+        let (hooks, ids) = (count(verdict.left_out.len(), "hook"), verdict.left_out.join(", "));
+        page.paragraph(Tone::Plain, "", &format!("The verdict leaves out {hooks} that cannot be run here: {ids}"));
     }
 }
 
@@ -136,11 +84,11 @@ fn why(fate: &Fate) -> String {
 }
 
 pub fn json(playback: &Playback) -> Value {
-    let hide = |text: &str| {
-        let hidden = playback.hide_secrets(text);
+    // Hidden before it is cut, because half a credential would not be recognised.
+    let bounded = |text: &str| {
+        let hidden = redact::text(text);
         hidden[..hidden.floor_char_boundary(MAX_JSON_BYTES)].to_owned()
     };
-    let hide_in = |value: Value| hide_strings(crate::json::redact(value), playback);
     let row = |Step { hook, fate }: &Step| {
         let status = match fate {
             Fate::Skipped(_) => "skipped",
@@ -150,16 +98,17 @@ pub fn json(playback: &Playback) -> Value {
         };
         let mut row = json!({
             "id": hook.id, "source": hook.file.source, "file": hook.file.path.to_string_lossy(), "line": hook.line(),
-            "matcher": hook.matcher_text(), "handler": hide_in(hook.handler.node.to_value()),
-            "status": status, "why": hide(&why(fate)),
+            "matcher": hook.matcher_text(), "handler": hook.handler.node.to_value(),
+            "status": status, "why": bounded(&why(fate)),
         });
-        if let Fate::Ran { reply, time, outcome } = fate {
+        if let Fate::Ran { reply, time, outcome, breakdown } = fate {
             row["exit"] = json!(if let Ending::Exit(status) = reply.ending { Some(status) } else { None });
-            row["ending"] = hide(&reply.ending.to_string()).into();
+            row["ending"] = bounded(&reply.ending.to_string()).into();
             row["milliseconds"] = json!(time.as_millis());
             row["decision"] = json!(outcome.decision);
-            row["stdout"] = hide(&reply.stdout).into();
-            row["stderr"] = hide(&reply.stderr).into();
+            row["failure"] = json!(breakdown.as_ref().map(|breakdown| breakdown.failure));
+            row["stdout"] = bounded(&reply.stdout).into();
+            row["stderr"] = bounded(&reply.stderr).into();
         }
         row
     };
@@ -172,24 +121,13 @@ pub fn json(playback: &Playback) -> Value {
         "event": event.name,
         "dry_run": playback.verdict.is_none(),
         "decision": verdict.decision,
-        "reason": (!verdict.reasons.is_empty()).then(|| hide(&verdict.reasons.join("\n"))),
-        "model_sees": verdict.for_model(event).map(|text| hide(text)).collect::<Value>(),
-        "user_sees": verdict.for_user(event).map(|text| hide(text)).collect::<Value>(),
-        "updated_input": verdict.updated_input.clone().map(hide_in),
+        "reason": (!verdict.reasons.is_empty()).then(|| bounded(&verdict.reasons.join("\n"))),
+        "model_sees": verdict.for_model(event).map(|text| bounded(text)).collect::<Value>(),
+        "user_sees": verdict.for_user(event).map(|text| bounded(text)).collect::<Value>(),
+        "updated_input": verdict.updated_input,
         "ends_turn": verdict.ends_turn,
         "not_run": verdict.left_out,
         "hooks": firing.into_iter().map(row).collect::<Value>(),
         "skipped": skipped.into_iter().map(row).collect::<Value>(),
     })
-}
-
-fn hide_strings(value: Value, playback: &Playback) -> Value {
-    match value {
-        Value::String(text) => playback.hide_secrets(&text).into(),
-        Value::Array(items) => items.into_iter().map(|item| hide_strings(item, playback)).collect(),
-        Value::Object(members) => {
-            members.into_iter().map(|(key, value)| (key, hide_strings(value, playback))).collect()
-        }
-        other => other,
-    }
 }

@@ -6,9 +6,8 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 
 use super::{Fate, Options, Payload, Step};
-use crate::claude::Event;
 use crate::claude::condition::{Call, Rule};
-use crate::claude::handler::Kind;
+use crate::claude::handler::HandlerKind;
 use crate::platform::real_path;
 use crate::settings::{Config, Hook, State, URL_REFUSED};
 use crate::text::join_words;
@@ -41,7 +40,7 @@ pub fn select(config: &Config, payload: &Payload, options: &Options) -> Vec<Step
                 "a duplicate: {} in the {} scope runs in its place",
                 winner.id, winner.file.source
             ));
-        } else if let Some(other) = by_kind(hook, payload.event) {
+        } else if let Some(other) = by_kind(hook, payload) {
             *fate = other;
         }
     }
@@ -88,15 +87,22 @@ fn obstacle(hook: &Hook, payload: &Payload, call: &Call, options: &Options) -> O
         .then(|| Fate::Skipped(format!("its `if`, `{condition}`, does not match this call")))
 }
 
-fn by_kind(hook: &Hook, event: &Event) -> Option<Fate> {
+fn by_kind(hook: &Hook, payload: &Payload) -> Option<Fate> {
+    let event = payload.event;
     match hook.handler.kind()? {
-        kind if !event.handlers.contains(&kind) => Some(Fate::Skipped(format!(
+        kind if event.handlers_after_startup.contains(&kind) && !event.runs(kind, payload.matched()) => {
+            Some(Fate::Skipped(format!(
+                "{} handlers are skipped while Claude Code starts, and run after /clear",
+                kind.name()
+            )))
+        }
+        kind if !event.runs(kind, payload.matched()) => Some(Fate::Skipped(format!(
             "{} runs only {} handlers",
             event.name,
             join_words(event.handlers.iter().map(|kind| kind.name()), "and")
         ))),
-        Kind::Prompt | Kind::Agent => Some(Fate::NotRun("it needs a model".into())),
-        Kind::McpTool => Some(Fate::NotRun("it needs an MCP server".into())),
-        Kind::Command | Kind::Http => None,
+        HandlerKind::Prompt | HandlerKind::Agent => Some(Fate::NotRun("it needs a model".into())),
+        HandlerKind::McpTool => Some(Fate::NotRun("it needs an MCP server".into())),
+        HandlerKind::Command | HandlerKind::Http => None,
     }
 }

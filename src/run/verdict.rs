@@ -51,9 +51,9 @@ fn first_decision(steps: &[Step]) -> Option<Decision> {
 impl Verdict {
     pub fn of(payload: &Payload, steps: &[Step]) -> Self {
         let outcomes: Vec<&Outcome> = steps.iter().filter_map(Step::outcome).collect();
-        let decision = match payload.event.name {
-            "PermissionRequest" => first_decision(steps),
-            _ => outcomes.iter().map(|outcome| outcome.decision).max(),
+        let decision = match payload.event.first_answer_wins {
+            true => first_decision(steps),
+            false => outcomes.iter().map(|outcome| outcome.decision).max(),
         };
         let decision = decision.unwrap_or_default();
         let mut verdict = Self {
@@ -80,28 +80,26 @@ impl Verdict {
     /// The cases in which the strongest decision is not the last word.
     fn settle(&mut self, payload: &Payload, steps: &[Step]) {
         let event = payload.event;
-        let mut needed = tool::required_fields(payload.text("tool_name"));
-        let lacking = needed.find(|field| self.updated_input.as_ref().is_some_and(|input| !input[field].is_string()));
+        let lacking =
+            self.updated_input.as_ref().and_then(|input| tool::lacking_field(payload.text("tool_name"), input));
         let fires = |step: &Step| !matches!(step.fate, Fate::Skipped(_));
         let is_loaded = |step: &Step| step.hook.handler.is_switched_off() || step.hook.state.is_live();
         if let Some(field) = lacking {
             (self.decision, self.reasons) = (Decision::Block, vec![format!("The rewritten input has no `{field}`")]);
-        } else if event.name == "WorktreeCreate" && steps.iter().any(is_loaded) && !steps.iter().any(fires) {
+        } else if event.needs_path && steps.iter().any(is_loaded) && !steps.iter().any(fires) {
             (self.decision, self.reasons) = (Decision::Block, vec!["No hook ran to give a path".into()]);
-        } else if self.ends_turn && (event.name.starts_with("UserPrompt") || event.name == "PreSkillShellCommand") {
+        } else if self.ends_turn && event.continue_blocks {
             (self.decision, self.reasons) = (Decision::Block, Vec::new());
         } else if self.ends_turn && !event.is_guard {
             (self.decision, self.reasons, self.context) = Default::default();
         }
-        if self.decision == Decision::Block && event.name.starts_with("UserPrompt") {
+        if self.decision == Decision::Block && event.is_prompt() {
             self.context.clear();
         }
     }
 
     fn reasons_reach_model(&self, event: &Event) -> bool {
-        let is_for_user = event.name.starts_with("UserPrompt")
-            || matches!(event.name, "PostToolBatch" | "PreCompact" | "PreModelSwitch" | "ConfigChange");
-        self.decision == Decision::Block && !is_for_user
+        self.decision == Decision::Block && event.reason_reaches_model
     }
 
     pub fn for_model(&self, event: &Event) -> impl Iterator<Item = &String> {

@@ -82,21 +82,23 @@ pub struct TestCase {
     pub payload: Option<Map<String, Value>>,
 }
 
+impl TestCase {
+    pub fn has_expectation(&self) -> bool {
+        let texts = [&self.reason_contains, &self.context_contains, &self.updated_input_contains];
+        texts.into_iter().any(Option::is_some)
+            || self.expect.is_some()
+            || self.expect_failure.is_some()
+            || self.updated_input.is_some()
+            || self.max_ms.is_some()
+    }
+}
+
 /// A case is played once for each text of a list.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(untagged, expecting = "expected a string or a list of strings")]
 pub enum OneOrMany {
     One(String),
     Many(Vec<String>),
-}
-
-impl OneOrMany {
-    pub fn texts(&self) -> &[String] {
-        match self {
-            Self::One(text) => std::slice::from_ref(text),
-            Self::Many(texts) => texts,
-        }
-    }
 }
 
 /// How a hook can break, as opposed to deciding.
