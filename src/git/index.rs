@@ -1,6 +1,6 @@
 //! Git's index: the files that the next commit will hold.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use gix::index::entry::{Flags, Mode, Stat, stat};
@@ -25,6 +25,11 @@ impl Repository {
 
     pub fn is_tracked(&self, path: &Path) -> bool {
         self.index_entry(path).is_some()
+    }
+
+    pub fn tracked_files(&self) -> Vec<PathBuf> {
+        let Some(index) = self.index() else { return Vec::new() };
+        index.entries().iter().map(|entry| self.root.join(entry.path(index).to_string())).collect()
     }
 
     /// `None` if the file is not tracked; else whether a clone gets it executable.

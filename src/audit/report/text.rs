@@ -1,0 +1,218 @@
+//! The notable effects by kind, then a line for everything that runs, then what the audit cannot vouch for.
+
+use std::hash::Hash;
+
+use owo_colors::OwoColorize;
+use rustc_hash::FxHashMap;
+
+use crate::audit::summary::some_of;
+use crate::audit::{Effect, Inventory, Item, Kind, Needs, settings};
+use crate::settings::Environment;
+use crate::text::{count, join_words, printable, shorten, wrap};
+
+/// How many of a setting's values, or of the hooks with one effect, are named. JSON has them all.
+const MAX_NAMED: usize = 4;
+const MAX_PROGRAMS: usize = 12;
+
+pub fn text(inventories: &[Inventory], environment: &Environment, width: usize) -> String {
+    let mut reports = Vec::new();
+    for inventory in inventories {
+        // Paths start from the audited folder, and a heading names it unless it is the obvious one.
+        let root = &inventory.root;
+        let is_obvious = inventories.len() == 1 && *root == environment.project;
+        let inside = Environment { cwd: root.clone(), ..environment.in_project(root) };
+        let mut report = Report { inventory, environment: if is_obvious { environment } else { &inside }, width, text: String::new() };
+        if !is_obvious {
+            report.text = format!("{}\n\n", environment.display(root).bold().underline());
+        }
+        report.notable();
+        report.everything_that_runs();
+        report.conclusion();
+        reports.push(report.text);
+    }
+    if reports.is_empty() { "No project or plugin was found.\n".into() } else { reports.join("\n") }
+}
+
+fn heading(kind: Kind) -> &'static str {
+    match kind {
+        Kind::HiddenText => "Hidden text",
+        Kind::DownloadsCode => "Downloads or installs code",
+        Kind::Network => "Network",
+        Kind::ReadsSecrets => "Reads credentials",
+        Kind::ReadsTranscript => "Reads the conversation",
+        Kind::WritesOutside => "Writes outside the project",
+        Kind::Approves => "Grants permissions",
+        Kind::NotFollowed => "Not followed: this code could do anything",
+        Kind::Setting => "Settings",
+        Kind::RunsProgram => "Programs",
+    }
+}
+
+/// An effect with the item that has it.
+type Found<'a> = (&'a Item, &'a Effect);
+
+struct Report<'a> {
+    inventory: &'a Inventory,
+    environment: &'a Environment,
+    width: usize,
+    text: String,
+}
+
+impl Report<'_> {
+    fn wrapped(&self, text: &str, first_indent: &str, next_indent: &str) -> String {
+        wrap(&printable(text), self.width, first_indent, next_indent)
+    }
+
+    fn notable(&mut self) {
+        let mut notable: Vec<Found> = self.inventory.effects().filter(|(_, it)| it.kind.is_notable()).collect();
+        notable.sort_by_key(|(item, effect)| (effect.kind, item.obstacle.is_some(), item.needs));
+        for of_kind in notable.chunk_by(|one, other| one.1.kind == other.1.kind) {
+            self.text += &format!("{}\n", heading(of_kind[0].1.kind).yellow().bold());
+            for alike in groups(of_kind, |(item, effect)| (shared_text(effect), item.obstacle.is_some(), item.needs)) {
+                self.effect(&alike);
+            }
+            self.text.push('\n');
+        }
+    }
+
+    /// Two lines for effects that differ only in who has them, or in the item of a list.
+    fn effect(&mut self, alike: &[&Found]) {
+        let (item, first) = *alike[0];
+        let mut values = distinct(alike.iter().filter_map(|(_, effect)| effect.value.as_deref()));
+        values.sort_by_key(|value| !settings::is_sweeping(value));
+        let sweeping = values.iter().filter(|value| settings::is_sweeping(value)).count();
+        let what = match shared_text(first) {
+            start if start == first.text => start.to_owned(),
+            start => format!("{start}{}", some_of(&values, MAX_NAMED.max(sweeping))),
+        };
+
+        let places = distinct(alike.iter().map(|(_, effect)| &effect.place.file)).len();
+        let mut details = format!("{}:{}", self.environment.display(&first.place.file), first.place.line);
+        if places > 1 {
+            details += &format!(" and {}", count(places - 1, "other file"));
+        }
+        let names = distinct(alike.iter().map(|(item, _)| item.name.as_str()));
+        if !what.contains(&item.name) {
+            details += &format!(", {} {}", if item.hook.is_some() { "on" } else { "by" }, some_of(&names, MAX_NAMED));
+        }
+        details += &match &item.obstacle {
+            Some(obstacle) => format!(", inactive ({obstacle})"),
+            None => format!(", {}", item.needs.words()),
+        };
+        self.text += &format!("{}\n{}\n", self.wrapped(&what, "  ", "    "), self.wrapped(&details, "    ", "    ").dimmed());
+    }
+
+    fn everything_that_runs(&mut self) {
+        // A command with a notable setting has been named above.
+        let is_listed = |item: &&Item| item.hook.is_some() || item.command.is_some() && item.obstacle.is_some();
+        let mut items: Vec<&Item> = self.inventory.items.iter().filter(is_listed).collect();
+        let section = |item: &Item| item.obstacle.is_none().then_some(item.needs);
+        items.sort_by_key(|item| (item.obstacle.is_some(), section(item)));
+        for of_section in items.chunk_by(|one, other| section(one) == section(other)) {
+            let title = match section(of_section[0]) {
+                Some(Needs::Nothing) => "Hooks that run without trust (`claude -p` does not ask)".into(),
+                Some(needs) => format!("Hooks that run {}", needs.words()),
+                None => "Inactive as things stand".into(),
+            };
+            self.text += &format!("{}\n", title.bold());
+            let key = |item: &&Item| match item.hook {
+                Some(_) => (item.runs(), item.obstacle.clone(), item.summary()),
+                None => (None, item.obstacle.clone(), String::new()),
+            };
+            for alike in groups(of_section, key) {
+                self.run(&alike);
+            }
+            self.text.push('\n');
+        }
+    }
+
+    /// Two lines for the hooks that run one command.
+    fn run(&mut self, alike: &[&&Item]) {
+        let item = alike[0];
+        let triggers: Vec<String> = alike.iter().map(|item| trigger(item)).collect();
+        let triggers = some_of(&distinct(triggers.iter().map(String::as_str)), MAX_NAMED);
+        let (id, what) = match &item.hook {
+            Some(hook) => (hook.id.as_str(), without_roots(&hook.handler.summary())),
+            None => ("      ", count(alike.len(), "command")),
+        };
+        let line = printable(&format!("{triggers}: {what}")).into_owned();
+        let indent = " ".repeat(id.len() + 4);
+        self.text += &format!("  {}  {}\n", id.cyan(), shorten(&line, self.width - indent.len()));
+        let does = item.obstacle.clone().unwrap_or_else(|| item.summary());
+        self.text += &format!("{}\n", self.wrapped(&does, &indent, &indent).dimmed());
+    }
+
+    /// Says that nothing is notable only as far as the code was read.
+    fn conclusion(&mut self) {
+        let effects = || self.inventory.effects().map(|(_, effect)| effect);
+        let gaps = distinct(effects().filter(|it| it.kind == Kind::NotFollowed).map(|it| &it.text)).len();
+        let programs = effects().filter(|effect| effect.kind == Kind::RunsProgram);
+        let programs = distinct(programs.filter_map(|effect| effect.target.as_deref()));
+        let hooks = self.inventory.items.iter().filter(|item| item.hook.is_some()).count();
+        let commands = self.inventory.items.iter().filter(|item| item.command.is_some()).count();
+        let counted = [(hooks, "hook"), (commands, "other command")];
+        let counted: Vec<String> = counted.into_iter().filter(|it| it.0 > 0).map(|it| count(it.0, it.1)).collect();
+
+        let mut sentences = vec![match counted.is_empty() {
+            true if gaps > 0 => "Found no hook or command.".into(),
+            true => "Nothing here runs a command.".into(),
+            false => format!("{}.", join_words(counted, "and")),
+        }];
+        if gaps > 0 {
+            sentences.push(format!("The list is incomplete: {} could not be followed.", count(gaps, "place")));
+        } else if hooks + commands > 0 && effects().all(|effect| !effect.kind.is_notable()) {
+            sentences.push(format!("Nothing notable{}.", if programs.is_empty() { "" } else { " in their own code" }));
+        }
+        if !programs.is_empty() {
+            let names = some_of(&programs, MAX_PROGRAMS);
+            sentences.push(format!("hookctl does not look into the programs that they start: {names}."));
+        }
+        self.text += &format!("{}\n", self.wrapped(&sentences.join(" "), "", ""));
+    }
+}
+
+/// The text of an effect up to the item of a list that it is about.
+fn shared_text(effect: &Effect) -> &str {
+    effect.value.as_deref().and_then(|value| effect.text.strip_suffix(value)).unwrap_or(&effect.text)
+}
+
+/// "PreToolUse(Bash)", "Stop in the skill review".
+fn trigger(item: &Item) -> String {
+    let Some(hook) = &item.hook else { return item.name.clone() };
+    let mut text = item.name.clone();
+    if !matches!(hook.matcher_text(), "" | "*") {
+        text += &format!("({})", hook.matcher_text());
+    }
+    if hook.file.format == crate::settings::Format::Frontmatter {
+        text += &format!(" in the {}", hook.file.origin());
+    }
+    text
+}
+
+/// Nearly every command starts so, which takes half a line and says nothing.
+fn without_roots(command: &str) -> String {
+    let mut command = command.to_owned();
+    for name in ["CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT"] {
+        for spelling in [format!("\"${name}\"/"), format!("\"${{{name}}}\"/"), format!("${name}/"), format!("${{{name}}}/")] {
+            command = command.replace(&spelling, "");
+        }
+    }
+    command
+}
+
+/// The values with equal keys together, in the order in which the keys first occur.
+fn groups<'a, T, Key: Hash + Eq>(values: &'a [T], key: impl Fn(&'a T) -> Key) -> Vec<Vec<&'a T>> {
+    let mut indexes = FxHashMap::default();
+    let mut groups: Vec<Vec<&T>> = Vec::new();
+    for value in values {
+        let index = *indexes.entry(key(value)).or_insert(groups.len());
+        groups.resize_with(groups.len().max(index + 1), Vec::new);
+        groups[index].push(value);
+    }
+    groups
+}
+
+fn distinct<T: Hash + Eq + Copy>(values: impl Iterator<Item = T>) -> Vec<T> {
+    let mut seen = rustc_hash::FxHashSet::default();
+    values.filter(|value| seen.insert(*value)).collect()
+}
