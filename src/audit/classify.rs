@@ -1,5 +1,7 @@
 //! From the facts of a command to effects in plain words.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
 
 use super::paths::{self, Area, Surroundings};
@@ -12,8 +14,8 @@ use crate::text::{join_words, shorten};
 const EXCERPT_WIDTH: usize = 60;
 
 /// Adds to `item` what its command does.
-pub fn describe(item: &mut Item, facts: &Facts, surroundings: Surroundings) {
-    let mut describer = Describer { item, facts, surroundings };
+pub fn describe(item: &mut Item, facts: Arc<Facts>, surroundings: Surroundings) {
+    let mut describer = Describer { item, facts: &facts, surroundings };
     for effect in &facts.effects {
         describer.effect(effect);
     }
@@ -26,6 +28,7 @@ pub fn describe(item: &mut Item, facts: &Facts, surroundings: Surroundings) {
     let mut seen = FxHashSet::default();
     item.effects.retain(|effect| seen.insert((effect.kind, effect.text.clone())));
     item.effects.sort_by_key(|effect| effect.kind);
+    item.facts = Some(facts);
 }
 
 struct Describer<'a> {

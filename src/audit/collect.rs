@@ -14,9 +14,9 @@ use crate::settings::plugin::Plugin;
 use crate::settings::{Config, Environment, FileState, Format, Hook, HookFile, Request, Selection, Source, own_plugins};
 use crate::text::Files;
 
-/// What the project of `environment` would run. Nothing of the user's own settings is read.
-pub fn audit(files: &dyn Files, environment: &Environment) -> Result<Inventory> {
-    let config = Config::load(files, environment, &Request::repository())?;
+/// What the project of `environment` would run. `request` is [`Request::repository`], or a part of it.
+pub fn audit(files: &dyn Files, environment: &Environment, request: &Request) -> Result<Inventory> {
+    let config = Config::load(files, environment, request)?;
     let collector = Collector::new(files, &config)?;
     let hooks: Vec<&Hook> = collector.configs().flat_map(|config| config.select(&Selection::default())).collect();
     let mut seen = FxHashSet::default();
@@ -24,19 +24,15 @@ pub fn audit(files: &dyn Files, environment: &Environment) -> Result<Inventory> 
 
     let mut items = Vec::new();
     for (hook, facts) in hooks.iter().zip(script::analyse(&hooks, environment, files)) {
-        let mut item = hooks::item(hook, facts.as_deref(), collector.needs_of(&hook.file), environment, files);
+        let mut item = hooks::item(hook, facts, collector.needs_of(&hook.file), environment, files);
         if hook.handler.is_switched_off() {
             (item.effects, item.remarks, item.programs) = Default::default();
         }
         items.push(item);
     }
     items.extend(collector.other_items());
-    Ok(Inventory { root: environment.project.clone(), items })
-}
-
-/// The items of a loaded project that are not hooks.
-pub fn items_besides_hooks(files: &dyn Files, config: &Config) -> Result<Vec<Item>> {
-    Ok(Collector::new(files, config)?.other_items())
+    let settings = config.files.iter().filter(|file| file.format == Format::Settings).cloned().collect();
+    Ok(Inventory { root: environment.project.clone(), items, settings })
 }
 
 /// Keeps each item in the first inventory that has it. A marketplace has those of the plugins below it.
@@ -136,7 +132,7 @@ impl<'a> Collector<'a> {
         for ((item, command), facts) in running.zip(&commands).zip(script::analyse_jobs(&jobs, self.files)) {
             item.effects.extend(hidden::characters_in(&command.text(), |_| item.place.clone()));
             let plugin_root = command.plugin_root.as_deref();
-            classify::describe(item, &facts, Surroundings { files: self.files, environment, plugin_root });
+            classify::describe(item, facts, Surroundings { files: self.files, environment, plugin_root });
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Hooks as items of an inventory.
 
+use std::sync::Arc;
+
 use super::classify;
 use super::paths::Surroundings;
 use super::{Effect, FileLine, Item, Kind, Needs, hidden, servers};
@@ -9,7 +11,7 @@ use crate::settings::{Environment, Hook};
 use crate::text::Files;
 
 /// `facts` are those of a command hook.
-pub fn item(hook: &Hook, facts: Option<&Facts>, needs: Needs, environment: &Environment, files: &dyn Files) -> Item {
+pub fn item(hook: &Hook, facts: Option<Arc<Facts>>, needs: Needs, environment: &Environment, files: &dyn Files) -> Item {
     let place = FileLine { file: hook.file.path.clone(), line: hook.line() };
     let mut item = Item::new(hook.event_name.as_str(), needs, place);
     item.hook = Some(hook.clone());

@@ -1,13 +1,14 @@
 //! What an audit finds. All texts in it are the user's, so they pass `printable` on their way out.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::ValueEnum;
 use serde::Serialize;
 
 use crate::json::Document;
-use crate::script::Inflow;
-use crate::settings::Hook;
+use crate::script::{Facts, Inflow};
+use crate::settings::{Hook, HookFile};
 
 /// In the order in which a report lists them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, ValueEnum)]
@@ -49,7 +50,7 @@ pub struct FileLine {
 }
 
 impl FileLine {
-    pub(super) fn in_document(file: &Path, document: &Document, offset: usize) -> Self {
+    pub fn in_document(file: &Path, document: &Document, offset: usize) -> Self {
         Self { file: file.to_owned(), line: document.text.position(offset).line }
     }
 }
@@ -71,6 +72,15 @@ pub struct Effect {
 impl Effect {
     pub(super) fn new(kind: Kind, target: Option<&str>, text: impl Into<String>, place: FileLine) -> Self {
         Self { kind, target: target.map(str::to_owned), text: text.into(), value: None, sends: Vec::new(), place }
+    }
+
+    /// Whether `other` does nothing that this does not, wherever each is written.
+    pub fn includes(&self, other: &Self) -> bool {
+        let is_same = match self.kind {
+            Kind::Network => self.target == other.target && other.sends.iter().all(|sent| self.sends.contains(sent)),
+            _ => self.text == other.text,
+        };
+        self.kind == other.kind && is_same
     }
 
     pub(super) fn with_value(self, value: &str) -> Self {
@@ -140,6 +150,8 @@ pub struct Item {
     pub remarks: Vec<String>,
     /// Every program that it starts, known or not.
     pub programs: Vec<String>,
+    /// Those of its command.
+    pub facts: Option<Arc<Facts>>,
 }
 
 impl Item {
@@ -155,6 +167,7 @@ impl Item {
             effects: Vec::new(),
             remarks: Vec::new(),
             programs: Vec::new(),
+            facts: None,
         }
     }
 
@@ -185,9 +198,15 @@ impl Item {
 pub struct Inventory {
     pub root: PathBuf,
     pub items: Vec<Item>,
+    /// The settings files that were read.
+    pub settings: Vec<Arc<HookFile>>,
 }
 
 impl Inventory {
+    pub fn empty(root: &Path) -> Self {
+        Self { root: root.to_owned(), items: Vec::new(), settings: Vec::new() }
+    }
+
     pub fn effects(&self) -> impl Iterator<Item = (&Item, &Effect)> {
         self.items.iter().flat_map(|item| item.effects.iter().map(move |effect| (item, effect)))
     }

@@ -20,11 +20,11 @@ mod variables;
 
 use std::path::Path;
 
-pub use collect::{audit, drop_repeats, items_besides_hooks};
+pub use collect::{audit, drop_repeats};
 pub use dotfiles::WithDotfiles;
-pub use hooks::item as hook_item;
 pub use inventory::{Command, Effect, FileLine, Inventory, Item, Kind, Needs};
 pub use servers::MCP_FILE;
+pub use settings::{text_of, value_at};
 pub use summary::summaries;
 
 /// The item for a file of configuration that could not be read to its end.

@@ -16,10 +16,8 @@ const MAX_NAMED: usize = 3;
 /// For each hook, a line such as "can block; contacts example.org, sending the prompt; starts git".
 pub fn summaries(hooks: &[&Hook], environment: &Environment, files: &dyn Files) -> Vec<String> {
     let facts = script::analyse(hooks, environment, files);
-    let item = |(hook, facts): (&&Hook, &Option<_>)| {
-        hooks::item(hook, facts.as_deref(), Needs::Nothing, environment, files).summary()
-    };
-    hooks.iter().zip(&facts).map(item).collect()
+    let summary = |(hook, facts): (&&Hook, _)| hooks::item(hook, facts, Needs::Nothing, environment, files).summary();
+    hooks.iter().zip(facts).map(summary).collect()
 }
 
 impl Item {

@@ -39,7 +39,7 @@ impl Audit {
         let mut inventories = Vec::new();
         for root in self.roots(environment)? {
             let environment = Environment { cwd: root.clone(), ..environment.in_project(&root) };
-            inventories.push(audit::audit(&WithDotfiles::of(&environment), &environment)?);
+            inventories.push(audit::audit(&WithDotfiles::of(&environment), &environment, &Request::repository())?);
         }
         audit::drop_repeats(&mut inventories);
         match self.format {
@@ -59,7 +59,7 @@ impl Audit {
             let owning = lint::targets(environment, Request::repository(), std::slice::from_ref(given), false)?;
             let path = Disk.real_path(&absolute(&environment.cwd, given))?;
             if self.recursive && Disk.is_folder(&path) && !path.ends_with(".claude") {
-                let found = lint::projects_below(&path, &[MCP_FILE]);
+                let found = lint::projects::below_with_marker_files(&path, &[MCP_FILE]);
                 let checkouts = found.iter().filter(|root| Disk.exists(&root.join(".git"))).chain([&path]);
                 roots.extend(checkouts.flat_map(|checkout| tracked_projects_below(checkout)));
                 roots.extend(found);

@@ -1,23 +1,24 @@
 //! `hookctl diff`
 
 use anyhow::Result;
-use clap::Args;
-use owo_colors::{OwoColorize, Style};
-use serde_json::json;
+use clap::{Args, ValueEnum};
+use serde_json::{Value, json};
 
 use super::show::ListedHook;
-use super::{Format, Status, output};
-use crate::diff::{self, Difference, Kind};
+use super::{Status, output};
+use crate::audit::Effect;
+use crate::audit::report::effect_json;
+use crate::diff::{self, Changes, HookChange, Line, ScriptChange, SettingChange, report};
 use crate::settings::Environment;
-use crate::text::{count, printable, shorten, wrap};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
   hookctl diff
-  hookctl diff origin/main --exit-code")]
+  hookctl diff origin/main --exit-code
+  hookctl diff main..feature --format markdown")]
 pub struct Diff {
-    /// Compare with where HEAD branched off from this git revision [default: HEAD]
-    #[arg(value_name = "REF")]
+    /// Compare with where HEAD branched off from this revision; A..B compares two commits [default: HEAD]
+    #[arg(value_name = "REF|A..B")]
     base: Option<String>,
     /// Exit with 1 if anything has changed
     #[arg(long)]
@@ -27,36 +28,61 @@ pub struct Diff {
     format: Format,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Markdown,
+}
+
 impl Diff {
     pub fn run(self, environment: &Environment) -> Result<Status> {
-        let differences = diff::differences(environment, self.base.as_deref())?;
+        let changes = diff::changes(environment, self.base.as_deref())?;
         let base = self.base.as_deref().unwrap_or("HEAD");
-        if self.format == Format::Json {
-            let row = |found: &Difference| json!({"change": found.kind, "details": found.details, "hook": ListedHook::from(&found.hook)});
-            output::print_json(
-                &json!({"version": 1, "base": base, "changes": differences.iter().map(row).collect::<Vec<_>>()}),
-            )?;
-        } else {
-            let total = if differences.is_empty() { "No hook".into() } else { count(differences.len(), "hook") };
-            let width = output::width();
-            let described: String = differences.iter().map(|found| describe(found, environment, width)).collect();
-            output::print(&format!("{described}{total} changed since {}.\n", printable(base)))?;
+        match self.format {
+            Format::Text => output::print(&report::text(&changes, base, environment, output::width()))?,
+            Format::Markdown => output::print(&report::markdown(&changes, base, environment))?,
+            Format::Json => output::print_json(&json(&changes, base))?,
         }
-        Ok(Status::from_failure(self.exit_code && !differences.is_empty()))
+        Ok(Status::from_failure(self.exit_code && !changes.is_empty()))
     }
 }
 
-fn describe(Difference { kind, hook, details }: &Difference, environment: &Environment, width: usize) -> String {
-    const INDENT: &str = "          ";
-    let style = match kind {
-        Kind::Removed | Kind::Disabled | Kind::Weakened => Style::new().red(),
-        Kind::Added | Kind::Enabled => Style::new().green(),
-        Kind::Changed => Style::new().yellow(),
+fn json(changes: &Changes, base: &str) -> Value {
+    let effects = |effects: &[Effect]| Value::from_iter(effects.iter().map(effect_json));
+    let line = |line: &Line| {
+        json!({"change": if line.is_added { "added" } else { "removed" }, "line": line.number, "text": line.text})
     };
-    let heading = format!("{}  {}", hook.event_name, hook.trigger());
-    let place = format!("{}:{}", environment.display(&hook.file.path), hook.line());
-    // A reviewer must see all that a hook runs, so it is never cut.
-    let lines = [hook.handler.summary(), place].into_iter().chain(details.iter().map(|detail| format!("- {detail}")));
-    let lines: String = lines.map(|line| wrap(&printable(&line), width, INDENT, INDENT) + "\n").collect();
-    format!("{:10}{}\n{lines}\n", kind.name().style(style.bold()), shorten(&printable(&heading), width - INDENT.len()))
+    let script = |script: &ScriptChange| {
+        json!({
+            "file": script.path.to_string_lossy(),
+            "renamed_from": script.renamed_from.as_ref().map(|path| path.to_string_lossy()),
+            "lines": Value::from_iter(script.lines.iter().map(line)),
+        })
+    };
+    let hook = |change: &HookChange| {
+        json!({
+            "change": change.kind,
+            "details": change.details,
+            "hook": ListedHook::from(&change.hook),
+            "effects": effects(&change.effects),
+            "scripts": Value::from_iter(change.scripts.iter().map(|change| script(change))),
+        })
+    };
+    let setting = |change: &SettingChange| {
+        json!({
+            "change": change.kind,
+            "name": change.name,
+            "details": change.details,
+            "effects": effects(&change.effects),
+            "file": change.place.file.to_string_lossy(),
+            "line": change.place.line,
+        })
+    };
+    json!({
+        "version": 1,
+        "base": base,
+        "changes": Value::from_iter(changes.hooks.iter().map(hook)),
+        "settings": Value::from_iter(changes.settings.iter().map(setting)),
+    })
 }

@@ -1,36 +1,188 @@
-//! How the scripts of some hooks differ from those of a commit.
+//! How the files that a hook reaches differ between two states.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
 
 use rustc_hash::FxHashMap;
+use similar::{ChangeTag, TextDiff};
 
-use crate::parallel;
-use crate::script::{self, Batch, File, Presence};
-use crate::settings::git::Revision;
-use crate::settings::{Environment, Hook};
-use crate::text::{Files, Text};
+use super::changes::Detail;
+use super::side::{Side, Version};
+use super::{Line, ScriptChange, guard};
+use crate::git::Repository;
+use crate::redact;
+use crate::script::{EffectKind, Language, Runner};
+use crate::text::{Presence, Text, absolute};
 
-/// For each hook, a line for each file of it that has changed.
-pub fn changes(hooks: &[&Hook], environment: &Environment, revision: &Revision) -> Vec<Vec<String>> {
-    let reached = script::files_reached_from(hooks, environment);
-    let files: FxHashMap<&Path, &File> = reached.iter().flatten().map(|file| (&*file.path, &**file)).collect();
-    let files: Vec<&File> = files.into_values().collect();
-    let changes =
-        parallel::map(&files, Batch::threads_for(files.len()), |file| Some((&file.path, change(file, revision)?)));
-    let changes: FxHashMap<_, _> = changes.into_iter().flatten().collect();
-    let line = |file: &File| Some(format!("script {}: {}", changes.get(&file.path)?, environment.display(&file.path)));
-    reached.iter().map(|files| files.iter().filter_map(|file| line(file)).collect()).collect()
+/// After this, the lines that are left are shown as replaced whole.
+const DIFF_TIME: Duration = Duration::from_millis(200);
+/// The share of lines that a renamed file keeps, as in git.
+const RENAME_SIMILARITY: f32 = 0.5;
+
+#[derive(Default)]
+pub struct FileDifferences {
+    pub details: Vec<Detail>,
+    pub changes: Vec<Arc<ScriptChange>>,
 }
 
-fn change(file: &File, revision: &Revision) -> Option<&'static str> {
-    let before = revision.read(&file.path).ok().filter(|_| revision.has(&file.path))?;
-    let Ok(now) = Text::read(&file.path) else { return Some("deleted") };
-    // Git may have changed the line ends on checkout.
-    if !now.as_str().lines().eq(before.as_str().lines()) {
-        return Some("changed");
+/// Compares each file once, however many hooks reach it.
+pub struct Scripts<'a> {
+    repository: &'a Repository,
+    /// By the old and the new path. `None` if they have the same bytes.
+    compared: FxHashMap<(PathBuf, PathBuf), Option<Arc<ScriptChange>>>,
+}
+
+impl<'a> Scripts<'a> {
+    pub fn new(repository: &'a Repository) -> Self {
+        Self { repository, compared: FxHashMap::default() }
     }
-    let was_executable =
-        matches!(revision.presence(&file.path), crate::text::Presence::File { is_executable: true, .. });
-    let is_executable = matches!(file.presence, Presence::File { is_executable: true, .. });
-    (was_executable && !is_executable).then_some("no longer executable")
+
+    pub fn differences(&mut self, old: Version, new: Version) -> FileDifferences {
+        let (before, after) = (reached(old), reached(new));
+        let mut found = FileDifferences::default();
+        let mut left: Vec<&PathBuf> = before.difference(&after).collect();
+        for path in &after {
+            // A path that was there before is the same file, even if the hook did not reach it then.
+            let is_new = !before.contains(path) && !is_file(old.side, path);
+            let renamed = left.iter().position(|earlier| is_new && is_rename(old.side, earlier, new.side, path));
+            let earlier = renamed.map_or(path, |index| left.remove(index));
+            self.compare(old, earlier, new, path, &mut found);
+        }
+        for path in left.into_iter().filter(|path| is_file(old.side, path) && !is_file(new.side, path)) {
+            found.details.push(Detail::changed(format!("script deleted: {}", new.side.environment.display(path))));
+        }
+        found
+    }
+
+    fn compare(&mut self, old: Version, earlier: &Path, new: Version, path: &Path, found: &mut FileDifferences) {
+        let environment = new.side.environment;
+        let name = environment.display(path);
+        if let (Some(was), Some(is)) = (old.side.submodule_holding(path), new.side.submodule_holding(path))
+            && was != is
+        {
+            let text = format!("{name} is in a submodule that went from {:.7} to {:.7}", was.commit, is.commit);
+            return found.details.push(Detail::changed(text + "; its lines are not compared"));
+        }
+        match (presence(old.side, earlier), presence(new.side, path)) {
+            (Presence::File { is_executable: was, .. }, Presence::File { is_executable: is, .. }) if was != is => {
+                let mut launches = new.facts().into_iter().flat_map(|facts| &facts.launches);
+                let is_needed = launches.any(|it| it.runner == Runner::Direct && it.file.as_ref().is_some_and(|it| it.path == path));
+                match (is_needed, is) {
+                    (true, false) => found.details.push(Detail::loss(format!("script no longer executable: {name}"))),
+                    (true, true) => found.details.push(Detail::changed(format!("script now executable: {name}"))),
+                    (false, _) => {}
+                }
+            }
+            (_, Presence::File { .. }) => {}
+            (Presence::File { .. }, _) => return found.details.push(Detail::loss(format!("script deleted: {name}"))),
+            _ => return,
+        }
+        if earlier != path {
+            found.details.push(Detail::changed(format!("script renamed: {} to {name}", environment.display(earlier))));
+        }
+
+        let key = (earlier.to_owned(), path.to_owned());
+        let compared = self.compared.entry(key).or_insert_with(|| change(old.side, earlier, new.side, path).map(Arc::new));
+        let Some(change) = compared.clone() else { return };
+        if !change.lines.is_empty() {
+            let how = if is_file(old.side, earlier) { "changed" } else { "added" };
+            found.details.push(Detail::changed(format!("script {how}: {name}")));
+            found.changes.push(change);
+        }
+        if gains_crlf(old.side, earlier, new.side, path) && !self.repository.converts_line_ends(path) {
+            found.details.push(Detail::loss(format!("script now has CRLF line ends, which break it: {name}")));
+        }
+    }
+}
+
+/// Its scripts and modules, and for a guard the lists of rules that it reads from beside them.
+fn reached(version: Version) -> BTreeSet<PathBuf> {
+    let Some(facts) = version.facts() else { return BTreeSet::new() };
+    let launched = facts.launches.iter().filter_map(|launch| Some(launch.file.as_ref()?.path.clone()));
+    let mut paths: BTreeSet<PathBuf> = facts.files().into_iter().map(|file| file.path.clone()).chain(launched).collect();
+    if guard::is_guard(version) {
+        let project = &version.side.environment.project;
+        let mut folders: Vec<PathBuf> = paths.iter().filter_map(|path| Some(path.parent()?.to_owned())).collect();
+        folders.retain(|folder| folder != project);
+        folders.push(project.join(".claude"));
+        let targets = |is_wanted: fn(EffectKind) -> bool| {
+            let effects = facts.effects.iter().filter(move |effect| is_wanted(effect.kind));
+            effects.filter_map(|effect| Some(absolute(project, effect.target.as_deref()?))).collect::<BTreeSet<_>>()
+        };
+        let written = targets(|kind| matches!(kind, EffectKind::WritesFile(_)));
+        let mut read = targets(|kind| kind == EffectKind::ReadsFile);
+        read.retain(|path| !written.contains(path) && folders.iter().any(|folder| path.starts_with(folder)));
+        paths.extend(read);
+    }
+    paths
+}
+
+/// Whether the first script of one is that of the other under a new name. `None` unless both start a script.
+pub fn are_renamed(old: Version, new: Version) -> Option<bool> {
+    let script = |version: Version| Some(version.facts()?.launches.first()?.file.as_ref()?.path.clone());
+    Some(is_rename(old.side, &script(old)?, new.side, &script(new)?))
+}
+
+fn is_rename(old: &Side, earlier: &Path, new: &Side, path: &Path) -> bool {
+    let (Some(before), Some(after)) = (read(old, earlier), read(new, path)) else { return false };
+    let [before, after] = [&before, &after].map(|text| text.as_str().lines().collect::<Vec<_>>());
+    // Two short scripts may share nothing but their first line.
+    let [before, after] = [&before, &after].map(|lines| &lines[usize::from(lines.len() > 1 && lines[0].starts_with("#!"))..]);
+    before == after
+        || !is_file(new, earlier)
+            && TextDiff::configure().timeout(DIFF_TIME).diff_slices(before, after).ratio() >= RENAME_SIMILARITY
+}
+
+/// `None` if the bytes are the same. If only the line ends differ, it has no lines.
+fn change(old: &Side, earlier: &Path, new: &Side, path: &Path) -> Option<ScriptChange> {
+    let (before, after) = (read(old, earlier), read(new, path));
+    let renamed_from = (earlier != path).then(|| earlier.to_owned());
+    let lines = match (&before, &after) {
+        (Some(before), Some(after)) if before.bytes() == after.bytes() => return None,
+        (_, Some(after)) if !after.as_str().contains('\0') => changed_lines(&before.unwrap_or_default(), after),
+        // Of a file past the size limit, only the size is known.
+        (None, None) if presence(old, earlier) == presence(new, path) => return None,
+        _ => vec![Line { is_added: true, number: 1, text: "(a binary or very large file)".into() }],
+    };
+    Some(ScriptChange { path: path.to_owned(), renamed_from, lines })
+}
+
+/// The true lines are compared, so that a changed credential shows, and the hidden ones are kept.
+fn changed_lines(before: &Text, after: &Text) -> Vec<Line> {
+    let [true_before, true_after] = [before, after].map(|text| text.as_str().lines().collect::<Vec<_>>());
+    let hidden = [before, after].map(|text| redact::text(text.as_str()));
+    let [shown_before, shown_after] = hidden.each_ref().map(|text| text.lines().collect::<Vec<_>>());
+    let mut lines = Vec::new();
+    for change in TextDiff::configure().timeout(DIFF_TIME).diff_slices(&true_before, &true_after).iter_all_changes() {
+        let (shown, index) = match change.tag() {
+            ChangeTag::Equal => continue,
+            ChangeTag::Delete => (&shown_before, change.old_index()),
+            ChangeTag::Insert => (&shown_after, change.new_index()),
+        };
+        let index = index.unwrap_or_default();
+        let text = shown.get(index).copied().unwrap_or_default().to_owned();
+        lines.push(Line { is_added: change.tag() == ChangeTag::Insert, number: index + 1, text });
+    }
+    lines
+}
+
+/// A shell and a `#!` line both take the carriage return for part of the line.
+fn gains_crlf(old: &Side, earlier: &Path, new: &Side, path: &Path) -> bool {
+    let is_shell = Language::of_extension(&path.to_string_lossy()).is_some_and(Language::is_shell);
+    let is_broken = |text: Text| text.as_str().contains("\r\n") && (is_shell || text.as_str().starts_with("#!"));
+    read(new, path).is_some_and(is_broken) && read(old, earlier).is_some_and(|text| !is_broken(text))
+}
+
+fn presence(side: &Side, path: &Path) -> Presence {
+    side.files().map_or(Presence::Missing, |files| files.presence(path))
+}
+
+fn is_file(side: &Side, path: &Path) -> bool {
+    matches!(presence(side, path), Presence::File { .. })
+}
+
+pub fn read(side: &Side, path: &Path) -> Option<Text> {
+    side.files()?.read(path).ok()
 }

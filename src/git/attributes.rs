@@ -37,6 +37,15 @@ impl Repository {
         self.find_attributes(path).unwrap_or_default()
     }
 
+    /// Whether git converts the file's line ends, so that those on the disk say nothing about those in a commit.
+    pub fn converts_line_ends(&self, path: &Path) -> bool {
+        match self.attributes(path).line_ends {
+            LineEnds::Untouched => false,
+            LineEnds::Unspecified => self.converts_to_crlf(),
+            LineEnds::Native | LineEnds::Lf | LineEnds::Crlf => true,
+        }
+    }
+
     fn find_attributes(&self, path: &Path) -> Option<Attributes> {
         let name = self.name_of(path)?;
         let mut known = MetadataCollection::default();

@@ -61,7 +61,7 @@ impl Repository {
         self.git().config_snapshot().string("extensions.refStorage").is_some_and(|format| format != b"files")
     }
 
-    fn head_id(&self) -> Result<Option<ObjectId>> {
+    pub(super) fn head_id(&self) -> Result<Option<ObjectId>> {
         if self.has_reftable() {
             return self.resolve_with_git("HEAD");
         }

@@ -17,5 +17,5 @@ pub use attributes::{Attributes, LineEnds};
 pub use history::Comparison;
 pub use ignore::IgnoreRules;
 pub use repository::{Repository, checkout_root};
-pub use revision::Revision;
+pub use revision::{Revision, Submodule};
 pub use work_tree::WorkTree;

@@ -31,6 +31,13 @@ pub struct Revision<'a> {
     /// Unpacking a folder anew for each of its files would take quadratic time.
     folders: Mutex<FxHashMap<ObjectId, Arc<Folder>>>,
     first_failure: OnceLock<String>,
+    keeps_ignored_files: bool,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Submodule {
+    pub folder: PathBuf,
+    pub commit: String,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -59,7 +66,27 @@ impl<'a> Revision<'a> {
     pub(super) fn of_commit(repository: &'a Repository, commit: ObjectId, name: &str) -> Result<Self> {
         let tree = repository.git().find_commit(commit).and_then(|commit| Ok(commit.tree_id()?.detach()));
         let tree = tree.map_err(|error| repository.unreadable(&format!("the commit {name}"), &error))?;
-        Ok(Self { repository, name: name.to_owned(), tree, folders: Mutex::default(), first_failure: OnceLock::new() })
+        let (folders, first_failure) = Default::default();
+        Ok(Self { repository, name: name.to_owned(), tree, folders, first_failure, keeps_ignored_files: false })
+    }
+
+    /// With the disk's ignored files too, such as what a build has made. Checking out the commit would leave them.
+    pub fn with_ignored_files(self) -> Self {
+        Self { keeps_ignored_files: true, ..self }
+    }
+
+    /// The submodule that `path` lies in.
+    pub fn submodule_holding(&self, path: &Path) -> Option<Submodule> {
+        let mut reached = self.repository.root.clone();
+        let mut entry = Entry { kind: EntryKind::Tree, id: self.tree };
+        for name in path.strip_prefix(&self.repository.root).ok()? {
+            entry = *self.folder(&reached, entry)?.get(name)?;
+            reached.push(name);
+            if entry.kind == EntryKind::Commit {
+                return Some(Submodule { folder: reached, commit: entry.id.to_string() });
+            }
+        }
+        None
     }
 
     /// Fails if anything that was asked for so far is in the commit, but could not be read.
@@ -148,7 +175,7 @@ impl<'a> Revision<'a> {
             entry = match folder.get(component.as_os_str()) {
                 Some(submodule) if submodule.kind == EntryKind::Commit => return on_disk(),
                 Some(next) => *next,
-                None if component.as_os_str() == ".git" => return on_disk(),
+                None if component.as_os_str() == ".git" || self.is_kept_from_disk(path) => return on_disk(),
                 None => return Step::Arrived(Location::Missing),
             };
             if entry.kind == EntryKind::Link {
@@ -159,6 +186,11 @@ impl<'a> Revision<'a> {
             reached.push(component);
         }
         Step::Arrived(Location::Committed(reached, entry))
+    }
+
+    fn is_kept_from_disk(&self, path: &Path) -> bool {
+        let repository = self.repository;
+        self.keeps_ignored_files && Disk.exists(path) && repository.is_ignored(path) && !repository.is_tracked(path)
     }
 
     fn read_committed(&self, path: &Path, id: ObjectId) -> io::Result<Text> {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Repository, Revision};
+use super::{Repository, Revision, Submodule};
 use crate::text::{Disk, Files, Presence, Text};
 
 /// The disk, without the differences that `git status` would not count: files that a sparse checkout leaves out are
@@ -27,6 +27,14 @@ impl<'a> WorkTree<'a> {
     /// See [`Revision::check`].
     pub fn check(&self) -> Result<()> {
         self.head.as_ref().map_or(Ok(()), Revision::check)
+    }
+
+    /// The submodule that `path` lies in, at the commit that is checked out there, if one is.
+    pub fn submodule_holding(&self, path: &Path) -> Option<Submodule> {
+        let recorded = self.head.as_ref()?.submodule_holding(path)?;
+        let inner = Repository::containing(&recorded.folder).filter(|inner| inner.root == recorded.folder);
+        let checked_out = inner.and_then(|inner| inner.head_id().ok().flatten());
+        Some(Submodule { commit: checked_out.map_or(recorded.commit, |id| id.to_string()), folder: recorded.folder })
     }
 
     /// HEAD, if the checkout leaves out `path` or some of what is in it.

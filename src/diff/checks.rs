@@ -1,0 +1,85 @@
+//! What hookctl.toml checks no longer: deleted test cases, new ignores, and rules that were turned down.
+
+use serde_json::Value;
+
+use super::side::Side;
+use super::{Kind, SettingChange};
+use crate::audit::FileLine;
+use crate::settings::hookctl_toml::{HookctlToml, Ignore, TestCase};
+use crate::text::Span;
+
+pub fn changes(old: &Side, new: &Side) -> Vec<SettingChange> {
+    let project = &new.environment.project;
+    let read = |side: &Side| side.files().map(|files| HookctlToml::read(files, project));
+    let change = |kind, name: String, line, detail: String| SettingChange {
+        kind,
+        name,
+        place: FileLine { file: HookctlToml::path_in(project), line },
+        details: vec![detail],
+        effects: Vec::new(),
+    };
+    let (before, after) = match (read(old).transpose(), read(new).transpose()) {
+        (Err(was), Err(is)) if was.to_string() == is.to_string() => return Vec::new(),
+        (_, Err(error)) => {
+            return vec![change(Kind::Changed, "hookctl.toml".into(), 1, format!("it cannot be read: {error:#}"))];
+        }
+        (before, Ok(after)) => (before.ok().flatten().unwrap_or_default(), after.unwrap_or_default()),
+    };
+    let line_in = |file: &HookctlToml, span: Span| file.line_of(span);
+
+    let mut changes = Vec::new();
+    for spanned in &before.test {
+        let (case, name) = (spanned.get_ref(), format!("test {}", spanned.get_ref().name));
+        if after.test.iter().any(|other| losses(case, other.get_ref()).is_empty()) {
+            continue;
+        }
+        changes.push(match after.test.iter().find(|other| other.get_ref().name == case.name) {
+            Some(other) => SettingChange {
+                details: losses(case, other.get_ref()),
+                ..change(Kind::Changed, name, line_in(&after, other.span()), String::new())
+            },
+            None => change(Kind::Removed, name, line_in(&before, spanned.span()), "this test case was deleted".into()),
+        });
+    }
+    for spanned in &after.ignore {
+        let (ignore, line) = (spanned.get_ref(), line_in(&after, spanned.span()));
+        if before.ignore.iter().all(|earlier| reach(earlier.get_ref()) != reach(ignore)) {
+            let detail = format!("new ignore of {}: {}", reach(ignore), ignore.reason);
+            changes.push(change(Kind::Added, "ignore".into(), line, detail));
+        }
+    }
+    for (rule, level) in &after.rules {
+        let (was, is) = (before.rules.get(rule).map(|level| level.get_ref().as_str()), level.get_ref().as_str());
+        let is_lower = matches!((was, is), (_, "off") | (None | Some("warning" | "error"), "info") | (Some("error"), "warning"));
+        if is_lower && was != Some(is) {
+            let detail = format!("lint's rule {rule} is now `{is}`");
+            changes.push(change(Kind::Changed, format!("rule {rule}"), line_in(&after, level.span()), detail));
+        }
+    }
+    changes
+}
+
+/// What `old` played or demanded and `new` does not, whatever their names.
+fn losses(old: &TestCase, new: &TestCase) -> Vec<String> {
+    let [old, new] = [old, new].map(|case| serde_json::to_value(case).unwrap_or_default());
+    let values = |value: &Value| value.as_array().cloned().unwrap_or_else(|| vec![value.clone()]);
+    let mut losses = Vec::new();
+    for (key, was) in old.as_object().into_iter().flatten().filter(|(key, was)| *key != "name" && !was.is_null()) {
+        let is = values(&new[key]);
+        for lost in values(was).into_iter().filter(|value| !is.contains(value)) {
+            losses.push(match (was.is_array(), &new[key]) {
+                (true, _) | (_, Value::Null) => format!("the case no longer has {key} = {lost}"),
+                (false, now) => format!("{key} went from {lost} to {now}"),
+            });
+        }
+    }
+    losses
+}
+
+/// "exit-1-for-policy in hooks/*".
+fn reach(ignore: &Ignore) -> String {
+    let mut words = ignore.rule.clone().unwrap_or_else(|| "every rule".into());
+    words.extend(ignore.file.iter().map(|file| format!(" in {file}")));
+    words.extend(ignore.hook.iter().map(|hook| format!(" for the hook {hook}")));
+    words
+}

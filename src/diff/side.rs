@@ -1,0 +1,84 @@
+//! One of the two states that are compared.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use crate::audit::{self, Inventory, Item};
+use crate::git::{Revision, Submodule, WorkTree};
+use crate::script::Facts;
+use crate::settings::{Environment, Hook, HookFile, Request};
+use crate::text::Files;
+
+#[derive(Clone, Copy)]
+pub enum View<'a> {
+    /// Before the first commit.
+    Nothing,
+    Commit(&'a Revision<'a>),
+    WorkTree(&'a WorkTree<'a>),
+}
+
+pub struct Side<'a> {
+    view: View<'a>,
+    pub environment: &'a Environment,
+    pub inventory: Inventory,
+}
+
+/// A hook as one side has it.
+#[derive(Clone, Copy)]
+pub struct Version<'a> {
+    pub hook: &'a Hook,
+    pub item: &'a Item,
+    pub side: &'a Side<'a>,
+}
+
+impl<'a> Version<'a> {
+    pub fn facts(self) -> Option<&'a Facts> {
+        self.item.facts.as_deref()
+    }
+}
+
+impl<'a> Side<'a> {
+    pub fn load(view: View<'a>, environment: &'a Environment, request: &Request) -> Result<Self> {
+        let mut side = Self { view, environment, inventory: Inventory::empty(&environment.project) };
+        if let Some(files) = side.files() {
+            side.inventory = audit::audit(files, environment, request)?;
+        }
+        Ok(side)
+    }
+
+    pub fn files(&self) -> Option<&'a dyn Files> {
+        match self.view {
+            View::Nothing => None,
+            View::Commit(commit) => Some(commit),
+            View::WorkTree(work_tree) => Some(work_tree),
+        }
+    }
+
+    /// Fails if git lacked anything that was asked for.
+    pub fn check(&self) -> Result<()> {
+        match self.view {
+            View::Nothing => Ok(()),
+            View::Commit(commit) => commit.check(),
+            View::WorkTree(work_tree) => work_tree.check(),
+        }
+    }
+
+    pub fn submodule_holding(&self, path: &Path) -> Option<Submodule> {
+        match self.view {
+            View::Nothing => None,
+            View::Commit(commit) => commit.submodule_holding(path),
+            View::WorkTree(work_tree) => work_tree.submodule_holding(path),
+        }
+    }
+
+    pub fn hooks(&'a self) -> Vec<Version<'a>> {
+        let version = |item: &'a Item| Some(Version { hook: item.hook.as_ref()?, item, side: self });
+        self.inventory.items.iter().filter_map(version).collect()
+    }
+
+    pub fn settings_files(&self) -> &[Arc<HookFile>] {
+        &self.inventory.settings
+    }
+}
