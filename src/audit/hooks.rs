@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::classify;
 use super::paths::Surroundings;
 use super::{Effect, FileLine, Item, Kind, Needs, hidden, servers};
-use crate::claude::HandlerKind;
+use crate::claude::handler::HandlerKind;
 use crate::script::{Facts, Inflow};
 use crate::settings::{Environment, Hook};
 use crate::text::Files;
