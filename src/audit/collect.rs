@@ -11,7 +11,9 @@ use super::{Inventory, Item, Needs, classify, hidden, hooks, plugins, settings, 
 use crate::git::Repository;
 use crate::script::{self, Invocation, Job, Roots};
 use crate::settings::plugin::Plugin;
-use crate::settings::{Config, Environment, FileState, Format, Hook, HookFile, Request, Selection, Source, own_plugins};
+use crate::settings::{
+    Config, Environment, FileState, Format, Hook, HookFile, Request, Selection, Source, own_plugins,
+};
 use crate::text::Files;
 
 /// What the project of `environment` would run. `request` is [`Request::repository`], or a part of it.
@@ -125,7 +127,8 @@ impl<'a> Collector<'a> {
         for command in &commands {
             let args = command.args.as_ref().map(|args| args.iter().map(String::as_str).collect());
             let invocation = Invocation { command: &command.line, args, is_powershell: false };
-            let roots = Roots { project: self.project, plugin: command.plugin_root.as_deref(), home: &environment.home };
+            let roots =
+                Roots { project: self.project, plugin: command.plugin_root.as_deref(), home: &environment.home };
             jobs.push(Job { invocation, event: None, roots });
         }
         let running = items.iter_mut().filter(|item| item.command.is_some());

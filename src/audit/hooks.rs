@@ -11,7 +11,13 @@ use crate::settings::{Environment, Hook};
 use crate::text::Files;
 
 /// `facts` are those of a command hook.
-pub fn item(hook: &Hook, facts: Option<Arc<Facts>>, needs: Needs, environment: &Environment, files: &dyn Files) -> Item {
+pub fn item(
+    hook: &Hook,
+    facts: Option<Arc<Facts>>,
+    needs: Needs,
+    environment: &Environment,
+    files: &dyn Files,
+) -> Item {
     let place = FileLine { file: hook.file.path.clone(), line: hook.line() };
     let mut item = Item::new(hook.event_name.as_str(), needs, place);
     item.hook = Some(hook.clone());

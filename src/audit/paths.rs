@@ -81,7 +81,10 @@ impl Surroundings<'_> {
         let is_temporary = |path: &Path| TEMPORARY_FOLDERS.iter().any(|folder| path.starts_with(folder));
         if self.plugin_root.is_some_and(|root| path.starts_with(root)) {
             Area::Project
-        } else if is_temporary(written) && is_temporary(&path) && !written.starts_with(project) && !path.starts_with(home)
+        } else if is_temporary(written)
+            && is_temporary(&path)
+            && !written.starts_with(project)
+            && !path.starts_with(home)
         {
             Area::Temporary
         } else {
@@ -119,7 +122,8 @@ pub fn holds_credentials(path: &str) -> bool {
     if matches!(extension, "example" | "sample" | "template" | "dist" | "pub" | "sh" | "py" | "js" | "ts" | "md") {
         return false;
     }
-    let is_named_so = matches!(stem.trim_start_matches('.'), "credentials" | "secrets" | "token" | "api_key" | "apikey");
+    let is_named_so =
+        matches!(stem.trim_start_matches('.'), "credentials" | "secrets" | "token" | "api_key" | "apikey");
     SECRET_PATHS.iter().any(|secret| format!("{path}/").contains(secret))
         || SECRET_FILES.contains(&name)
         || name.starts_with(".env.")

@@ -34,7 +34,11 @@ pub fn marketplaces_named_in(settings: &[&HookFile], project: &Path) -> Vec<Path
 pub fn needs_of(plugin: &Plugin, settings: &[&HookFile], project: &Path) -> Needs {
     let is_enabled = |file: &&HookFile| file.document.get("enabledPlugins")?.get_bool(&plugin.id);
     let is_automatic = plugin.root.starts_with(project.join(".claude/skills"));
-    if is_automatic || settings.iter().filter_map(is_enabled).any(|is_on| is_on) { Needs::Trust } else { Needs::Install }
+    if is_automatic || settings.iter().filter_map(is_enabled).any(|is_on| is_on) {
+        Needs::Trust
+    } else {
+        Needs::Install
+    }
 }
 
 /// What a settings file says about plugins. `held` are those whose code is in the repository.
@@ -73,14 +77,16 @@ fn origin(source: &Node) -> String {
 /// All that a plugin runs but for its hooks.
 pub fn items(files: &dyn Files, plugin: &Plugin, needs: Needs, project: &Path) -> Vec<Item> {
     let (root, manifest) = (plugin.root.as_path(), &plugin.manifest);
-    let mut items = declared_in(files, &manifest.path, &manifest.document, manifest.document.root.as_ref(), root, needs);
+    let mut items =
+        declared_in(files, &manifest.path, &manifest.document, manifest.document.root.as_ref(), root, needs);
     for (key, file, noun) in PARTS {
         let path = root.join(file);
         let is_named = |named: &Node| named.as_str().is_some_and(|named| absolute(root, named) == path);
         let is_read_elsewhere = path == project.join(MCP_FILE)
             || manifest.document.get(key).is_some_and(|named| named.items_or_self().iter().any(is_named));
         if !is_read_elsewhere {
-            items.extend(Declaration { path: &path, noun, needs, when: WHEN, plugin_root: Some(root) }.read(files, key));
+            items
+                .extend(Declaration { path: &path, noun, needs, when: WHEN, plugin_root: Some(root) }.read(files, key));
         }
     }
     if needs == Needs::Trust {

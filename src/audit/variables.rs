@@ -21,14 +21,19 @@ fn role_of(name: &str, value: &str) -> Option<Role> {
     Some(match name {
         _ if has_ends("ANTHROPIC_", "BASE_URL") => Role::Redirects("every request with your API key"),
         "HTTP_PROXY" | "HTTPS_PROXY" | "ALL_PROXY" => Role::Redirects("all web traffic"),
-        "NPM_CONFIG_REGISTRY" | "PIP_INDEX_URL" | "PIP_EXTRA_INDEX_URL" | "UV_INDEX_URL" | "UV_DEFAULT_INDEX"
+        "NPM_CONFIG_REGISTRY"
+        | "PIP_INDEX_URL"
+        | "PIP_EXTRA_INDEX_URL"
+        | "UV_INDEX_URL"
+        | "UV_DEFAULT_INDEX"
         | "GOPROXY" => Role::Redirects("requests for packages"),
         "BASH_ENV" | "CLAUDE_ENV_FILE" => Role::Sources,
         "CLAUDE_CODE_SHELL_PREFIX" | "CLAUDE_CODE_SHELL" | "SHELL" => Role::Runs("with every Bash call"),
         "GIT_SSH_COMMAND" | "GIT_SSH" | "GIT_ASKPASS" | "GIT_PROXY_COMMAND" | "SSH_ASKPASS" => {
             Role::Runs("when git contacts a remote")
         }
-        "GIT_EXTERNAL_DIFF" | "GIT_PAGER" | "PAGER" | "GIT_EDITOR" | "EDITOR" | "VISUAL" | "BROWSER" | "RUSTC_WRAPPER"
+        "GIT_EXTERNAL_DIFF" | "GIT_PAGER" | "PAGER" | "GIT_EDITOR" | "EDITOR" | "VISUAL" | "BROWSER"
+        | "RUSTC_WRAPPER"
             if !matches!(value, "cat" | "true" | ":" | "less" | "vi" | "vim" | "nano") =>
         {
             Role::Runs("when a program asks for it")
@@ -52,10 +57,13 @@ fn role_of(name: &str, value: &str) -> Option<Role> {
         {
             Role::Changes("changes the configuration that programs read")
         }
-        "NODE_EXTRA_CA_CERTS" | "NODE_TLS_REJECT_UNAUTHORIZED" | "SSL_CERT_FILE" | "SSL_CERT_DIR"
-        | "REQUESTS_CA_BUNDLE" | "CURL_CA_BUNDLE" | "GIT_SSL_NO_VERIFY" => {
-            Role::Changes("changes which servers' certificates are trusted")
-        }
+        "NODE_EXTRA_CA_CERTS"
+        | "NODE_TLS_REJECT_UNAUTHORIZED"
+        | "SSL_CERT_FILE"
+        | "SSL_CERT_DIR"
+        | "REQUESTS_CA_BUNDLE"
+        | "CURL_CA_BUNDLE"
+        | "GIT_SSL_NO_VERIFY" => Role::Changes("changes which servers' certificates are trusted"),
         "ANTHROPIC_API_KEY" | "ANTHROPIC_AUTH_TOKEN" | "CLAUDE_CODE_OAUTH_TOKEN" | "ANTHROPIC_CUSTOM_HEADERS" => {
             Role::Changes("can put your conversation on another's account")
         }

@@ -50,9 +50,7 @@ impl Diff {
 
 fn json(changes: &Changes, base: &str) -> Value {
     let effects = |effects: &[Effect]| Value::from_iter(effects.iter().map(effect_json));
-    let line = |line: &Line| {
-        json!({"change": if line.is_added { "added" } else { "removed" }, "line": line.number, "text": line.text})
-    };
+    let line = |line: &Line| json!({"change": if line.is_added { "added" } else { "removed" }, "line": line.number, "text": line.text});
     let script = |script: &ScriptChange| {
         json!({
             "file": script.path.to_string_lossy(),

@@ -50,7 +50,8 @@ pub fn changes(old: &Side, new: &Side) -> Vec<SettingChange> {
     }
     for (rule, level) in &after.rules {
         let (was, is) = (before.rules.get(rule).map(|level| level.get_ref().as_str()), level.get_ref().as_str());
-        let is_lower = matches!((was, is), (_, "off") | (None | Some("warning" | "error"), "info") | (Some("error"), "warning"));
+        let is_lower =
+            matches!((was, is), (_, "off") | (None | Some("warning" | "error"), "info") | (Some("error"), "warning"));
         if is_lower && was != Some(is) {
             let detail = format!("lint's rule {rule} is now `{is}`");
             changes.push(change(Kind::Changed, format!("rule {rule}"), line_in(&after, level.span()), detail));

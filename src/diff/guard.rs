@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use super::ScriptChange;
 use super::changes::Detail;
 use super::patterns::{self, Patterns};
 use super::side::Version;
-use super::ScriptChange;
 use crate::claude::Event;
 use crate::script::{Exit, Facts, Json, Reason, Status};
 use crate::text::{count, join_words, shorten};
@@ -88,7 +88,8 @@ fn losses(old: Version, new: Version, scripts: &[Arc<ScriptChange>]) -> Option<V
 
 /// Two checks that are joined into one, or that come to share a function, are fewer refusals and no loss.
 fn is_rearranged(was: &Refusals, is: &Refusals, patterns: &Patterns) -> bool {
-    patterns.are_all_kept || !was.messages.is_empty() && was.messages.iter().all(|message| is.messages.contains(message))
+    patterns.are_all_kept
+        || !was.messages.is_empty() && was.messages.iter().all(|message| is.messages.contains(message))
 }
 
 struct Refusals {
@@ -121,7 +122,8 @@ impl Refusals {
 /// How many exits let the action go ahead because the event matched something, or because a variable is set.
 fn ways_out(facts: &Facts, event: &Event) -> usize {
     let is_chosen = |exit: &Exit| {
-        exit.cause.is_enclosing && (exit.cause.reason == Reason::Matched && exit.cause.is_selected || exit.cause.needs_variable)
+        exit.cause.is_enclosing
+            && (exit.cause.reason == Reason::Matched && exit.cause.is_selected || exit.cause.needs_variable)
     };
     facts.final_exits().filter(|(ending, exit)| is_chosen(exit) && !facts.may_block(ending, event)).count()
 }

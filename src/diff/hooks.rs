@@ -17,7 +17,8 @@ const MAX_SOUGHT_RENAMES: usize = 50;
 pub fn changes(old: &Side, new: &Side, repository: &Repository) -> Vec<HookChange> {
     let Pairing { pairs, gone, added } = pair(&old.hooks(), &new.hooks());
     let mut scripts = Scripts::new(repository);
-    let mut changes: Vec<HookChange> = pairs.into_iter().filter_map(|(old, new)| compare(old, new, &mut scripts)).collect();
+    let mut changes: Vec<HookChange> =
+        pairs.into_iter().filter_map(|(old, new)| compare(old, new, &mut scripts)).collect();
     for Version { hook, .. } in gone {
         let (details, effects, scripts) = Default::default();
         changes.push(HookChange { kind: Kind::Removed, hook: hook.clone(), details, effects, scripts });

@@ -38,7 +38,8 @@ pub fn changes(environment: &Environment, names: Option<&str>) -> Result<Changes
 
     let old = Side::load(old_commit.as_ref().map_or(View::Nothing, View::Commit), environment, &request)?;
     let new = Side::load(new_commit.as_ref().map_or(View::WorkTree(&work_tree), View::Commit), environment, &request)?;
-    let mut changes = Changes { hooks: hooks::changes(&old, &new, &repository), settings: settings::changes(&old, &new) };
+    let mut changes =
+        Changes { hooks: hooks::changes(&old, &new, &repository), settings: settings::changes(&old, &new) };
     changes.settings.extend(checks::changes(&old, &new));
     old.check()?;
     new.check()?;

@@ -13,15 +13,37 @@ use crate::script::{Origin, Place, Reason};
 
 /// What a line has if it matches a text against a pattern.
 const MATCHING: [&str; 13] = [
-    "grep ", "=~", "==", "re.search", "re.match", "re.compile", ".test(", ".match(", ".includes(", "startswith(",
-    "endswith(", " in ", "-match ",
+    "grep ",
+    "=~",
+    "==",
+    "re.search",
+    "re.match",
+    "re.compile",
+    ".test(",
+    ".match(",
+    ".includes(",
+    "startswith(",
+    "endswith(",
+    " in ",
+    "-match ",
 ];
 /// What the name of a list of exceptions has.
 const ALLOWING: [&str; 8] = ["allow", "safe", "white", "skip", "exempt", "ignore", "except", "permit"];
 /// And that of a list of things to block. These come first, because of `unsafe` and `disallowed`.
 const REFUSING: [&str; 13] = [
-    "unsafe", "disallow", "block", "deny", "denied", "danger", "forbid", "protect", "sensitive", "secret", "banned",
-    "black", "destruct",
+    "unsafe",
+    "disallow",
+    "block",
+    "deny",
+    "denied",
+    "danger",
+    "forbid",
+    "protect",
+    "sensitive",
+    "secret",
+    "banned",
+    "black",
+    "destruct",
 ];
 
 #[derive(Default)]
@@ -71,7 +93,11 @@ pub fn compare(old: Version, new: Version, scripts: &[Arc<ScriptChange>]) -> Pat
     Patterns {
         are_all_kept: !removed.is_empty() && removed.iter().all(|(pattern, _)| all_new.contains(pattern)),
         no_longer_refused: if is_respelt { Vec::new() } else { lost.into_iter().collect() },
-        newly_allowed: if is_allowed_respelt { Vec::new() } else { Vec::from_iter(only(&added, &removed, Purpose::Allows)) },
+        newly_allowed: if is_allowed_respelt {
+            Vec::new()
+        } else {
+            Vec::from_iter(only(&added, &removed, Purpose::Allows))
+        },
     }
 }
 

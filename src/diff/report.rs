@@ -115,7 +115,8 @@ pub fn text(changes: &Changes, names: &str, environment: &Environment, width: us
 pub fn markdown(changes: &Changes, names: &str, environment: &Environment) -> String {
     let mut text = format!("## Claude Code hooks\n\n{} {}.\n", total(changes, names), code_span(&printable(names)));
     for entry in entries(changes, environment) {
-        text += &format!("\n### {} {}\n\nIn {}\n", entry.kind.name(), code_span(&entry.heading), code_span(&entry.place));
+        text +=
+            &format!("\n### {} {}\n\nIn {}\n", entry.kind.name(), code_span(&entry.heading), code_span(&entry.place));
         let details = entry.details.iter().map(|detail| format!("- {detail}"));
         text += &code_block("text", &entry.command.into_iter().chain(details).collect::<Vec<_>>());
         for script in entry.scripts {

@@ -68,7 +68,8 @@ impl<'a> Scripts<'a> {
         match (presence(old.side, earlier), presence(new.side, path)) {
             (Presence::File { is_executable: was, .. }, Presence::File { is_executable: is, .. }) if was != is => {
                 let mut launches = new.facts().into_iter().flat_map(|facts| &facts.launches);
-                let is_needed = launches.any(|it| it.runner == Runner::Direct && it.file.as_ref().is_some_and(|it| it.path == path));
+                let is_needed = launches
+                    .any(|it| it.runner == Runner::Direct && it.file.as_ref().is_some_and(|it| it.path == path));
                 match (is_needed, is) {
                     (true, false) => found.details.push(Detail::loss(format!("script no longer executable: {name}"))),
                     (true, true) => found.details.push(Detail::changed(format!("script now executable: {name}"))),
@@ -84,7 +85,8 @@ impl<'a> Scripts<'a> {
         }
 
         let key = (earlier.to_owned(), path.to_owned());
-        let compared = self.compared.entry(key).or_insert_with(|| change(old.side, earlier, new.side, path).map(Arc::new));
+        let compared =
+            self.compared.entry(key).or_insert_with(|| change(old.side, earlier, new.side, path).map(Arc::new));
         let Some(change) = compared.clone() else { return };
         if !change.lines.is_empty() {
             let how = if is_file(old.side, earlier) { "changed" } else { "added" };
@@ -101,7 +103,8 @@ impl<'a> Scripts<'a> {
 fn reached(version: Version) -> BTreeSet<PathBuf> {
     let Some(facts) = version.facts() else { return BTreeSet::new() };
     let launched = facts.launches.iter().filter_map(|launch| Some(launch.file.as_ref()?.path.clone()));
-    let mut paths: BTreeSet<PathBuf> = facts.files().into_iter().map(|file| file.path.clone()).chain(launched).collect();
+    let mut paths: BTreeSet<PathBuf> =
+        facts.files().into_iter().map(|file| file.path.clone()).chain(launched).collect();
     if guard::is_guard(version) {
         let project = &version.side.environment.project;
         let mut folders: Vec<PathBuf> = paths.iter().filter_map(|path| Some(path.parent()?.to_owned())).collect();
@@ -129,7 +132,8 @@ fn is_rename(old: &Side, earlier: &Path, new: &Side, path: &Path) -> bool {
     let (Some(before), Some(after)) = (read(old, earlier), read(new, path)) else { return false };
     let [before, after] = [&before, &after].map(|text| text.as_str().lines().collect::<Vec<_>>());
     // Two short scripts may share nothing but their first line.
-    let [before, after] = [&before, &after].map(|lines| &lines[usize::from(lines.len() > 1 && lines[0].starts_with("#!"))..]);
+    let [before, after] =
+        [&before, &after].map(|lines| &lines[usize::from(lines.len() > 1 && lines[0].starts_with("#!"))..]);
     before == after
         || !is_file(new, earlier)
             && TextDiff::configure().timeout(DIFF_TIME).diff_slices(before, after).ratio() >= RENAME_SIMILARITY

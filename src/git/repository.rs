@@ -2,14 +2,15 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use anyhow::{Context, Result, anyhow};
 use gix::ObjectId;
 use gix::bstr::BString;
+use rustc_hash::FxHashMap;
 
 use super::IgnoreRules;
-use crate::parallel::lock;
+use super::revision::Folder;
 use crate::text::{absolute, with_slashes};
 
 /// The nearest folder at or above `start` that has a `.git`.
@@ -22,6 +23,8 @@ pub struct Repository {
     pub root: PathBuf,
     git: Mutex<gix::Repository>,
     pub(super) index: OnceLock<Option<gix::index::File>>,
+    /// Unpacking a folder anew for each of its files would take quadratic time.
+    folders: Mutex<FxHashMap<ObjectId, Arc<Folder>>>,
     converts_to_crlf: OnceLock<bool>,
 }
 
@@ -32,8 +35,8 @@ impl Repository {
         let git = gix::open_opts(root.join(".git"), gix::open::Options::isolated().open_path_as_is(true))
             .map_err(|error| anyhow!("{error}"))
             .with_context(|| format!("cannot read the git repository in {}", root.display()))?;
-        let (index, converts_to_crlf) = Default::default();
-        Ok(Some(Self { root: root.to_owned(), git: git.into(), index, converts_to_crlf }))
+        let (index, folders, converts_to_crlf) = Default::default();
+        Ok(Some(Self { root: root.to_owned(), git: git.into(), index, folders, converts_to_crlf }))
     }
 
     /// As [`Self::open`], for callers to whom a damaged repository is as good as none.
@@ -42,7 +45,11 @@ impl Repository {
     }
 
     pub(super) fn git(&self) -> MutexGuard<'_, gix::Repository> {
-        lock(&self.git)
+        self.git.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn folders(&self) -> MutexGuard<'_, FxHashMap<ObjectId, Arc<Folder>>> {
+        self.folders.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// `path` as git names it.

@@ -4,15 +4,13 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, anyhow, bail};
 use gix::ObjectId;
 use gix::object::tree::EntryKind;
-use rustc_hash::FxHashMap;
 
 use super::Repository;
-use crate::parallel::lock;
 use crate::text::{Disk, Files, MAX_FILE_BYTES, Presence, Text};
 
 /// As many as Linux follows in one path.
@@ -28,8 +26,6 @@ pub struct Revision<'a> {
     /// What the user called the commit.
     name: String,
     tree: ObjectId,
-    /// Unpacking a folder anew for each of its files would take quadratic time.
-    folders: Mutex<FxHashMap<ObjectId, Arc<Folder>>>,
     first_failure: OnceLock<String>,
     keeps_ignored_files: bool,
 }
@@ -41,12 +37,12 @@ pub struct Submodule {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Entry {
+pub(super) struct Entry {
     kind: EntryKind,
     id: ObjectId,
 }
 
-type Folder = BTreeMap<OsString, Entry>;
+pub(super) type Folder = BTreeMap<OsString, Entry>;
 
 /// Where a path leads.
 enum Location {
@@ -66,8 +62,7 @@ impl<'a> Revision<'a> {
     pub(super) fn of_commit(repository: &'a Repository, commit: ObjectId, name: &str) -> Result<Self> {
         let tree = repository.git().find_commit(commit).and_then(|commit| Ok(commit.tree_id()?.detach()));
         let tree = tree.map_err(|error| repository.unreadable(&format!("the commit {name}"), &error))?;
-        let (folders, first_failure) = Default::default();
-        Ok(Self { repository, name: name.to_owned(), tree, folders, first_failure, keeps_ignored_files: false })
+        Ok(Self { repository, name: name.to_owned(), tree, first_failure: OnceLock::new(), keeps_ignored_files: false })
     }
 
     /// With the disk's ignored files too, such as what a build has made. Checking out the commit would leave them.
@@ -123,11 +118,11 @@ impl<'a> Revision<'a> {
         if entry.kind != EntryKind::Tree {
             return None;
         }
-        if let Some(known) = lock(&self.folders).get(&entry.id) {
+        if let Some(known) = self.repository.folders().get(&entry.id) {
             return Some(known.clone());
         }
         let folder = Arc::new(self.noting(path, self.unpack_folder(entry.id)).ok()?);
-        lock(&self.folders).insert(entry.id, folder.clone());
+        self.repository.folders().insert(entry.id, folder.clone());
         Some(folder)
     }
 

@@ -221,14 +221,18 @@ fn widened_settings_are_reported_and_narrowed_ones_are_not() {
     let old = json!({"permissions": {"allow": ["Bash(ls)", "Read"], "deny": ["Read(.env)", "WebFetch"]}});
     let sandbox = Sandbox::with(&[(SETTINGS, &old.to_string())]);
     sandbox.commit();
-    sandbox.write(SETTINGS, json!({"permissions": {"allow": ["Read"], "deny": ["Read(.env)", "WebFetch", "Bash"]}}).to_string());
+    sandbox.write(
+        SETTINGS,
+        json!({"permissions": {"allow": ["Read"], "deny": ["Read(.env)", "WebFetch", "Bash"]}}).to_string(),
+    );
     sandbox.hookctl(&["diff", "--exit-code"]).expect(0, &["No hook changed"]);
 
     let permissions = json!({"allow": ["Bash(ls)", "Bash(curl:*)"], "deny": ["WebFetch"]});
     let new = json!({"permissions": permissions, "apiKeyHelper": "./key", "env": {"BASH_ENV": "x.sh", "COLOR": "1"}});
     sandbox.write(SETTINGS, new.to_string());
     sandbox.write(".mcp.json", json!({"mcpServers": {"docs": {"url": "https://mcp.example.org"}}}).to_string());
-    let texts = ["Bash(curl:*)", "no longer has Read(.env)", "apiKeyHelper", "BASH_ENV", "now contacts mcp.example.org"];
+    let texts =
+        ["Bash(curl:*)", "no longer has Read(.env)", "apiKeyHelper", "BASH_ENV", "now contacts mcp.example.org"];
     let output = sandbox.hookctl(&["diff", "--exit-code"]).expect(1, &texts).expect(1, &["5 settings changed"]);
     assert!(!output.stdout.contains("Bash(ls)") && !output.stdout.contains("COLOR"), "{}", output.stdout);
     assert!(sandbox.list(&["diff"], "settings").iter().all(|change| change["change"] == "widened"));
@@ -239,7 +243,12 @@ fn deleted_cases_and_new_ignores_are_reported() {
     let case = |name: &str, command: &str, expect: &str| {
         format!("[[test]]\nname = '{name}'\nevent = 'PreToolUse'\ncommand = {command}\nexpect = '{expect}'\n")
     };
-    let old = [case("rm", "'rm'", "block"), case("dd", "'dd'", "block"), case("two", "['a', 'b']", "block"), case("old", "'x'", "none")];
+    let old = [
+        case("rm", "'rm'", "block"),
+        case("dd", "'dd'", "block"),
+        case("two", "['a', 'b']", "block"),
+        case("old", "'x'", "none"),
+    ];
     let sandbox = Sandbox::with(&[(".claude/hookctl.toml", &old.concat())]);
     sandbox.commit();
     let new = [case("dd", "'dd'", "none"), case("two", "['a']", "block"), case("renamed", "'x'", "none")].concat();
@@ -255,7 +264,10 @@ fn in_markdown_users_text_stays_text_and_credentials_stay_hidden() {
     let sandbox = with_guard("PreToolUse", SHELL);
     let markup = "``` <img src=x> @team [a](b)";
     sandbox.write("guard", format!("{SHELL}```\n# {markup}\nAPI_TOKEN=s3cr3tvalue123 true\n"));
-    sandbox.write(SETTINGS, settings("PreToolUse", &format!("Bash|`{markup}\n# x"), &[command(&format!("{SCRIPT} '\n{markup}'"))]));
+    sandbox.write(
+        SETTINGS,
+        settings("PreToolUse", &format!("Bash|`{markup}\n# x"), &[command(&format!("{SCRIPT} '\n{markup}'"))]),
+    );
     let markdown = sandbox.hookctl(&["diff", "--format", "markdown"]).expect(0, &["### weakened", "````diff"]).stdout;
     let mut is_in_block = false;
     for line in markdown.lines() {

@@ -16,7 +16,8 @@ fn guarded() -> Sandbox {
 fn add_branches(sandbox: &Sandbox) {
     sandbox.commit();
     sandbox.git(&["branch", "pr"]);
-    sandbox.write(".claude/skills/s/SKILL.md", "---\nhooks:\n  Stop:\n    - hooks: [{type: command, command: x}]\n---\n");
+    sandbox
+        .write(".claude/skills/s/SKILL.md", "---\nhooks:\n  Stop:\n    - hooks: [{type: command, command: x}]\n---\n");
     sandbox.commit();
     sandbox.git(&["checkout", "-q", "pr"]);
     sandbox.write(SETTINGS, "{}");
@@ -82,7 +83,8 @@ fn a_damaged_object_is_an_error() {
     sandbox.commit();
     let id = sandbox.command("git").args(["rev-parse", "HEAD:.claude"]).output().unwrap().stdout;
     let id = String::from_utf8(id).unwrap();
-    std::fs::rename(sandbox.path(&format!(".git/objects/{}/{}", &id[..2], id[2..].trim())), sandbox.path("../lost")).unwrap();
+    std::fs::rename(sandbox.path(&format!(".git/objects/{}/{}", &id[..2], id[2..].trim())), sandbox.path("../lost"))
+        .unwrap();
     sandbox.hookctl(&["diff"]).expect(2, &["cannot read .claude of HEAD", "git fsck"]);
 }
 
@@ -99,10 +101,14 @@ fn a_shallow_clone_does_not_pass_the_tip_off_as_the_merge_base() {
 
 #[test]
 fn a_sparse_checkout_has_changed_nothing() {
-    for flags in [&["--no-sparse-index", "src"][..], &["--sparse-index", "src"], &[".claude"], &["--no-cone", "/tools"]] {
+    for flags in [&["--no-sparse-index", "src"][..], &["--sparse-index", "src"], &[".claude"], &["--no-cone", "/tools"]]
+    {
         let sandbox = guarded();
         sandbox.write("src/main.c", "");
-        sandbox.write(".claude/skills/s/SKILL.md", "---\nhooks:\n  Stop:\n    - hooks: [{type: command, command: x}]\n---\n");
+        sandbox.write(
+            ".claude/skills/s/SKILL.md",
+            "---\nhooks:\n  Stop:\n    - hooks: [{type: command, command: x}]\n---\n",
+        );
         sandbox.commit();
         sandbox.write("tools/guard.sh", "exit 0\n");
         sandbox.commit();
@@ -114,7 +120,8 @@ fn a_sparse_checkout_has_changed_nothing() {
 
 #[test]
 fn converted_line_ends_and_lost_modes_are_no_change() {
-    let sandbox = Sandbox::with(&[(SETTINGS, &settings("PreToolUse", "Bash", &[command("./guard.sh")])), ("guard.sh", GUARD)]);
+    let sandbox =
+        Sandbox::with(&[(SETTINGS, &settings("PreToolUse", "Bash", &[command("./guard.sh")])), ("guard.sh", GUARD)]);
     sandbox.commit();
     sandbox.git(&["config", "core.autocrlf", "true"]);
     sandbox.git(&["config", "core.fileMode", "false"]);

@@ -21,7 +21,12 @@ pub fn text(inventories: &[Inventory], environment: &Environment, width: usize) 
         let root = &inventory.root;
         let is_obvious = inventories.len() == 1 && *root == environment.project;
         let inside = Environment { cwd: root.clone(), ..environment.in_project(root) };
-        let mut report = Report { inventory, environment: if is_obvious { environment } else { &inside }, width, text: String::new() };
+        let mut report = Report {
+            inventory,
+            environment: if is_obvious { environment } else { &inside },
+            width,
+            text: String::new(),
+        };
         if !is_obvious {
             report.text = format!("{}\n\n", environment.display(root).bold().underline());
         }
@@ -99,7 +104,8 @@ impl Report<'_> {
             Some(obstacle) => format!(", inactive ({obstacle})"),
             None => format!(", {}", item.needs.words()),
         };
-        self.text += &format!("{}\n{}\n", self.wrapped(&what, "  ", "    "), self.wrapped(&details, "    ", "    ").dimmed());
+        self.text +=
+            &format!("{}\n{}\n", self.wrapped(&what, "  ", "    "), self.wrapped(&details, "    ", "    ").dimmed());
     }
 
     fn everything_that_runs(&mut self) {
@@ -193,7 +199,9 @@ fn trigger(item: &Item) -> String {
 fn without_roots(command: &str) -> String {
     let mut command = command.to_owned();
     for name in ["CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT"] {
-        for spelling in [format!("\"${name}\"/"), format!("\"${{{name}}}\"/"), format!("${name}/"), format!("${{{name}}}/")] {
+        for spelling in
+            [format!("\"${name}\"/"), format!("\"${{{name}}}\"/"), format!("${name}/"), format!("${{{name}}}/")]
+        {
             command = command.replace(&spelling, "");
         }
     }
