@@ -9,7 +9,6 @@ pub mod edit;
 pub mod git;
 pub mod json;
 pub mod lint;
-pub mod parallel;
 pub mod platform;
 pub mod records;
 pub mod redact;

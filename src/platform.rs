@@ -44,22 +44,6 @@ impl Platform {
         })
     }
 
-    /// The program and flags that Claude Code puts before a command in shell form.
-    pub fn shell(
-        self,
-        wants_powershell: bool,
-        find: impl Fn(&str) -> Option<PathBuf>,
-    ) -> (PathBuf, &'static [&'static str]) {
-        let posix = if self == Self::Windows { git_bash(None, &find) } else { Some("/bin/sh".into()) };
-        match posix.filter(|_| !wants_powershell) {
-            Some(shell) => (shell, &["-c"]),
-            None => {
-                let program = find("pwsh").or_else(|| find("powershell")).unwrap_or_else(|| "pwsh".into());
-                (program, &["-NoProfile", "-NonInteractive", "-Command"])
-            }
-        }
-    }
-
     /// The POSIX shell that gets a command in shell form. `None` on a Windows without Git, where PowerShell gets it.
     pub fn posix_shell(self, git_bash_path: Option<&str>, find: impl Fn(&str) -> Option<PathBuf>) -> Option<PathBuf> {
         if self == Self::Windows { git_bash(git_bash_path, find) } else { Some("/bin/sh".into()) }

@@ -287,11 +287,6 @@ impl Event {
         self.handlers.contains(&kind) || is_running && self.handlers_after_startup.contains(&kind)
     }
 
-    /// Whether managed hooks run to their end before any other starts.
-    pub fn runs_policy_first(&self) -> bool {
-        self.policy_runs_first
-    }
-
     /// Whether the event is about one tool call, and so can satisfy an `if`.
     pub fn has_tool(&self) -> bool {
         self.matched.as_ref().is_some_and(|matched| matched.field == "tool_name")

@@ -315,11 +315,4 @@ impl Handler {
             _ => self.node.to_value().to_string(),
         }
     }
-
-    /// The handler as JSON, with secrets hidden.
-    pub fn redacted(&self) -> serde_json::Value {
-        crate::json::redact(self.node.to_value())
-    }
 }
-
-pub use HandlerKind as Kind;

@@ -1,3 +1,0 @@
-//! Has moved to [`crate::git`].
-
-pub use crate::git::IgnoreRules;
