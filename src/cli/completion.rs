@@ -8,6 +8,7 @@ use clap_complete::{ArgValueCandidates, CompletionCandidate};
 use super::{Status, output};
 use crate::claude::Event;
 use crate::edit::recipes::RECIPES;
+use crate::edit::sets::NamedSet;
 use crate::lint::rules;
 use crate::settings::{Config, Environment, Request, Source};
 use crate::text::{Disk, printable, shorten};
@@ -62,6 +63,11 @@ fn id_candidates() -> Vec<CompletionCandidate> {
     hooks.map(|hook| candidate(&hook.id, &format!("{} {}", hook.event_name, hook.handler.summary()))).collect()
 }
 
+fn set_candidates() -> Vec<CompletionCandidate> {
+    let names = Environment::from_process(None).and_then(|environment| NamedSet::names(&environment));
+    names.iter().flatten().map(|name| candidate(name, "a named set")).collect()
+}
+
 pub fn recipes() -> ArgValueCandidates {
     ArgValueCandidates::new(recipe_candidates)
 }
@@ -70,8 +76,9 @@ pub fn ids() -> ArgValueCandidates {
     ArgValueCandidates::new(id_candidates)
 }
 
+/// IDs, recipes and named sets.
 pub fn ids_and_recipes() -> ArgValueCandidates {
-    ArgValueCandidates::new(|| id_candidates().into_iter().chain(recipe_candidates()).collect())
+    ArgValueCandidates::new(|| [id_candidates(), recipe_candidates(), set_candidates()].into_iter().flatten().collect())
 }
 
 pub fn events() -> ArgValueCandidates {

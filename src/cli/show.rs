@@ -8,21 +8,24 @@ use anyhow::Result;
 use clap::Args;
 use owo_colors::{OwoColorize, Style};
 use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
 
 use super::{ClaudeFlags, Format, Status, completion, output};
 use crate::claude::Event;
 use crate::settings::{Config, Environment, FileState, Hook, Selection, Source, State};
-use crate::text::{Disk, count, printable, shorten, wrap};
+use crate::text::{Disk, count, printable, sentence, shorten, wrap};
+use crate::{audit, edit};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
   hookctl show
   hookctl show PreToolUse --scope project --plain
+  hookctl show 3fa9c1
   hookctl show --format json")]
 pub struct Show {
-    /// Only this event
-    #[arg(add = completion::events())]
-    event: Option<String>,
+    /// Only this event; or print one hook, recipe or named set in full
+    #[arg(value_name = "EVENT|ID|NAME", add = completion::events())]
+    subject: Option<String>,
     /// Only these sources
     #[arg(long, value_enum, value_delimiter = ',')]
     scope: Vec<Source>,
@@ -38,33 +41,63 @@ pub struct Show {
 
 impl Show {
     pub fn run(self, environment: &Environment) -> Result<Status> {
-        let selection = Selection { event: self.event.as_deref().map(Event::parse).transpose()?, sources: self.scope };
         let config = Config::load(&Disk, environment, &self.claude.request(environment))?;
-        let is_terminal = io::stdout().is_terminal()
-            && io::stdin().is_terminal()
-            && std::env::var_os("TERM").is_none_or(|name| name != "dumb");
+        let mut selection = Selection { event: None, sources: self.scope };
+        let mut named = None;
+        if let Some(word) = &self.subject {
+            match (Event::parse(word), edit::hooks_named(&config, word)) {
+                (Ok(event), _) => selection.event = Some(event),
+                (_, Ok(hooks)) => named = Some(hooks),
+                (Err(error), _) if word.starts_with(char::is_uppercase) || Event::resembling(word).is_some() => {
+                    return Err(error);
+                }
+                (_, Err(error)) => return Err(error),
+            }
+        }
+        if self.format.is_none() && !self.plain && named.is_none() && is_interactive() {
+            crate::tui::browse(config, selection, output::has_colour())?;
+            return Ok(Status::Fine);
+        }
+        let mut hooks = config.select(&selection);
+        if let Some(named) = &named {
+            hooks.retain(|hook| named.iter().any(|other| other.id == hook.id));
+        }
+        let summaries = audit::summaries(&hooks, environment, &Disk);
+        let shown: Vec<Shown> = hooks.into_iter().zip(summaries).map(|(hook, does)| Shown { hook, does }).collect();
         match self.format {
-            None if is_terminal && !self.plain => crate::tui::browse(config, selection, output::has_colour())?,
-            Some(Format::Json) => output::print_json(&json(&config, &selection))?,
-            _ => output::print(&text(&config, &selection, output::width()))?,
+            Some(Format::Json) => output::print_json(&json(&config, &selection, &shown))?,
+            _ => output::print(&text(&config, &shown, named.is_some(), output::width()))?,
         }
         Ok(Status::Fine)
     }
 }
 
-fn text(config: &Config, selection: &Selection, width: usize) -> String {
-    let hooks = config.select(selection);
+fn is_interactive() -> bool {
+    let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+    io::stdout().is_terminal() && io::stdin().is_terminal() && !is_dumb
+}
+
+struct Shown<'a> {
+    hook: &'a Hook,
+    /// What it does, in one line.
+    does: String,
+}
+
+/// Unless `is_in_full`, a long command is cut.
+fn text(config: &Config, shown: &[Shown], is_in_full: bool, width: usize) -> String {
     let mut page = String::new();
-    for of_event in hooks.chunk_by(|a, b| a.event_name == b.event_name) {
-        let _ = writeln!(page, "{}", printable(&of_event[0].event_name).bold());
-        of_event.iter().for_each(|hook| describe(&mut page, config, hook, width));
+    for of_event in shown.chunk_by(|a, b| a.hook.event_name == b.hook.event_name) {
+        let _ = writeln!(page, "{}", printable(&of_event[0].hook.event_name).bold());
+        for shown in of_event {
+            describe(&mut page, config, shown, is_in_full, width);
+        }
         page.push('\n');
     }
     let tally = ["active", "conditional", "duplicate", "disabled", "dropped"].into_iter().filter_map(|label| {
-        let number = hooks.iter().filter(|hook| hook.state.label() == label).count();
+        let number = shown.iter().filter(|shown| shown.hook.state.label() == label).count();
         (number > 0).then(|| format!("{number} {label}"))
     });
-    page += &match (hooks.len(), config.hooks.len()) {
+    page += &match (shown.len(), config.hooks.len()) {
         (_, 0) => {
             "No hooks yet. `hookctl add` lists the recipes; a good first one is\n  hookctl add notification\n".into()
         }
@@ -74,29 +107,38 @@ fn text(config: &Config, selection: &Selection, width: usize) -> String {
     page + &output::notes(config.all_notices())
 }
 
-fn describe(page: &mut String, config: &Config, hook: &Hook, width: usize) {
+fn describe(page: &mut String, config: &Config, shown: &Shown, is_in_full: bool, width: usize) {
     const INDENT: &str = "          ";
+    let hook = shown.hook;
+    let paragraph = |text: &str| wrap(&printable(text), width, INDENT, INDENT);
     let style = match hook.state {
         State::Active => Style::new().green(),
         State::Conditional(_) => Style::new().cyan(),
         State::Duplicate { .. } | State::Disabled(_) => Style::new().yellow(),
         State::Dropped(_) => Style::new().red(),
     };
-    let facts = format!("{}, {}", hook.file.origin(), config.place_of(hook));
-    let _ = writeln!(
-        page,
-        "  {}  {}  {}",
-        hook.id.cyan(),
-        hook.state.label().style(style),
-        shorten(&printable(&hook.trigger()), width - 24)
-    );
-    let summary = shorten(&printable(&hook.handler.summary()), (width - INDENT.len()) * 3).into_owned();
-    for line in wrap(&summary, width, INDENT, INDENT).lines() {
-        let _ = writeln!(page, "{}", shorten(line, width));
+    let trigger = printable(&hook.trigger()).into_owned();
+    let trigger = if is_in_full { trigger.as_str().into() } else { shorten(&trigger, width - 24) };
+    let _ = write!(page, "  {}  {}  {trigger}", hook.id.cyan(), hook.state.label().style(style));
+    let place = printable(&format!("{}, {}", hook.file.origin(), config.place_of(hook))).into_owned();
+    if INDENT.len() + format!("{}  {trigger}  {place}", hook.state.label()).width() <= width {
+        let _ = writeln!(page, "  {}", place.dimmed());
+    } else {
+        let _ = writeln!(page, "\n{}", paragraph(&place).dimmed());
     }
-    let _ = writeln!(page, "{}", wrap(&printable(&facts), width, INDENT, INDENT).dimmed());
+    let command = printable(&hook.handler.summary()).into_owned();
+    if is_in_full {
+        let _ = writeln!(page, "{}", paragraph(&command));
+    } else {
+        for line in paragraph(&shorten(&command, (width - INDENT.len()) * 3)).lines() {
+            let _ = writeln!(page, "{}", shorten(line, width));
+        }
+    }
+    if !shown.does.is_empty() {
+        let _ = writeln!(page, "{}", paragraph(&sentence(&shown.does)).italic());
+    }
     if let Some(why) = hook.state.why() {
-        let _ = writeln!(page, "{}", wrap(&printable(why), width, INDENT, INDENT).style(style));
+        let _ = writeln!(page, "{}", paragraph(why).style(style));
     }
 }
 
@@ -105,7 +147,7 @@ struct Listing<'a> {
     version: u32,
     project: Cow<'a, str>,
     files: Vec<ListedFile<'a>>,
-    hooks: Vec<ListedHook<'a>>,
+    hooks: Vec<DescribedHook<'a>>,
     notices: Vec<String>,
 }
 
@@ -115,6 +157,13 @@ struct ListedFile<'a> {
     source: Source,
     state: &'static str,
     why: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct DescribedHook<'a> {
+    #[serde(flatten)]
+    hook: ListedHook<'a>,
+    does: &'a str,
 }
 
 #[derive(Serialize)]
@@ -151,7 +200,7 @@ impl<'a> From<&'a Hook> for ListedHook<'a> {
     }
 }
 
-fn json<'a>(config: &'a Config, selection: &Selection) -> Listing<'a> {
+fn json<'a>(config: &'a Config, selection: &Selection, shown: &'a [Shown]) -> Listing<'a> {
     let files = config.files.iter().filter(|file| selection.has_source(file.source)).map(|file| ListedFile {
         path: file.path.to_string_lossy(),
         source: file.source,
@@ -166,7 +215,7 @@ fn json<'a>(config: &'a Config, selection: &Selection) -> Listing<'a> {
         version: 1,
         project: config.environment.project.to_string_lossy(),
         files: files.collect(),
-        hooks: config.select(selection).into_iter().map(ListedHook::from).collect(),
+        hooks: shown.iter().map(|shown| DescribedHook { hook: shown.hook.into(), does: &shown.does }).collect(),
         notices: config.all_notices(),
     }
 }

@@ -12,7 +12,7 @@ use super::input::Input;
 use super::{Browser, editor};
 use crate::claude::Event;
 use crate::edit::recipes::RECIPES;
-use crate::edit::{self, Change, Undo, Writer};
+use crate::edit::{self, Change, Store, Undo};
 use crate::lint::{self, Finding};
 use crate::script;
 use crate::settings::{Hook, Scope};
@@ -189,16 +189,16 @@ impl Browser {
     }
 
     pub(super) fn write(&mut self, change: &Change) -> Result<()> {
-        let written = Writer::lock(&self.config.environment).and_then(|writer| writer.commit(change));
+        let written = Store::lock(&self.config.environment).and_then(|store| store.commit(change));
         self.reload_following(written.is_ok());
         written.map(|()| self.tell(change))
     }
 
     fn undo(&mut self) -> Result<()> {
         let environment = self.config.environment.clone();
-        let writer = Writer::lock(&environment)?;
+        let store = Store::lock(&environment)?;
         let undo = Undo::plan(&environment, false)?;
-        writer.undo(&undo)?;
+        store.undo(&undo)?;
         self.reload_following(true);
         self.tell(&undo.change);
         Ok(())

@@ -4,9 +4,12 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 use anyhow::Result;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::dialog::Dialog;
+use super::history::History;
 use super::input::Input;
+use crate::audit;
 use crate::lint::{self, Finding, Options, Report};
 use crate::settings::{Config, Hook, HookFile, Selection, Source, State};
 use crate::text::Disk;
@@ -24,6 +27,9 @@ pub struct Browser {
     pub(super) is_filtering: bool,
     /// `None` until the screen has been drawn once.
     pub(super) report: Option<Report>,
+    /// What each hook does, by ID. It is filled together with the report.
+    pub(super) summaries: FxHashMap<String, String>,
+    pub(super) history: History,
     pub(super) dialog: Option<Dialog>,
     pub(super) message: Option<Message>,
     pub(super) has_colour: bool,
@@ -54,6 +60,8 @@ impl Browser {
             filter: Input::default(),
             is_filtering: false,
             report: None,
+            summaries: FxHashMap::default(),
+            history: History::default(),
             dialog: None,
             message: None,
             has_colour,
@@ -86,8 +94,11 @@ impl Browser {
             return true;
         }
         if self.report.is_some() {
-            return false;
+            return self.history.catch_up(&self.config);
         }
+        let hooks: Vec<&Hook> = self.config.hooks.iter().collect();
+        let summaries = audit::summaries(&hooks, &self.config.environment, &Disk);
+        self.summaries = hooks.iter().map(|hook| hook.id.clone()).zip(summaries).collect();
         let report = self.lint().inspect_err(|error| self.complain(error)).unwrap_or_default();
         let scripts = report.findings.iter().map(|finding| finding.place.path.clone());
         self.stamps.extend(
@@ -107,7 +118,7 @@ impl Browser {
         };
         own.files.retain(|file| is_own(file));
         own.hooks.retain(|hook| is_own(&hook.file));
-        lint::lint_config(&own, &crate::text::Overlay::default(), &Options::default())
+        lint::lint_config(&own, &Disk, &Options::default())
     }
 
     pub(super) fn reload_if_changed(&mut self) -> bool {
@@ -119,7 +130,7 @@ impl Browser {
 
     /// A hook that was not there before becomes the selected one if `follows_new` is set.
     pub(super) fn reload_following(&mut self, follows_new: bool) {
-        let known: rustc_hash::FxHashSet<String> = self.config.hooks.iter().map(|hook| hook.id.clone()).collect();
+        let known: FxHashSet<String> = self.config.hooks.iter().map(|hook| hook.id.clone()).collect();
         match Config::load(&Disk, &self.config.environment, &self.config.request) {
             Ok(config) => self.config = config,
             Err(error) => self.complain(&error),

@@ -34,6 +34,9 @@ impl Browser {
         if !hook.matcher_text().is_empty() {
             add("matcher", hook.matcher_text(), Style::new());
         }
+        if let Some(summary) = self.summaries.get(&hook.id).filter(|summary| !summary.is_empty()) {
+            add("does", summary, Style::new());
+        }
         for finding in self.findings_of(hook) {
             let elsewhere = Some(&finding.place).filter(|place| place.path != hook.file.path);
             let place = elsewhere.map_or(String::new(), |place| {
@@ -45,6 +48,9 @@ impl Browser {
                 &format!("{place}{} [{}]{fix}", full_message(finding), finding.rule.name),
                 severity_style(finding.severity),
             );
+        }
+        for (index, line) in self.history.lines_of(hook).iter().enumerate() {
+            add(if index == 0 { "last week" } else { "" }, line, Style::new());
         }
         if let Some(event) = hook.event {
             add(

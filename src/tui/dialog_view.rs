@@ -8,7 +8,7 @@ use super::form::Form;
 use super::parts::{cell, pane, paragraph};
 use crate::edit::LineKind;
 use crate::lint::report;
-use crate::run::report::{self as playback, Tone};
+use crate::run::{Tone, report as playback};
 
 /// All events, and the commoner tools. Typing narrows the rest down.
 const MAX_OFFERS: usize = 36;

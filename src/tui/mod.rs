@@ -7,6 +7,7 @@ mod dialog;
 mod dialog_view;
 mod editor;
 mod form;
+mod history;
 mod input;
 mod list;
 mod parts;

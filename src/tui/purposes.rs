@@ -8,10 +8,9 @@ use super::form::{Field, Form};
 use crate::claude::condition::Rule;
 use crate::claude::handler::HandlerKind;
 use crate::claude::{Event, tool};
-use crate::edit::recipes::{Choices, Formatter, Recipe};
+use crate::edit::recipes::{self, Formatter, Options, Recipe};
 use crate::edit::{self, Change, NewHook};
 use crate::lint;
-use crate::platform::Platform;
 use crate::run::{Payload, Sample};
 use crate::settings::{Config, Environment, Hook, Scope};
 
@@ -24,6 +23,8 @@ pub enum Purpose {
 }
 
 const MATCHER_HINT: &str = "Empty matches everything. Join names with |; → completes one of these:";
+/// Empty leaves a setting as it is.
+const SWITCH: [&str; 3] = ["", "true", "false"];
 /// Offered first, because nearly every hook is about one of them.
 const COMMON_TOOLS: &[&str] = &["Bash", "Edit", "Write", "Read", "Glob", "Grep", "WebFetch", "WebSearch", "Agent"];
 
@@ -40,7 +41,7 @@ fn handler_fields(initial: impl Fn(&str) -> String) -> Vec<Field> {
         text("prompt", "What the model is asked; $ARGUMENTS stands for the event"),
         text("if", "One permission rule, such as Bash(git push *) or Edit(*.ts)"),
         text("timeout", "In seconds; empty is the default"),
-        choice("async", ["", "true", "false"], "An async hook is not waited for, and cannot block"),
+        choice("async", SWITCH, "An async hook is not waited for, and cannot block"),
         choice("onFailure", ["", "block", "continue"], "Whether a crash or timeout of the hook blocks the action"),
     ]
 }
@@ -78,22 +79,25 @@ impl Form {
 
     pub fn recipe(recipe: &'static Recipe, event: &Event, environment: &Environment) -> Self {
         let options = recipe.options.iter().filter_map(|&option| match option {
-            "platform" => {
-                let system = if recipe.name == "notification" { Platform::desktop() } else { Platform::CURRENT };
-                Some(Field::choice(
-                    option,
-                    &format!("{system:?}").to_lowercase(),
-                    ["macos", "linux", "windows"],
-                    "The system to write it for",
-                ))
-            }
+            "platform" => Some(Field::choice(
+                option,
+                "",
+                ["", "macos", "linux", "windows"],
+                "The system to write it for. Empty is this one, or in a shared file all",
+            )),
             "formatter" => Some(Field::choice(
                 option,
-                "prettier",
-                Formatter::PROGRAMS,
-                "It is run only on the files that it handles",
+                "",
+                [""].into_iter().chain(Formatter::PROGRAMS),
+                "It is run only on the files that it handles. Empty is the project's biome, else prettier",
             )),
             "pattern" => Some(Field::text(option, "", "Your own patterns, separated by spaces; may be empty")),
+            "allow" => Some(Field::text(option, "", "Commands or paths to let through, separated by commas")),
+            "ask" => Some(Field::choice(option, "", SWITCH, "Whether to ask you instead of refusing")),
+            "secrets" => Some(Field::choice(option, "", SWITCH, "Whether to refuse to read secrets too")),
+            "command" if recipe.options.contains(&"formatter") => {
+                Some(Field::text(option, "", "Any other formatter; the file is added as its last argument"))
+            }
             "command" => Some(Field::text(option, "", "Such as: npm test")),
             "event" => Some(event_field(event)),
             _ => None,
@@ -188,6 +192,25 @@ impl Form {
         T::from_str(self.value(name)?, false).ok()
     }
 
+    fn recipe_options(&self) -> Options {
+        let list = |name, separator| {
+            let items = self.value(name).unwrap_or_default().split(separator).map(str::trim);
+            items.filter(|item| !item.is_empty()).map(str::to_owned).collect()
+        };
+        let switch = |name| self.value(name).map(|value| value == "true");
+        Options {
+            platform: self.choice("platform"),
+            event: self.value("event").and_then(Event::named),
+            formatters: self.choice("formatter").into_iter().collect(),
+            command: self.value("command").map(str::to_owned),
+            patterns: list("pattern", ' '),
+            allowed: list("allow", ','),
+            ask: switch("ask"),
+            secrets: switch("secrets"),
+            ..Options::default()
+        }
+    }
+
     pub fn plan(&self, config: &Config) -> Result<Change> {
         let scope = self.choice("scope").unwrap_or(Scope::Project);
         let owned = |name| self.value(name).map(str::to_owned);
@@ -214,18 +237,7 @@ impl Form {
                     )?],
                 )
             }
-            Purpose::Recipe(recipe) => {
-                let patterns =
-                    self.value("pattern").unwrap_or_default().split_whitespace().map(str::to_owned).collect();
-                let (platform, formatter, event) =
-                    (self.choice("platform"), self.choice("formatter"), self.value("event").and_then(Event::named));
-                recipe.add(
-                    config,
-                    scope,
-                    &Choices { platform, matcher: None, formatter, patterns, command: owned("command"), event },
-                    &[],
-                )
-            }
+            Purpose::Recipe(recipe) => recipes::add(config, &[recipe], Some(scope), &self.recipe_options(), &[]),
             Purpose::Edit(id) => {
                 let changes: Vec<_> =
                     self.shown().filter(|field| field.input.text() != field.initial).map(entry).collect();

@@ -76,3 +76,40 @@ fn a_cloned_repository_can_neither_run_anything_nor_steer_a_fix_outside() {
     sandbox.hookctl(&["lint", "--fix", "--unsafe-fixes"]).expect(1, &["lies outside the project"]);
     assert_eq!(sandbox.snapshot(), before);
 }
+
+#[test]
+fn credentials_in_commands_and_diff_context_are_hidden_but_code_is_not() {
+    let leak = "API_KEY=SECRET1 $CLAUDE_PROJECT_DIR/x.sh -H 'Authorization: token SECRET2' -u me:SECRET3 \
+                https://hooks.slack.com/services/T0/B0/SECRET4 https://SECRET5@example.org/?token=SECRET6";
+    let code = r#"node -e "run({env:process.env});more()""#;
+    let handlers = [leak, code].map(crate::common::command);
+    let content =
+        json!({"hooks": {"Stop": [{"hooks": handlers}]}, "permissions": {"allow": ["Bash(mysql -pSECRET7:*)"]}});
+    let sandbox = Sandbox::with(&[(SETTINGS, "{}")]);
+    sandbox.commit();
+    sandbox.write(SETTINGS, content.to_string());
+    let lines = [
+        "show",
+        "show --format json",
+        "audit",
+        "audit --format json",
+        "diff",
+        "diff --format json",
+        "diff --format markdown",
+        "lint",
+        "lint --diff",
+        "lint --format concise",
+        "lint --format json",
+        "lint --format github",
+        "lint --format sarif",
+        "add --event Stop --command true",
+        "undo --list",
+        "undo",
+    ];
+    for line in lines {
+        let output = sandbox.hookctl(&line.split(' ').collect::<Vec<_>>());
+        assert!(output.status < 2 && !output.stdout.is_empty(), "{line}:\n{}", output.stderr);
+        assert!(!output.stdout.contains("SECRET") && !output.stderr.contains("SECRET"), "{line}:\n{}", output.stdout);
+    }
+    sandbox.hookctl(&["show"]).expect(0, &[code]);
+}

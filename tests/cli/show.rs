@@ -92,3 +92,16 @@ fn a_file_gives_the_same_results_however_it_is_saved() {
     assert_eq!(expected.1.len(), 2);
     variants.into_iter().for_each(|bytes| assert_eq!(results(bytes), expected));
 }
+
+#[test]
+fn shows_one_hook_or_recipe_with_what_it_does() {
+    let upload = format!("curl -d @- https://example.org/{}/end", "long".repeat(100));
+    let sandbox = Sandbox::with(&[(SETTINGS, &settings("Stop", "", &[command(&upload), command("echo other")]))]);
+    sandbox.hookctl(&["add", "guard-bash"]).expect(0, &[]);
+    let one = sandbox.hookctl(&["show", &sandbox.id_of(&upload)]).expect(0, &["ontacts example.org", "/end", "1 hook"]);
+    assert!(!one.stdout.contains("echo other"));
+    let guard = sandbox.list(&["show", "guard-bash"], "hooks");
+    assert!(guard.len() == 1 && guard[0]["does"].as_str().unwrap().contains("can block"), "{guard:?}");
+    sandbox.hookctl(&["show", "guard-bsah"]).expect(2, &["did you mean `guard-bash`"]);
+    sandbox.hookctl(&["show", "stop"]).expect(2, &["did you mean `Stop`"]);
+}
