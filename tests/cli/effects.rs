@@ -1,0 +1,1 @@
+//! What scripts are found to do, as `audit` lists it.
