@@ -7,10 +7,11 @@ use anyhow::{Result, ensure};
 use rustc_hash::FxHashMap;
 
 use crate::edit::{Access, Change, FileChange};
+use crate::git;
 use crate::json::{Document, Node};
 use crate::lint::{Edit, Finding, Fix};
 use crate::platform::real_path;
-use crate::settings::{Config, Environment, HookFile, Source, project};
+use crate::settings::{Config, Environment, HookFile, Source};
 use crate::text::{Files, Overlay, Splice, Text, count};
 
 #[derive(Default)]
@@ -160,7 +161,7 @@ fn count_replaced_keys(node: &Node) -> usize {
 
 /// The checkout, unless that is the home folder, and otherwise the project.
 fn writable_root(environment: &Environment) -> Result<PathBuf> {
-    let root = real_path(project::checkout_root(&environment.project).unwrap_or(&environment.project))?;
+    let root = real_path(git::checkout_root(&environment.project).unwrap_or(&environment.project))?;
     Ok(if root == environment.home { real_path(&environment.project)? } else { root })
 }
 
