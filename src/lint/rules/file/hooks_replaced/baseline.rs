@@ -11,17 +11,36 @@ use crate::lint::Context;
 use crate::settings::{Hook, HookFile, State};
 use crate::text::{Files, Text};
 
+/// The commit that the files of one repository are compared with. They share it, so that each folder is unpacked once.
+pub struct Commit<'a> {
+    name: String,
+    revision: Revision<'a>,
+}
+
+impl<'a> Commit<'a> {
+    /// `None` before the first commit.
+    pub fn of(repository: &'a Repository, context: &Context) -> Result<Option<Self>> {
+        // `--base` is about the project's repository, not the one that holds the user's dotfiles.
+        let base = context.base.filter(|_| context.config.environment.project.starts_with(&repository.root));
+        let revision = match base {
+            Some(base) => Some(repository.base(base)?),
+            None => repository.last_commit()?,
+        };
+        Ok(revision.map(|revision| Self { name: base.unwrap_or("HEAD").to_owned(), revision }))
+    }
+}
+
 pub struct Baseline<'a> {
     /// To follow "from": "HEAD".
     pub name: String,
     pub file: Arc<HookFile>,
     /// Where its scripts are as they were. Without it, only today's are known.
-    pub commit: Option<Revision<'a>>,
+    pub commit: Option<&'a Revision<'a>>,
 }
 
 impl<'a> Baseline<'a> {
-    /// `None` if the file is new or unchanged. `repository` is the one that the file really lies in.
-    pub fn of(file: &HookFile, repository: Option<&'a Repository>, context: &Context) -> Result<Option<Self>> {
+    /// `None` if the file is new or unchanged. `commit` is of the repository that the file really lies in.
+    pub fn of(file: &HookFile, commit: Option<&'a Commit<'a>>, context: &Context) -> Result<Option<Self>> {
         let baseline = |text: Text, name: &str, commit| {
             let is_changed = text.as_str() != file.document.source();
             is_changed.then(|| Self { name: name.to_owned(), file: earlier_version(file, text), commit })
@@ -29,20 +48,11 @@ impl<'a> Baseline<'a> {
         if let Some(text) = context.earlier_text(&file.path) {
             return Ok(baseline(text.clone(), "before this change", None));
         }
-        if let Some(repository) = repository {
-            // `--base` is about the project's repository, not the one that holds the user's dotfiles.
-            let base = context.base.filter(|_| context.config.environment.project.starts_with(&repository.root));
-            let commit = match base {
-                Some(base) => Some(repository.base(base)?),
-                None => repository.last_commit()?,
-            };
-            if let Some(commit) = commit {
-                let real = context.fs.real_path(&file.path)?;
-                match commit.read(&real) {
-                    Ok(text) => return Ok(baseline(text, base.unwrap_or("HEAD"), Some(commit))),
-                    Err(error) if error.kind() == ErrorKind::NotFound => commit.check()?,
-                    Err(error) => return Err(error.into()),
-                }
+        if let Some(Commit { name, revision }) = commit {
+            match revision.read(&context.fs.real_path(&file.path)?) {
+                Ok(text) => return Ok(baseline(text, name, Some(revision))),
+                Err(error) if error.kind() == ErrorKind::NotFound => revision.check()?,
+                Err(error) => return Err(error.into()),
             }
         }
         let written = History::of(&context.config.environment).last_written(&file.path, &file.document.text);

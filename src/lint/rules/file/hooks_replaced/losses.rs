@@ -51,7 +51,7 @@ pub fn find<'a>(old: &'a [Hook], baseline: &Baseline, file: &HookFile, context: 
     let in_place = changed_pairs.values().filter(|pair| pair.link == Link::SamePlace).map(|pair| pair.new);
     let today = Today::new(succession.added.iter().copied().chain(in_place).collect(), context);
 
-    let then: &dyn Files = baseline.commit.as_ref().map_or(context.fs, |commit| commit);
+    let then: &dyn Files = baseline.commit.map_or(context.fs, |commit| commit);
     let mut suspects = Vec::new();
     for (hook, facts) in changed.iter().zip(script::analyse(&changed, &context.config.environment, then)) {
         let blocking = Blocking::of(hook, facts.as_deref());

@@ -2,8 +2,11 @@ mod baseline;
 mod losses;
 mod restore;
 
-use self::baseline::Baseline;
+use std::sync::Arc;
+
+use self::baseline::{Baseline, Commit};
 use self::losses::{Fate, Loss};
+use crate::git::Repository;
 use crate::lint::{Context, Findings, Place, Rule, Severity};
 use crate::settings::{FileState, Format, HookFile};
 use crate::text::{Span, count, join_words, printable, shorten};
@@ -54,37 +57,49 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context, findings: &mut Findings) {
+    let mut files = Vec::new();
     for file in context.files().filter(|file| is_comparable(file)) {
-        let repository = context.fs.real_path(&file.path).ok().and_then(|real| context.repository(&real));
-        let baseline = match Baseline::of(file, repository.as_deref(), context) {
-            Ok(Some(baseline)) => baseline,
-            Ok(None) => continue,
-            Err(error) => {
-                let message = format!("it is not known whether hooks are gone from this file: {error:#}");
-                findings.add(Place::new(file, &(0..0)), message).severity(Severity::Info);
-                continue;
+        files.push((context.fs.real_path(&file.path).ok().and_then(|real| context.repository(&real)), file));
+    }
+    let root = |repository: &Option<Arc<Repository>>| repository.as_ref().map(|repository| repository.root.clone());
+    files.sort_by_cached_key(|(repository, _)| root(repository));
+    for of_repository in files.chunk_by(|(a, _), (b, _)| root(a) == root(b)) {
+        let commit = of_repository[0].0.as_deref().map_or(Ok(None), |repository| Commit::of(repository, context));
+        for (_, file) in of_repository {
+            match commit.as_ref().map(|commit| Baseline::of(file, commit.as_ref(), context)) {
+                Ok(Ok(Some(baseline))) => report_losses(file, &baseline, context, findings),
+                Ok(Ok(None)) => {}
+                Ok(Err(error)) => report_unknown(file, &error, findings),
+                Err(error) => report_unknown(file, error, findings),
             }
-        };
-        let old = baseline.hooks();
-        let (alarming, unclear): (Vec<Loss>, Vec<Loss>) =
-            losses::find(&old, &baseline, file, context).into_iter().partition(|loss| loss.is_alarming);
-        if !alarming.is_empty() {
-            let finding = findings.add(Place::new(file, &span_of(&alarming, file)), message(&alarming, &baseline.name));
-            finding.help("`hookctl add --from` adds a snippet beside the hooks that are there, and `hookctl remove` takes one out on purpose");
-            for loss in &alarming {
-                if let Fate::Disarmed(successor) = loss.fate {
-                    finding.related(Place::new(&successor.file, &successor.span()), "this successor cannot block");
-                }
+        }
+    }
+}
+
+fn report_unknown(file: &HookFile, error: &anyhow::Error, findings: &mut Findings) {
+    let message = format!("it is not known whether hooks are gone from this file: {error:#}");
+    findings.add(Place::new(file, &(0..0)), message).severity(Severity::Info);
+}
+
+fn report_losses(file: &HookFile, baseline: &Baseline, context: &Context, findings: &mut Findings) {
+    let old = baseline.hooks();
+    let (alarming, unclear): (Vec<Loss>, Vec<Loss>) =
+        losses::find(&old, baseline, file, context).into_iter().partition(|loss| loss.is_alarming);
+    if !alarming.is_empty() {
+        let finding = findings.add(Place::new(file, &span_of(&alarming, file)), message(&alarming, &baseline.name));
+        finding.help("`hookctl add --from` adds a snippet beside the hooks that are there, and `hookctl remove` takes one out on purpose");
+        for loss in &alarming {
+            if let Fate::Disarmed(successor) = loss.fate {
+                finding.related(Place::new(&successor.file, &successor.span()), "this successor cannot block");
             }
-            let restorable: Vec<_> =
-                alarming.iter().filter(|loss| loss.has_its_scripts).map(|loss| loss.hook).collect();
-            let splices = restore::splices(&restorable, &baseline.file, file).unwrap_or_default();
-            finding.unsafe_fix(format!("restore {}", count(restorable.len(), "hook")), splices);
         }
-        if !unclear.is_empty() {
-            let place = Place::new(file, &span_of(&unclear, file));
-            findings.add(place, message(&unclear, &baseline.name)).severity(Severity::Info);
-        }
+        let restorable: Vec<_> = alarming.iter().filter(|loss| loss.has_its_scripts).map(|loss| loss.hook).collect();
+        let splices = restore::splices(&restorable, &baseline.file, file).unwrap_or_default();
+        finding.unsafe_fix(format!("restore {}", count(restorable.len(), "hook")), splices);
+    }
+    if !unclear.is_empty() {
+        let place = Place::new(file, &span_of(&unclear, file));
+        findings.add(place, message(&unclear, &baseline.name)).severity(Severity::Info);
     }
 }
 
