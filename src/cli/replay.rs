@@ -75,7 +75,9 @@ impl Replay {
         }
         let played = self.play(&config, &choice, &collection)?;
         if self.format == Format::Json {
-            output::print_json(&report::json(&played, &choice, &collection))?;
+            let mut json = report::json(&played, &choice, &collection);
+            json["dry_run"] = self.dry_run.into();
+            output::print_json(&json)?;
         } else {
             let mut page = Page::new(output::width());
             page.paragraph(Tone::Strong, "", &scope(&collection.coverage, &query, environment));
@@ -91,7 +93,7 @@ impl Replay {
             let notices = [report::notices(&played, &collection), config.all_notices()].concat();
             output::print(&(coloured(page.lines, "") + &output::notes(notices)))?;
         }
-        Ok(if played.is_interrupted { Status::CouldNotRun } else { Status::from_failure(played.has_findings(&choice)) })
+        Ok(if played.is_interrupted { Status::CouldNotRun } else { Status::from_failure(played.has_findings()) })
     }
 
     fn play<'a>(&self, config: &Config, choice: &'a Choice, collection: &'a Collection) -> Result<Results<'a>> {

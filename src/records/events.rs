@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::entries::{blocked_prompt, hook_error};
 use super::payload::Context;
 use super::record::{Block, Record};
-use super::{Entry, EventKind, Outcome, PastEvent};
+use super::{Decider, Entry, EventKind, Outcome, PastEvent};
 use crate::claude::outcome::Decision;
 
 /// Later records add to an event, so the last few are held back. Claude makes far fewer calls at once.
@@ -120,7 +120,7 @@ impl EventReader {
             subject,
             cwd: self.context.cwd.clone(),
             decision: Some(Decision::None),
-            decided_by: None,
+            decided_by: Decider::Unnamed,
             hooks: Vec::new(),
             payload: own.map(|own| self.context.payload(kind, own)),
         })

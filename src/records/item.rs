@@ -108,12 +108,20 @@ pub struct PastEvent {
     pub cwd: PathBuf,
     /// What the hooks decided, if the records say.
     pub decision: Option<Decision>,
-    /// Today's hook that is recorded to have decided.
-    pub decided_by: Option<Arc<Hook>>,
+    pub decided_by: Decider,
     /// Today's hooks whose matcher and `if` it meets.
     pub hooks: Vec<Arc<Hook>>,
     /// What hooks got on stdin. `None` if it was not asked for, or the record lacks a part of it.
     pub payload: Option<Map<String, Value>>,
+}
+
+/// The hook that made a decision.
+#[derive(Clone, Debug)]
+pub enum Decider {
+    Unnamed,
+    /// It is named, and not one of today's.
+    Gone,
+    Hook(Arc<Hook>),
 }
 
 /// How much was read, and how much could not be.

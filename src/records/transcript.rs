@@ -16,7 +16,7 @@ use super::lines::{Line, Lines};
 use super::payload::Context;
 use super::record::Record;
 use super::sniff::{Glance, glance};
-use super::{Coverage, Entry, Item, Outcome};
+use super::{Coverage, Decider, Entry, Item, Outcome};
 use crate::claude::outcome::Decision;
 
 /// What all files of one scan add to.
@@ -136,9 +136,14 @@ impl Transcript {
         let Some(past) = past else { return entry };
         entry.subject = past.subject.as_deref().filter(|_| !past.kind.is_stop()).and_then(excerpt);
         let decision = if entry.outcome == Outcome::Blocked { Decision::Block } else { entry.decision };
-        let is_stronger = Some(decision) > past.decision || Some(decision) == past.decision && entry.hook.is_some();
+        let is_stronger = Some(decision) > past.decision || Some(decision) == past.decision && entry.label.is_some();
         if past.kind.name() == entry.event && decision != Decision::None && is_stronger {
-            (past.decision, past.decided_by) = (Some(decision), entry.hook.clone());
+            past.decision = Some(decision);
+            past.decided_by = match (&entry.hook, &entry.label) {
+                (Some(hook), _) => Decider::Hook(hook.clone()),
+                (None, Some(_)) => Decider::Gone,
+                (None, None) => Decider::Unnamed,
+            };
         }
         entry
     }

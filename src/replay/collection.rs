@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 
 use super::Choice;
 use crate::claude::outcome::Decision;
-use crate::records::{Coverage, Detail, EventKind, Item, PastEvent, Query, Scanner, excerpt};
+use crate::records::{Coverage, Decider, Detail, EventKind, Item, PastEvent, Query, Scanner, excerpt};
 use crate::run::{SESSION_FIELDS, Sample};
 use crate::settings::Config;
 
@@ -44,8 +44,27 @@ pub struct Past {
     pub time: Timestamp,
     pub count: usize,
     pub decision: Option<Decision>,
-    /// The ID of today's hook that is recorded to have made it.
-    pub decided_by: Option<String>,
+    pub by_other_hook: ByOtherHook,
+}
+
+/// Whether a past decision was made by one of today's hooks that is not replayed, and so may still be made.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ByOtherHook {
+    No,
+    Perhaps,
+    Yes,
+}
+
+impl Past {
+    fn of(event: &PastEvent, choice: &Choice) -> Self {
+        let by_other_hook = match &event.decided_by {
+            _ if event.decision == Some(Decision::None) => ByOtherHook::No,
+            Decider::Hook(hook) if hook.state.is_live() && !choice.has(&hook.id) => ByOtherHook::Yes,
+            Decider::Unnamed if event.hooks.iter().any(|hook| !choice.has(&hook.id)) => ByOtherHook::Perhaps,
+            _ => ByOtherHook::No,
+        };
+        Self { time: event.time, count: 1, decision: event.decision, by_other_hook }
+    }
 }
 
 #[derive(Default)]
@@ -105,7 +124,7 @@ impl Collection {
             let Some(payload) = past.payload.take() else { return collection.not_rebuilt += 1 };
             let id = id_of(&payload);
             if limits.only.as_ref().is_none_or(|start| id.starts_with(start)) {
-                kept.add(id, past, payload);
+                kept.add(id, Past::of(&past, choice), past, payload);
             }
             while kept.by_id.len() > limits.max_events || kept.bytes > MAX_PAYLOAD_BYTES {
                 collection.beyond_limit += kept.take_oldest().map_or(0, |event| event.count());
@@ -125,7 +144,7 @@ struct Kept {
 }
 
 impl Kept {
-    fn add(&mut self, id: String, past: PastEvent, payload: Map<String, Value>) {
+    fn add(&mut self, id: String, outcome: Past, past: PastEvent, payload: Map<String, Value>) {
         let event = self.by_id.entry(id.clone()).or_insert_with(|| {
             let payload = Value::Object(payload).to_string();
             self.bytes += payload.len();
@@ -140,10 +159,10 @@ impl Kept {
             }
         });
         self.by_time.remove(&(event.time(), id.clone()));
-        let (time, decision, decided_by) = (past.time, past.decision, past.decided_by.map(|hook| hook.id.clone()));
-        match event.pasts.iter_mut().find(|same| same.decision == decision && same.decided_by == decided_by) {
-            Some(same) => (same.count, same.time) = (same.count + 1, same.time.max(time)),
-            None => event.pasts.push(Past { time, count: 1, decision, decided_by }),
+        let is_same = |it: &&mut Past| (it.decision, it.by_other_hook) == (outcome.decision, outcome.by_other_hook);
+        match event.pasts.iter_mut().find(is_same) {
+            Some(same) => (same.count, same.time) = (same.count + 1, same.time.max(outcome.time)),
+            None => event.pasts.push(outcome),
         }
         self.by_time.insert((event.time(), id));
     }

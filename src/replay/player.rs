@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::collection::Past;
+use super::collection::{ByOtherHook, Past};
 use super::{Choice, Distinct};
 use crate::claude::Event;
 use crate::claude::event::Exit2;
@@ -50,17 +50,16 @@ pub struct HookResult<'a> {
 }
 
 impl Replayed<'_> {
-    /// Whether the verdict is known to differ from `past`. A hook that was not replayed may well decide as it did.
-    pub fn differs_from(&self, past: &Past, choice: &Choice) -> bool {
-        let is_left_out = past.decided_by.as_ref().is_some_and(|id| !choice.has(id));
-        past.decision.is_some_and(|then| self.now > then || self.now < then && !is_left_out)
+    /// Whether the verdict is known to differ from `past`.
+    pub fn differs_from(&self, past: &Past) -> bool {
+        past.decision.is_some_and(|then| self.now > then || self.now < then && past.by_other_hook == ByOtherHook::No)
     }
 }
 
 impl Results<'_> {
-    pub fn has_findings(&self, choice: &Choice) -> bool {
+    pub fn has_findings(&self) -> bool {
         self.hooks.iter().any(|hook| !hook.failures.is_empty())
-            || self.events.iter().any(|played| played.event.pasts.iter().any(|past| played.differs_from(past, choice)))
+            || self.events.iter().any(|played| played.event.pasts.iter().any(|past| played.differs_from(past)))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::collection::Past;
+use super::collection::{ByOtherHook, Past};
 use super::player::{HookResult, Replayed};
 use super::{Choice, Collection, Distinct, Results};
 use crate::claude::outcome::Decision;
@@ -19,11 +19,14 @@ const MAX_FAILURES_LISTED: usize = 3;
 /// Changed verdicts first, then failures, then each hook's time.
 pub fn results(replay: &Results, choice: &Choice, collection: &Collection, page: &mut Page) {
     page.paragraph(Tone::Plain, "", &headline(replay, choice, collection));
-    let changed = pasts(replay).filter(|(played, past)| played.differs_from(past, choice));
+    let changed = pasts(replay).filter(|(played, past)| played.differs_from(past));
     let (stricter, laxer): (Vec<_>, Vec<_>) = changed.partition(|(played, past)| Some(played.now) > past.decision);
     let unknown = pasts(replay).filter(|(played, past)| past.decision.is_none() && played.now == Decision::Block);
-    verdicts("Decided now, and not so then", &stricter, page);
-    verdicts("Decided then, and not so by these hooks now", &laxer, page);
+    let doubtful = pasts(replay)
+        .filter(|(played, past)| past.by_other_hook == ByOtherHook::Perhaps && Some(played.now) < past.decision);
+    verdicts("Stricter now than then", &stricter, page);
+    verdicts("Less strict now than then", &laxer, page);
+    verdicts("Decided then, perhaps by a hook that was not replayed", &doubtful.collect::<Vec<_>>(), page);
     verdicts("Blocked now; what happened then is not recorded", &unknown.collect::<Vec<_>>(), page);
     for result in replay.hooks.iter().filter(|result| !result.failures.is_empty()) {
         failures(result, page);
@@ -98,7 +101,7 @@ fn headline(replay: &Results, choice: &Choice, collection: &Collection) -> Strin
     }
     let (mut all, mut blocked, mut newly_blocked, mut changed) = (0, 0, 0, 0);
     for (played, past) in pasts(replay) {
-        let (is_blocked, differs) = (played.now == Decision::Block, played.differs_from(past, choice));
+        let (is_blocked, differs) = (played.now == Decision::Block, played.differs_from(past));
         all += past.count;
         blocked += if is_blocked { past.count } else { 0 };
         newly_blocked += if is_blocked && differs { past.count } else { 0 };
@@ -165,12 +168,12 @@ pub fn json(replay: &Results, choice: &Choice, collection: &Collection) -> Value
         json!({
             "event_id": &event.id[..ID_LENGTH], "time": format!("{:.3}", past.time), "count": past.count,
             "event": event.kind.name(), "tool": event.tool, "subject": event.subject,
-            "then": past.decision, "now": played.now, "changed": played.differs_from(past, choice),
+            "then": past.decision, "now": played.now, "changed": played.differs_from(past),
             "hook": played.decided_by, "reason": played.reason,
         })
     };
     let mut events: Vec<_> = pasts(replay).collect();
-    events.sort_by_key(|(played, past)| !played.differs_from(past, choice));
+    events.sort_by_key(|(played, past)| !played.differs_from(past));
     let mut failures = Vec::new();
     for result in &replay.hooks {
         failures.extend(result.failures.iter().map(|(event, breakdown)| {

@@ -44,9 +44,11 @@ impl fmt::Display for Breakdown {
 impl Breakdown {
     pub(super) fn of(handler: &Handler, reply: &Reply, outcome: &Outcome) -> Option<Self> {
         let because = |failure, evidence: String| Some(Self { failure, evidence });
+        // PowerShell colours its errors even in a pipe.
+        let stderr = anstream::adapter::strip_str(&reply.stderr).to_string();
         let output = Output::read(&reply.stdout);
         let has_decided = matches!(output, Output::Json(_)) && outcome.decision != Decision::None;
-        let ending = || match reply.stderr.trim().lines().next_back() {
+        let ending = || match stderr.trim().lines().next_back() {
             Some(line) => format!("{}: {line}", reply.ending),
             None => reply.ending.to_string(),
         };
@@ -55,7 +57,7 @@ impl Breakdown {
             Ending::Failed(reason) => return because(Failure::CannotStart, reason.clone()),
             _ => {}
         }
-        if let Some(diagnosed) = diagnose(&command_line(handler), &reply.stderr, reply.ending == Ending::Exit(0)) {
+        if let Some(diagnosed) = diagnose(&command_line(handler), &stderr, reply.ending == Ending::Exit(0)) {
             return Some(diagnosed);
         }
         match (&reply.ending, output) {

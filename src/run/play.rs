@@ -11,6 +11,7 @@ use super::{Breakdown, Payload, Verdict, http, launch, learn_credentials, proces
 use crate::claude::handler::HandlerKind;
 use crate::claude::outcome::{Ending, Outcome, Reply, judge};
 use crate::claude::time_limit::SESSION_END_VARIABLE;
+use crate::settings::hookctl_toml::Failure;
 use crate::settings::{Config, Hook, Source};
 
 /// Each takes three pipes, and a process commonly may hold 256 or 1,024.
@@ -65,8 +66,13 @@ impl Step {
         if let Fate::Ran { outcome, .. } = &self.fate { Some(outcome) } else { None }
     }
 
-    pub fn breakdown(&self) -> Option<&Breakdown> {
-        if let Fate::Ran { breakdown, .. } = &self.fate { breakdown.as_ref() } else { None }
+    /// A hook in a file that Claude Code skips is broken too, though it is never started.
+    pub fn breakdown(&self) -> Option<Breakdown> {
+        if let Fate::Ran { breakdown, .. } = &self.fate {
+            return breakdown.clone();
+        }
+        let evidence = format!("Claude Code skips its file: {}", self.hook.file.problem()?);
+        Some(Breakdown { failure: Failure::CannotStart, evidence })
     }
 
     /// Whether the hooks that do not run first wait for this one.

@@ -2,8 +2,7 @@
 
 use serde_json::{Value, json};
 
-pub use super::Tone;
-use super::{Fate, Page, Playback, Step, Verdict};
+use super::{Fate, Page, Playback, Step, Tone, Verdict};
 use crate::claude::Event;
 use crate::claude::outcome::{Decision, Ending};
 use crate::redact;

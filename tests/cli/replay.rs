@@ -107,6 +107,17 @@ fn changed_verdicts_come_first_then_failures_then_times() {
 }
 
 #[test]
+fn a_block_that_a_hook_which_is_left_out_may_have_made_is_no_change() {
+    let sandbox = with_past("decisions", &[command("true"), command("touch ran")]);
+    let events = table(&report(&sandbox, &[])["events"], &["subject", "changed"]);
+    // The first names a hook that is gone, and the second none.
+    for row in [json!(["mark exit2", true]), json!(["mark deny", false])] {
+        assert!(events.as_array().unwrap().contains(&row), "{events}");
+    }
+    replay(&sandbox, &[]).expect(1, &["perhaps by a hook that was not replayed"]);
+}
+
+#[test]
 fn a_hook_that_may_change_something_runs_only_when_named() {
     let risky = [
         command("echo x >> ran"),

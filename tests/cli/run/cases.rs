@@ -89,6 +89,14 @@ fn a_timeout_is_a_failure_even_where_it_blocks() {
 }
 
 #[test]
+fn a_guard_in_a_file_that_is_skipped_fails_a_case_that_expects_nothing() {
+    let sandbox = with_hooks("PreToolUse", &[command(GUARD)]);
+    sandbox.write(SETTINGS, format!("// ours\n{}", sandbox.read(SETTINGS)));
+    sandbox.write(CASES, case("expect = 'none'"));
+    sandbox.hookctl(&["test"]).expect(1, &["could not start (Claude Code skips its file"]);
+}
+
+#[test]
 fn a_deny_with_exit_1_is_a_decision() {
     let deny = json!({"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny"}});
     let sandbox = with_hooks("PreToolUse", &[command(&format!("echo '{deny}'; exit 1"))]);
