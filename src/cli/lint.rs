@@ -155,7 +155,7 @@ impl Lint {
             Format::Json if self.statistics => output::print_json(&json::render_with_statistics(report)),
             Format::Json => output::print_json(&json::render(report)),
             Format::Github => {
-                output::print(&github::render(report, environment))?;
+                print_with_summary(&github::render(report, environment))?;
                 write_step_summary(report, environment)
             }
             Format::Sarif => output::print_json(&sarif::render(report, environment)),

@@ -1,7 +1,8 @@
 //! What rules can look at.
 
+use std::cell::OnceCell;
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -26,8 +27,8 @@ pub struct Context<'a> {
     pub base: Option<&'a str>,
     options: &'a Options,
     pub(super) cache: &'a Cache,
-    pub(super) analysis: OnceLock<Analysis<'a>>,
-    matchers: OnceLock<FxHashMap<(&'static str, &'a str), Matcher>>,
+    pub(super) analysis: OnceCell<Analysis<'a>>,
+    matchers: OnceCell<FxHashMap<(&'static str, &'a str), Matcher>>,
 }
 
 impl<'a> Context<'a> {
@@ -46,8 +47,8 @@ impl<'a> Context<'a> {
             base: options.base.as_deref(),
             options,
             cache,
-            analysis: OnceLock::new(),
-            matchers: OnceLock::new(),
+            analysis: OnceCell::new(),
+            matchers: OnceCell::new(),
         }
     }
 

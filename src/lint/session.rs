@@ -35,8 +35,8 @@ pub fn lint_config(config: &Config, files: &dyn Files, options: &Options) -> Res
     let hooks = checked_hooks(&context);
     if !options.is_isolated {
         let mut suppressions = Suppressions::gather(&team, &context)?;
-        findings.retain(|finding| !suppressions.silence(finding));
-        findings.extend(suppressions.unused(&|rule| rule_set.is_on(rule)));
+        suppressions.apply(&mut findings);
+        findings.extend(suppressions.unused(&rule_set));
     }
     for finding in &mut findings {
         finding.severity = rule_set.fixed_severity(finding.rule).unwrap_or(finding.severity);

@@ -4,13 +4,15 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use memchr::memmem::Finder;
+use toml::Spanned;
 
+use super::options::RuleSet;
 use super::rules::{self, file::unused_ignore};
-use super::{Context, Finding, Findings, Place, Rule};
-use crate::settings::hookctl_toml::HookctlToml;
+use super::{Context, Finding, Findings, Place};
+use crate::settings::hookctl_toml::{HookctlToml, Ignore};
 use crate::text::{Text, line_start};
 
 const MARK: &str = "hookctl: ignore";
@@ -39,51 +41,50 @@ impl Suppressions {
     pub fn gather(team: &HookctlToml, context: &Context) -> Result<Self> {
         let mut all = Vec::new();
         for entry in &team.ignore {
-            let (ignore, fail) = (entry.get_ref(), |message: &str| team.error_at(entry.span(), message));
-            if ignore.reason.trim().is_empty()
-                || [&ignore.rule, &ignore.file, &ignore.hook].iter().all(|field| field.is_none())
-            {
-                return Err(fail("an ignore needs a `reason`, and a `rule`, `file` or `hook`"));
-            }
-            ignore.rule.as_deref().map(rules::named).transpose().map_err(|error| fail(&error.to_string()))?;
-            let files = ignore
-                .file
-                .as_deref()
-                .map(|pattern| GitignoreBuilder::new("").add_line(None, pattern.trim_start_matches("./"))?.build());
-            let files = files.transpose().map_err(|error| fail(&error.to_string()))?;
-            all.push(Suppression {
-                place: Place {
-                    path: team.path.clone(),
-                    text: team.text.clone().unwrap_or_default(),
-                    span: entry.span(),
-                },
-                rule: ignore.rule.clone(),
-                hook: ignore.hook.clone(),
-                reach: files.map_or(Reach::Everywhere, |files| Reach::Files(Box::new(files))),
-                is_used: false,
-            });
+            all.push(
+                Suppression::of_entry(entry, team).map_err(|error| team.error_at(entry.span(), &error.to_string()))?,
+            );
         }
         let finder = Finder::new(MARK);
         for file in context.scripts_read() {
-            all.extend(file.text().into_iter().flat_map(|text| in_comments(&finder, &file.path, text)));
+            if let Some(text) = file.text() {
+                all.extend(in_comments(&finder, &file.path, text));
+            }
         }
         Ok(Self { all, project: context.config.environment.project.clone() })
     }
 
-    pub fn silence(&mut self, finding: &Finding) -> bool {
-        let fitting = self.all.iter_mut().filter(|suppression| suppression.fits(finding, &self.project));
-        fitting.map(|suppression| suppression.is_used = true).count() > 0
+    /// Takes out the findings that are ignored, and notes which suppressions did that.
+    pub fn apply(&mut self, findings: &mut Vec<Finding>) {
+        for finding in std::mem::take(findings) {
+            let mut is_silenced = false;
+            for suppression in self.all.iter_mut().filter(|suppression| suppression.fits(&finding, &self.project)) {
+                suppression.is_used = true;
+                is_silenced = true;
+            }
+            if !is_silenced {
+                findings.push(finding);
+            }
+        }
     }
 
     /// A suppression counts as unused only if every rule that it could silence has run.
-    pub fn unused(self, is_on: &dyn Fn(&Rule) -> bool) -> Vec<Finding> {
+    pub fn unused(self, rule_set: &RuleSet) -> Vec<Finding> {
         let mut findings = Findings { rule: &unused_ignore::RULE, found: Vec::new() };
-        for suppression in self.all.into_iter().filter(|suppression| !suppression.is_used && is_on(findings.rule)) {
-            match suppression.rule.as_deref().map(rules::named) {
-                Some(Err(error)) => drop(findings.add(suppression.place, format!("this ignores nothing: {error}"))),
-                Some(Ok(rule)) if !is_on(rule) => {}
-                None if !rules::all().all(is_on) => {}
-                _ => drop(findings.add(suppression.place, "this ignore matches no finding").help("remove it")),
+        if !rule_set.is_on(findings.rule) {
+            return Vec::new();
+        }
+        for suppression in self.all.into_iter().filter(|suppression| !suppression.is_used) {
+            let has_run = match suppression.rule.as_deref().map(rules::named) {
+                None => rules::all().all(|rule| rule_set.is_on(rule)),
+                Some(Ok(rule)) => rule_set.is_on(rule),
+                Some(Err(error)) => {
+                    findings.add(suppression.place, format!("this ignores nothing: {error}"));
+                    continue;
+                }
+            };
+            if has_run {
+                findings.add(suppression.place, "this ignore matches no finding").help("remove it");
             }
         }
         findings.found
@@ -91,6 +92,23 @@ impl Suppressions {
 }
 
 impl Suppression {
+    fn of_entry(entry: &Spanned<Ignore>, team: &HookctlToml) -> Result<Self> {
+        let Ignore { rule, file, hook, reason } = entry.get_ref();
+        ensure!(
+            !reason.trim().is_empty() && (rule.is_some() || file.is_some() || hook.is_some()),
+            "an ignore needs a `reason`, and a `rule`, `file` or `hook`"
+        );
+        if let Some(name) = rule {
+            rules::named(name)?;
+        }
+        let reach = match file.as_deref().map(|pattern| pattern.trim_start_matches("./")) {
+            Some(pattern) => Reach::Files(Box::new(GitignoreBuilder::new("").add_line(None, pattern)?.build()?)),
+            None => Reach::Everywhere,
+        };
+        let place = Place { path: team.path.clone(), text: team.text.clone().unwrap_or_default(), span: entry.span() };
+        Ok(Self { place, rule: rule.clone(), hook: hook.clone(), reach, is_used: false })
+    }
+
     fn fits(&self, finding: &Finding, project: &Path) -> bool {
         let is_in_reach = || match &self.reach {
             Reach::Everywhere => true,

@@ -70,11 +70,13 @@ fn known_path(change: &Change, target: &Target) -> Result<Option<PathBuf>> {
     Ok(known.or_else(|| may_have_meant_hooks(change).then_some(real)))
 }
 
-/// Whether a file that is not loaded had hooks until now, or has them where Claude Code does not look.
+/// Whether a file that is not loaded had hooks until now, or may have them where Claude Code does not look, such as
+/// in `.claude/hooks/hooks.json`.
 fn may_have_meant_hooks(change: &Change) -> bool {
     let had_hooks = change.earlier_text.as_ref().is_some_and(|text| text.as_str().contains("\nhooks:"));
     let is_stray = || {
-        let is_in_claudes_folder = change.path.iter().any(|part| MARKERS.iter().any(|marker| part == *marker));
+        let is_marker = |folder: &Path| MARKERS.iter().any(|marker| folder.ends_with(marker));
+        let is_in_claudes_folder = change.path.ancestors().take(3).any(is_marker);
         is_in_claudes_folder && change.path.extension().is_some_and(|extension| extension != "md")
     };
     change.kind == FileKind::Configuration && (had_hooks || is_stray())

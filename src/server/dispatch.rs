@@ -19,15 +19,17 @@ pub struct Server<'a> {
     connection: &'a Connection,
     workspace: Workspace<'a>,
     publisher: Publisher,
+    /// Whether the editor can be asked to tell of changes on the disk.
+    can_watch_files: bool,
     is_shut_down: bool,
 }
 
 impl<'a> Server<'a> {
-    pub fn new(connection: &'a Connection, workspace: Workspace<'a>) -> Self {
-        Self { connection, workspace, publisher: Publisher::default(), is_shut_down: false }
+    pub fn new(connection: &'a Connection, workspace: Workspace<'a>, can_watch_files: bool) -> Self {
+        Self { connection, workspace, publisher: Publisher::default(), can_watch_files, is_shut_down: false }
     }
 
-    pub fn watch_files(&self) {
+    fn watch_files(&self) {
         let registration = json!({
             "id": "hookctl-files",
             "method": "workspace/didChangeWatchedFiles",
@@ -84,6 +86,7 @@ impl<'a> Server<'a> {
 
     fn take_note(&mut self, Notification { method, params }: Notification) -> Result<()> {
         match LspNotificationMethod::from(method.as_str()) {
+            LspNotificationMethod::Initialized if self.can_watch_files => self.watch_files(),
             LspNotificationMethod::TextDocumentDidOpen => self.workspace.open(serde_json::from_value(params)?),
             LspNotificationMethod::TextDocumentDidChange => self.workspace.change(serde_json::from_value(params)?),
             LspNotificationMethod::TextDocumentDidClose => self.workspace.close(serde_json::from_value(params)?),

@@ -9,7 +9,7 @@ use super::hook_at::{CommandHook, command_hook};
 use super::workspace::Workspace;
 use crate::claude::handler::{FIELDS, HandlerKind};
 use crate::claude::{Event, Matcher};
-use crate::script::EffectKind;
+use crate::script::{Effect, EffectKind};
 use crate::settings::{Environment, HookFile};
 use crate::text::{join_words, printable, shorten};
 
@@ -117,7 +117,10 @@ fn command(CommandHook { hook, facts }: &CommandHook, environment: &Environment)
     let mut lines = Vec::new();
     let scripts = facts.launches.iter().filter_map(|launch| launch.file.as_ref());
     lines.extend(list("- It runs", scripts.map(|file| code(&environment.display(&file.path)))));
-    lines.extend(list("- From the event it reads", facts.fields.iter().map(|field| code(&field.path.join(".")))));
+    let fields: BTreeSet<String> = facts.fields.iter().map(|field| field.path.join(".")).collect();
+    // `tool_input` is only the way to `tool_input.command`.
+    let is_innermost = |field: &&String| !fields.iter().any(|other| other.starts_with(&format!("{field}.")));
+    lines.extend(list("- From the event it reads", fields.iter().filter(is_innermost).map(|field| code(field))));
     lines.extend(list("- It can exit with", facts.final_exits().map(|(_, exit)| exit.code.to_string())));
     if let Some(event) = hook.event.filter(|event| event.can_be_refused()) {
         if hook.handler.is_async() {
@@ -128,10 +131,13 @@ fn command(CommandHook { hook, facts }: &CommandHook, environment: &Environment)
             lines.push("- It never blocks.".into());
         }
     }
-    let effects = facts.effects.iter().filter(|effect| effect.kind != EffectKind::ReadsVariable);
-    lines.extend(list("- Its effects:", effects.map(|effect| code(&effect.to_string()))));
+    let (programs, others): (Vec<&Effect>, Vec<&Effect>) =
+        facts.effects.iter().partition(|effect| matches!(effect.kind, EffectKind::RunsProgram { .. }));
+    lines.extend(list("- It starts", programs.iter().filter_map(|effect| effect.target.as_deref()).map(code)));
+    let others = others.iter().filter(|effect| effect.kind != EffectKind::ReadsVariable);
+    lines.extend(list("- It also", others.map(|effect| code(&effect.to_string()))));
     lines.extend(list("- Not followed:", facts.gaps.iter().map(|gap| code(&gap.to_string()))));
-    vec![format!("**{}** hook `{}`, read without running it", code(&hook.event_name), hook.id), lines.join("\n")]
+    vec![format!("What the hook `{}` does, as far as its code shows:", hook.id), lines.join("\n")]
 }
 
 /// A sentence that names each item once. `None` if there are none.

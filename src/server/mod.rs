@@ -20,7 +20,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 use gen_lsp_types::Uri;
-use lsp_server::Connection;
+use lsp_server::{Connection, Response};
 use serde_json::{Value, json};
 
 use self::dispatch::Server;
@@ -49,7 +49,8 @@ pub fn serve_stdio(environment: &Environment) -> Result<Ending> {
 fn serve(connection: &Connection, environment: &Environment, disk: &dyn Files) -> Result<Ending> {
     let (id, parameters) = connection.initialize_start()?;
     let server_info = json!({"name": "hookctl", "version": env!("CARGO_PKG_VERSION")});
-    connection.initialize_finish(id, json!({"capabilities": capabilities(), "serverInfo": server_info}))?;
+    let answer = Response::new_ok(id, json!({"capabilities": capabilities(), "serverInfo": server_info}));
+    connection.sender.send(answer.into())?;
 
     let mut environment = environment.clone();
     if let Some(root) = root_folder(&parameters) {
@@ -57,11 +58,9 @@ fn serve(connection: &Connection, environment: &Environment, disk: &dyn Files) -
     }
     // Messages name files from here.
     environment.cwd = environment.project.clone();
-    let server = Server::new(connection, Workspace::new(environment, disk));
-    if parameters["capabilities"]["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true {
-        server.watch_files();
-    }
-    Ok(server.run())
+    let can_watch_files =
+        parameters["capabilities"]["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true;
+    Ok(Server::new(connection, Workspace::new(environment, disk), can_watch_files).run())
 }
 
 fn capabilities() -> Value {

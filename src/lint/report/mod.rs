@@ -53,7 +53,6 @@ impl Report {
             all.files.extend(report.files);
             all.hooks.extend(report.hooks);
             all.old_findings += report.old_findings;
-            all.unchecked.extend(report.unchecked);
             all.start_folder_notice = all.start_folder_notice.or(report.start_folder_notice);
         }
         merge_equal(&mut all.findings);

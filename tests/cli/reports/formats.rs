@@ -172,3 +172,18 @@ fn explain_prints_no_markdown() {
     let text = Sandbox::new().hookctl(&["explain", "matcher-case"]).expect(0, &["matcher-case (error)", "Bad:"]).stdout;
     assert!(["###", "```", "**"].iter().all(|markup| !text.contains(markup)), "{text}");
 }
+
+#[test]
+fn the_documented_problem_matcher_reads_the_concise_format() {
+    let page = include_str!("../../../docs/editors.md");
+    let task: Value = serde_json::from_str(page.split("```json").nth(1).unwrap().split("```").next().unwrap()).unwrap();
+    let pattern = &task["tasks"][0]["problemMatcher"]["pattern"];
+    let arguments: Vec<&str> = task["tasks"][0]["args"].as_array().unwrap().iter().filter_map(Value::as_str).collect();
+    let line = Sandbox::with(&[(SETTINGS, &miscased("true"))]).hookctl(&arguments).stdout.replace('\\', "/");
+    let found = regress::Regex::new(pattern["regexp"].as_str().unwrap()).unwrap().find(line.trim_end()).unwrap();
+    let part = |name: &str| &line[found.group(pattern[name].as_u64().unwrap() as usize).unwrap()];
+    assert_eq!(
+        ["file", "line", "column", "severity", "code"].map(part),
+        [SETTINGS, "5", "21", "error", "matcher-case"]
+    );
+}
