@@ -7,9 +7,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use crate::git::{Repository, checkout_root};
 use crate::script;
-use crate::settings::git::Repository;
-use crate::settings::project;
 
 #[derive(Default)]
 pub struct Cache {
@@ -25,7 +24,7 @@ impl Cache {
         if let Some(repository) = known.get(folder.as_os_str()) {
             return repository.clone();
         }
-        let root = project::checkout_root(folder);
+        let root = checkout_root(folder);
         let open = |root: &Path| {
             known.entry(root.into()).or_insert_with(|| Repository::containing(root).map(Arc::new)).clone()
         };
