@@ -11,7 +11,10 @@ use crate::script::{self, EffectKind, Facts, FileChange, Gap, GapReason, Inflow,
 use crate::text::{join_words, shorten};
 
 /// How much of a line of code stands in for a name that is only known at run time.
-const EXCERPT_WIDTH: usize = 60;
+const EXCERPT_WIDTH: usize = 50;
+
+const UNREAD_PACKAGE: &str = "uses a package whose code was not read:";
+const DYNAMIC_CODE: &str = "runs code that is only known at run time:";
 
 /// Adds to `item` what its command does.
 pub fn describe(item: &mut Item, facts: Arc<Facts>, surroundings: Surroundings) {
@@ -49,6 +52,12 @@ impl Describer<'_> {
         self.item.effects.push(Effect::new(kind, target, text, self.file_line(place)));
     }
 
+    /// An effect whose text ends in its subject, so that a report can list several after one `start`.
+    fn add_listed(&mut self, kind: Kind, target: Option<&str>, start: &str, subject: &str, place: Place) {
+        let effect = Effect::new(kind, target, format!("{start} {subject}"), self.file_line(place));
+        self.item.effects.push(effect.with_value(subject));
+    }
+
     fn remark(&mut self, remark: &str) {
         if !self.item.remarks.iter().any(|earlier| earlier == remark) {
             self.item.remarks.push(remark.to_owned());
@@ -72,19 +81,24 @@ impl Describer<'_> {
             EffectKind::EvaluatesCode => self.evaluation(effect),
             EffectKind::ReadsVariable => {
                 if let Some(name) = target.filter(|name| redact::names_credential(name)) {
-                    self.add(Kind::ReadsSecrets, target, format!("reads the variable {name}"), effect.place);
+                    self.add_listed(Kind::ReadsSecrets, target, "reads the variable", name, effect.place);
                 }
             }
             EffectKind::InstallsPackage => {
-                let text = match target {
-                    Some(package) => format!("installs {package}"),
-                    None => format!("installs packages: {}", self.excerpt(effect.place)),
-                };
-                self.add(Kind::DownloadsCode, target, text, effect.place);
+                // A folder or a list of requirements is told best by the command.
+                let package = target.filter(|name| !name.starts_with(['.', '/', '*']) && !name.ends_with(".txt"));
+                match package {
+                    Some(name) => self.add_listed(Kind::DownloadsCode, package, "installs", name, effect.place),
+                    None => {
+                        let code = self.excerpt(effect.place);
+                        self.add_listed(Kind::DownloadsCode, target, "installs packages with", &code, effect.place);
+                    }
+                }
             }
             EffectKind::RunsPackage => {
-                let package = target.unwrap_or("a package");
-                self.add(Kind::DownloadsCode, target, format!("runs {package}, downloaded if need be"), effect.place);
+                let name = target.map_or_else(|| self.excerpt(effect.place), str::to_owned);
+                self.add_listed(Kind::DownloadsCode, target, "fetches, if need be, and runs", &name, effect.place);
+                self.add_listed(Kind::NotFollowed, target, UNREAD_PACKAGE, &name, effect.place);
             }
         }
     }
@@ -117,7 +131,7 @@ impl Describer<'_> {
                 self.add(Kind::ReadsTranscript, Some(name), format!("reads conversations in {name}"), effect.place);
             }
             Some(name) if paths::holds_credentials(name) => {
-                self.add(Kind::ReadsSecrets, Some(name), format!("reads {name}"), effect.place);
+                self.add_listed(Kind::ReadsSecrets, Some(name), "reads", name, effect.place);
             }
             _ if effect.taint.has(Taint::TRANSCRIPT) && path.is_none_or(|path| path.starts_with('*')) => {
                 self.add(Kind::ReadsTranscript, Some("transcript"), "reads the transcript".into(), effect.place);
@@ -134,13 +148,14 @@ impl Describer<'_> {
         };
         let name = self.surroundings.name_of(path.unwrap_or("*"));
         match self.surroundings.area_of(path.unwrap_or("*")) {
-            Area::Outside => self.add(Kind::WritesOutside, Some(&name), format!("{verb} {name}"), effect.place),
+            Area::Outside => self.add_listed(Kind::WritesOutside, Some(&name), verb, &name, effect.place),
             Area::Configuration => {
                 let text = format!("{verb} {name}, which decides what runs later");
                 self.add(Kind::Setting, Some(&name), text, effect.place);
             }
             Area::Project => self.remark("changes files in the project"),
             Area::Temporary => {}
+            Area::SessionVariables => self.remark("sets variables for Claude's Bash calls"),
             Area::Unknown => self.remark("changes files that are named at run time"),
         }
     }
@@ -152,8 +167,7 @@ impl Describer<'_> {
             let host = host.map(str::to_owned);
             self.add(Kind::DownloadsCode, host.as_deref(), text, effect.place);
         } else if self.facts.gaps.iter().all(|gap| gap.place != effect.place) {
-            let text = format!("runs code that is made at run time: {}", self.excerpt(effect.place));
-            self.add(Kind::NotFollowed, None, text, effect.place);
+            self.add_listed(Kind::NotFollowed, None, DYNAMIC_CODE, &self.excerpt(effect.place), effect.place);
         }
     }
 
@@ -176,8 +190,24 @@ impl Describer<'_> {
         );
         let target = gap.target.as_deref().map(|it| if is_file { self.surroundings.name_of(it) } else { it.into() });
         let subject = target.clone().or_else(|| (!gap.place.is_empty()).then(|| self.excerpt(gap.place)));
-        let text = Gap { target: subject.map(Into::into), ..gap.clone() }.to_string();
-        self.add(Kind::NotFollowed, target.as_deref(), text, gap.place);
+        let start = match gap.reason {
+            // A file of variables is meant to be absent from a repository.
+            GapReason::Missing if let Some(name) = target.as_deref().filter(|name| paths::holds_credentials(name)) => {
+                return self.add_listed(Kind::ReadsSecrets, Some(name), "reads", name, gap.place);
+            }
+            GapReason::Missing => Some("starts a script that is missing or unreadable:"),
+            GapReason::Package => Some(UNREAD_PACKAGE),
+            GapReason::DynamicCode => Some(DYNAMIC_CODE),
+            GapReason::UnknownCall => Some("calls code that was not found:"),
+            _ => None,
+        };
+        match start.zip(subject.as_deref()) {
+            Some((start, subject)) => self.add_listed(Kind::NotFollowed, target.as_deref(), start, subject, gap.place),
+            None => {
+                let text = Gap { target: subject.map(Into::into), ..gap.clone() }.to_string();
+                self.add(Kind::NotFollowed, target.as_deref(), text, gap.place);
+            }
+        }
     }
 
     fn verdicts(&mut self) {

@@ -1,4 +1,5 @@
-//! A repository of dotfiles keeps in its own `.claude` the scripts that its hooks name in `~/.claude`.
+//! Hooks often name their scripts where the author's machine has them: in `~/.claude` for a repository of dotfiles,
+//! or by the full path of a checkout. The repository keeps those scripts in its own `.claude`.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -6,20 +7,20 @@ use std::path::{Path, PathBuf};
 use crate::settings::Environment;
 use crate::text::{Disk, Files, Presence, Text};
 
-/// The disk as it would be with the project's `.claude` copied into the user's, where that lacks a file.
+/// The disk, where the project's `.claude` stands in for what any other `.claude` folder lacks.
 #[derive(Debug)]
 pub struct WithDotfiles {
-    users: PathBuf,
-    projects: PathBuf,
+    folder: PathBuf,
 }
 
 impl WithDotfiles {
     pub fn of(environment: &Environment) -> Self {
-        Self { users: environment.home.join(".claude"), projects: environment.project.join(".claude") }
+        Self { folder: environment.project.join(".claude") }
     }
 
     fn source_of(&self, path: &Path) -> PathBuf {
-        let copy = path.strip_prefix(&self.users).ok().map(|inside| self.projects.join(inside));
+        let named = path.ancestors().find(|folder| folder.ends_with(".claude"));
+        let copy = named.and_then(|named| path.strip_prefix(named).ok()).map(|inside| self.folder.join(inside));
         copy.filter(|copy| !Disk.exists(path) && Disk.exists(copy)).unwrap_or_else(|| path.to_owned())
     }
 }

@@ -53,7 +53,7 @@ fn describe_http(item: &mut Item, hook: &Hook, url: &str) {
     }
     item.effects.push(Effect { sends, ..Effect::new(Kind::Network, Some(&host), text, item.place.clone()) });
     for name in variables.into_iter().filter(|name| crate::redact::names_credential(name)) {
-        item.add(Kind::ReadsSecrets, Some(name), format!("reads the variable {name}"));
+        item.add_credential(name);
     }
     if hook.event.is_some_and(|event| event.is_guard) {
         item.remarks.push("lets that host allow or block the call".into());

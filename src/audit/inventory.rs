@@ -62,7 +62,7 @@ pub struct Effect {
     pub target: Option<String>,
     /// As in "contacts example.org, sending the prompt".
     pub text: String,
-    /// For a setting, what it is set to; for a list, the one item that this is about.
+    /// What a setting is set to, or the subject that the text ends in, by which alike effects are listed together.
     pub value: Option<String>,
     /// What flows to the host.
     pub sends: Vec<Inflow>,
@@ -185,6 +185,13 @@ impl Item {
     /// Adds an effect at the item's own place.
     pub(super) fn add(&mut self, kind: Kind, target: Option<&str>, text: impl Into<String>) {
         self.effects.push(Effect::new(kind, target, text, self.place.clone()));
+    }
+
+    /// Adds that Claude Code hands it one of the user's variables.
+    pub(super) fn add_credential(&mut self, variable: &str) {
+        let text = format!("reads the variable {variable}");
+        self.effects
+            .push(Effect::new(Kind::ReadsSecrets, Some(variable), text, self.place.clone()).with_value(variable));
     }
 
     /// What it runs, as written.

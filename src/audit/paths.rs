@@ -50,6 +50,8 @@ pub enum Area {
     /// In the project, but it decides what git or Claude Code runs.
     Configuration,
     Temporary,
+    /// `CLAUDE_ENV_FILE`
+    SessionVariables,
     Outside,
     /// Its start is only known at run time.
     Unknown,
@@ -64,10 +66,16 @@ pub struct Surroundings<'a> {
 }
 
 impl Surroundings<'_> {
-    /// `written` is a path as the analysis gives it, with `*` for what is only known at run time.
+    /// `written` is a path as the analysis gives it, with `*` or `$NAME` for what is only known at run time.
     pub fn area_of(self, written: &str) -> Area {
-        if written.starts_with('*') {
-            return Area::Unknown;
+        match written.split('/').next().unwrap_or_default() {
+            "$TMPDIR" | "$TMP" | "$TEMP" | "$XDG_RUNTIME_DIR" => return Area::Temporary,
+            "$CLAUDE_ENV_FILE" => return Area::SessionVariables,
+            "$CLAUDE_PLUGIN_DATA" => return Area::Project,
+            "$CLAUDE_CONFIG_DIR" | "$USERPROFILE" | "$APPDATA" | "$LOCALAPPDATA" => return Area::Outside,
+            start if start.starts_with("$XDG_") => return Area::Outside,
+            start if start.starts_with(['*', '$']) => return Area::Unknown,
+            _ => {}
         }
         let Environment { project, home, .. } = self.environment;
         let path = self.resolve(written);
@@ -103,7 +111,7 @@ impl Surroundings<'_> {
     /// From the project or the home, so that it reads the same on every machine.
     pub fn name_of(self, written: &str) -> String {
         let Environment { project, home, .. } = self.environment;
-        if written.starts_with('*') {
+        if written.starts_with(['*', '$']) {
             return written.to_owned();
         }
         let path: PathBuf = self.resolve(written).components().collect();
@@ -134,6 +142,7 @@ pub fn holds_credentials(path: &str) -> bool {
 /// Whether it is among Claude Code's own records of conversations.
 pub fn holds_conversations(path: &str) -> bool {
     [".claude/projects", ".claude/history.jsonl"].iter().any(|records| path.contains(records))
+        && !path.contains("/memory/")
 }
 
 #[cfg(test)]

@@ -73,7 +73,7 @@ impl Declaration<'_> {
         }
         if let Some(item) = items.first_mut() {
             for variable in credentials_in(&server.to_value().to_string()) {
-                item.add(Kind::ReadsSecrets, Some(variable), format!("reads the variable {variable}"));
+                item.add_credential(variable);
             }
             for variable in server.get("env").into_iter().flat_map(Node::members) {
                 let injection = variables::item(&variable.key, &text_of(&variable.node), place(&variable.node));

@@ -5,9 +5,9 @@ use crate::script;
 use crate::settings::{Environment, Hook};
 use crate::text::{Files, count, join_words};
 
-/// They only pass text along, so naming them would say nothing.
-const EVERYDAY_PROGRAMS: &str = "awk basename bash cat cd cut date dirname echo egrep env false find grep head jq ls \
-    mkdir mktemp node printf pwd python python3 readlink realpath sed seq sh sleep sort stat tail tee test touch tr \
+/// What these do is told by their effects, so naming them would say nothing.
+const EVERYDAY_PROGRAMS: &str = "awk basename bash cat cd cp cut date dirname echo egrep env false find grep head jq \
+    ls mkdir mktemp mv node printf pwd python python3 readlink realpath rm sed seq sh sleep sort stat tail tee test touch tr \
     true uname uniq wc which xargs";
 
 /// How many names of one sort are given before the rest are counted.
@@ -30,8 +30,7 @@ impl Item {
             match first.kind {
                 Kind::RunsProgram => {}
                 _ if is_own_setting => {}
-                Kind::NotFollowed if more > 0 => clauses.push(format!("not followed in {}", count(more + 1, "place"))),
-                Kind::NotFollowed => clauses.push(format!("not followed: {}", first.text)),
+                Kind::NotFollowed => clauses.push(format!("not followed in {}", count(more + 1, "place"))),
                 _ if more > 0 => clauses.push(format!("{} (and {more} more)", first.text)),
                 _ => clauses.push(first.text.clone()),
             }
@@ -41,8 +40,11 @@ impl Item {
     }
 
     /// What it does that is not notable.
-    pub fn ordinary_clauses(&self) -> Vec<String> {
-        let is_everyday = |name: &&str| EVERYDAY_PROGRAMS.split(' ').any(|everyday| everyday == *name);
+    fn ordinary_clauses(&self) -> Vec<String> {
+        let is_unknown = |name: &str| {
+            self.effects.iter().any(|effect| effect.kind == Kind::RunsProgram && effect.target.as_deref() == Some(name))
+        };
+        let is_everyday = |name: &&str| EVERYDAY_PROGRAMS.split(' ').any(|it| it == *name) && !is_unknown(name);
         let programs: Vec<&str> = self.programs.iter().map(String::as_str).filter(|name| !is_everyday(name)).collect();
         let starts = (!programs.is_empty()).then(|| format!("starts {}", some_of(&programs, MAX_NAMED)));
         self.remarks.iter().cloned().chain(starts).collect()

@@ -6,56 +6,67 @@ use super::ScriptChange;
 use super::changes::Detail;
 use super::patterns::{self, Patterns};
 use super::side::Version;
+use crate::audit::{self, Effect};
 use crate::claude::Event;
-use crate::script::{Exit, Facts, Json, Reason, Status};
+use crate::script::{Blocking, Exit, Facts, Json, Reason, Status, Write};
 use crate::text::{count, join_words, shorten};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Blocks {
-    No,
-    /// A model, a server, or code that was not followed decides.
-    Perhaps,
-    Yes,
-}
-
-/// Whether the hook could stop the action.
+/// Whether the hook could stop the action, and seems meant to.
 pub fn is_guard(version: Version) -> bool {
-    version.hook.state.is_live() && !version.hook.handler.is_async() && blocks(version) != Blocks::No
+    version.hook.state.is_live() && blocking(version) != Blocking::Never
 }
 
-fn blocks(version: Version) -> Blocks {
-    let can_refuse = |event: &&Event| event.can_block() || event.is_guard || event.reads_decision;
-    let Some(event) = version.hook.event.filter(can_refuse) else { return Blocks::No };
-    let Some(facts) = version.facts() else { return Blocks::Perhaps };
-    if facts.refuses(event) {
-        return Blocks::Yes;
-    }
-    let is_gate = |ending: &crate::script::Ending| matches!(ending.status, Status::OfCheck(_));
-    let may_block = version.hook.handler.blocks_on_failure()
-        || facts.endings.iter().any(|ending| facts.may_block(ending, event))
-        || facts.checks.iter().any(|check| check.fails_with_2) && facts.endings.iter().any(is_gate);
+fn blocking(version: Version) -> Blocking {
+    let blocking = Blocking::of(version.hook, version.facts());
+    let (Some(facts), Some(event)) = (version.facts(), version.hook.event) else { return blocking };
     // On other events, an unknown program is most likely a formatter or a notification.
-    let is_meant_to = event.is_guard || event.can_block() && !(facts.gaps.is_empty() && facts.checks.is_empty());
-    if may_block && is_meant_to { Blocks::Perhaps } else { Blocks::No }
+    let is_meant_to = event.is_guard
+        || facts.endings.iter().any(|ending| ending.status == Status::Code(2))
+        || event.can_block() && (facts.is_partial() || !facts.checks.is_empty());
+    if blocking == Blocking::Unknown && !is_meant_to { Blocking::Never } else { blocking }
 }
 
 pub fn differences(old: Version, new: Version, scripts: &[Arc<ScriptChange>]) -> Vec<Detail> {
-    match (blocks(old), blocks(new)) {
-        (Blocks::Yes, Blocks::No) => vec![Detail::loss("it no longer blocks")],
-        (Blocks::Perhaps, Blocks::No) => vec![Detail::loss("it can no longer block")],
-        (Blocks::Yes, Blocks::Perhaps) if starts_missing_script(new) => {
-            vec![Detail::loss("it no longer blocks as it did: its script is missing")]
+    let detail = match (blocking(old), blocking(new)) {
+        (Blocking::Refuses, Blocking::Refuses) => return losses(old, new, scripts).unwrap_or_default(),
+        (Blocking::Refuses, _) if starts_missing_script(new) => {
+            Detail::loss("it no longer blocks: its script is missing")
         }
-        (Blocks::Yes, Blocks::Perhaps) => vec![Detail::changed("hookctl can no longer tell whether it blocks")],
-        (Blocks::No, Blocks::Yes) => vec![Detail::changed("it can now block")],
-        (Blocks::Yes, Blocks::Yes) => losses(old, new, scripts).unwrap_or_default(),
-        _ => Vec::new(),
-    }
+        (Blocking::Refuses, Blocking::Never) => Detail::loss("it no longer blocks"),
+        (Blocking::Refuses, Blocking::Unknown) if may_have_handed_over(old, new) => {
+            Detail::changed("hookctl can no longer tell whether it blocks")
+        }
+        (Blocking::Refuses, Blocking::Unknown) => Detail::loss("it no longer blocks by any check of its own"),
+        (Blocking::Unknown, Blocking::Never) if !starts_missing_script(old) => Detail::loss("it can no longer block"),
+        (Blocking::Unknown, Blocking::Unknown) if may_fail(old) && !may_fail(new) => {
+            Detail::loss("it now always exits with 0, so it no longer blocks by its status")
+        }
+        (Blocking::Never, Blocking::Refuses) => Detail::changed("it can now block"),
+        _ => return Vec::new(),
+    };
+    vec![detail]
+}
+
+fn may_fail(version: Version) -> bool {
+    version.facts().is_none_or(|facts| facts.endings.iter().any(|ending| ending.status != Status::Code(0)))
 }
 
 fn starts_missing_script(version: Version) -> bool {
     let mut launches = version.facts().into_iter().flat_map(|facts| &facts.launches);
-    launches.any(|launch| launch.file.as_ref().is_some_and(|file| !file.is_file()))
+    launches.any(|launch| launch.is_in_command && launch.file.as_ref().is_some_and(|file| !file.is_file()))
+}
+
+/// Whether the decision may now lie with a server, a program, or code or output that could not be read.
+fn may_have_handed_over(old: Version, new: Version) -> bool {
+    let (Some(before), Some(after), Some(event)) = (old.facts(), new.facts(), new.hook.event) else { return true };
+    let is_opaque = |effect: &&Effect| matches!(effect.kind, audit::Kind::NotFollowed | audit::Kind::RunsProgram);
+    let is_new = |effect: &Effect| !old.item.effects.iter().any(|earlier| earlier.includes(effect));
+    let is_unread =
+        |write: &&Write| write.may_refuse(event) && write.output().and_then(|it| it.refusal(event)).is_none();
+    let unread_outputs = |facts: &Facts| facts.writes.iter().filter(is_unread).count();
+    new.item.effects.iter().filter(is_opaque).any(is_new)
+        || unread_outputs(after) > unread_outputs(before)
+        || new.hook.handler.blocks_on_failure() && may_fail(new)
 }
 
 /// For a guard that blocked and still does.
@@ -65,31 +76,41 @@ fn losses(old: Version, new: Version, scripts: &[Arc<ScriptChange>]) -> Option<V
     let (was, is) = (Refusals::of(before, event), Refusals::of(after, event));
     let patterns = patterns::compare(old, new, scripts);
     let quoted = |texts: &[String]| join_words(texts.iter().map(|text| format!("`{}`", shorten(text, 60))), "and");
+    let has_fewer = is.all < was.all && can_drop_a_refusal(old, new, scripts) && !is_rearranged(&was, &is, &patterns);
 
     let mut losses = Vec::new();
     if !patterns.no_longer_refused.is_empty() {
         losses.push(format!("it no longer looks for {}", quoted(&patterns.no_longer_refused)));
-    } else if is.all < was.all && !is_rearranged(&was, &is, &patterns) {
+    } else if has_fewer && !may_have_handed_over(old, new) {
         losses.push(format!("it blocks in {}, where it did in {}", count(is.all, "case"), was.all));
     }
-    if !patterns.newly_allowed.is_empty() {
-        losses.push(format!("it now lets {} through", quoted(&patterns.newly_allowed)));
-    } else if ways_out(after, event) > ways_out(before, event) && is.all <= was.all {
-        losses.push("it has a new way out before it blocks".into());
+    // The exceptions to a new check take nothing away.
+    if is.all <= was.all {
+        if !patterns.newly_allowed.is_empty() {
+            losses.push(format!("it now lets {} through", quoted(&patterns.newly_allowed)));
+        } else if ways_out(after, event) > ways_out(before, event) {
+            losses.push("it has a new way out before it blocks".into());
+        }
+        if is.behind_variable > was.behind_variable {
+            losses.push("it now blocks only if a variable is set".into());
+        }
     }
     if is.asking > was.asking && is.all - is.asking < was.all - was.asking {
         losses.push("it asks where it used to deny".into());
     }
-    if is.behind_variable > was.behind_variable && is.all <= was.all {
-        losses.push("it now blocks only if a variable is set".into());
-    }
     Some(losses.into_iter().map(|loss| Detail::loss(format!("blocks less: {loss}"))).collect())
+}
+
+/// A new line that only sets a variable can spare the analysis a fork, and so lower the count of refusals.
+fn can_drop_a_refusal(old: Version, new: Version, scripts: &[Arc<ScriptChange>]) -> bool {
+    let mut lines = scripts.iter().flat_map(|script| &script.lines).filter(|line| !patterns::is_comment(&line.text));
+    old.hook.handler.action() != new.hook.handler.action()
+        || lines.any(|line| !line.is_added || line.text.contains("exit") || line.text.contains("return"))
 }
 
 /// Two checks that are joined into one, or that come to share a function, are fewer refusals and no loss.
 fn is_rearranged(was: &Refusals, is: &Refusals, patterns: &Patterns) -> bool {
-    patterns.are_all_kept
-        || !was.messages.is_empty() && was.messages.iter().all(|message| is.messages.contains(message))
+    patterns.are_all_kept || !was.messages.is_empty() && was.messages.iter().all(|it| is.messages.contains(it))
 }
 
 struct Refusals {

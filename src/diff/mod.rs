@@ -41,7 +41,6 @@ pub fn changes(environment: &Environment, names: Option<&str>) -> Result<Changes
     let mut changes =
         Changes { hooks: hooks::changes(&old, &new, &repository), settings: settings::changes(&old, &new) };
     changes.settings.extend(checks::changes(&old, &new));
-    old.check()?;
-    new.check()?;
+    repository.check()?;
     Ok(changes)
 }

@@ -46,7 +46,11 @@ const REFUSING: [&str; 13] = [
     "destruct",
 ];
 
-#[derive(Default)]
+/// A match counts as an exception only if the exit comes within this many lines. Further on, it may set a flag.
+const NEAR: usize = 2;
+/// A text with more words is a message.
+const MAX_WORDS: usize = 6;
+
 pub struct Patterns {
     pub no_longer_refused: Vec<String>,
     pub newly_allowed: Vec<String>,
@@ -129,7 +133,8 @@ impl<'a> Code<'a> {
             } else if let Some((name, _)) = line.split_once('=').filter(|(name, _)| is_declaration(name)) {
                 purpose_of_name(name)
             } else if is_match(line) {
-                verdicts.iter().find(|(at, _)| *at >= index).and_then(|(_, purpose)| *purpose)
+                let next = verdicts.iter().find(|(at, _)| *at >= index);
+                next.and_then(|(at, purpose)| purpose.filter(|it| *it == Purpose::Refuses || at - index <= NEAR))
             } else if let Some(purpose) = self.purpose_of_file() {
                 Some(purpose)
             } else {
@@ -182,7 +187,7 @@ fn purpose_of_name(name: &str) -> Option<Purpose> {
     if has(&REFUSING) { Some(Purpose::Refuses) } else { has(&ALLOWING).then_some(Purpose::Allows) }
 }
 
-fn is_comment(line: &str) -> bool {
+pub fn is_comment(line: &str) -> bool {
     let line = line.trim_start();
     line.is_empty() || ["#", "//", "/*", "* "].iter().any(|start| line.starts_with(start))
 }
@@ -224,7 +229,17 @@ fn alternatives(line: &str) -> Vec<String> {
     if is_list_item(line) && line.starts_with(['(', '[', '{']) {
         texts.truncate(1);
     }
-    let parts = texts.into_iter().filter(|text| !text.starts_with('$')).flat_map(|text| text.split(['|', '(', ')']));
+    let is_pattern = |text: &&str| {
+        let is_message = !text.contains('|') && text.split(' ').count() > MAX_WORDS || text.contains(". ");
+        !text.starts_with(['$', '%']) && !text.starts_with(".tool_") && !is_message
+    };
+    let parts = texts.into_iter().filter(is_pattern).flat_map(|text| {
+        let mut is_in_class = false;
+        text.split(move |character| {
+            is_in_class = character == '[' || is_in_class && character != ']';
+            !is_in_class && matches!(character, '|' | '(' | ')')
+        })
+    });
     let parts = parts.map(|part| part.trim_matches([' ', '"', '\'', '*', '^', '$']).trim_start_matches("?:"));
     parts.filter(|part| part.contains(char::is_alphanumeric)).map(str::to_owned).collect()
 }
@@ -263,6 +278,7 @@ mod tests {
             (r#"[[ $c =~ ^(rm|dd) ]] && exit 2"#, &["rm", "dd"]),
             (r#"(r"\bsudo\b", "Do not use sudo"),  # "root""#, &[r"\bsudo\b"]),
             (r#"if (/rm -rf|mkfs/.test(command)) {"#, &["rm -rf", "mkfs"]),
+            (r#"printf '%s' "$c" | grep -E 'git[^;|]*clean'"#, &["git[^;|]*clean"]),
             (r#"BLOCKED = ["a", 'b']"#, &["a", "b"]),
         ] {
             assert_eq!(alternatives(line), expected, "{line}");

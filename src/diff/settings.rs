@@ -51,7 +51,8 @@ fn additions(old: &Side, new: &Side) -> Vec<SettingChange> {
         let kind = if effect.kind == audit::Kind::NotFollowed { Kind::Changed } else { Kind::Widened };
         if let Some(change) = changes.last_mut().filter(is_own) {
             change.kind = change.kind.max(kind);
-            change.details.push(detail);
+            let is_first = effect.kind == audit::Kind::Setting && item.command.is_some();
+            change.details.insert(if is_first { 0 } else { change.details.len() }, detail);
             change.effects.push(effect.clone());
         } else {
             let (name, place) = (item.name.clone(), item.place.clone());

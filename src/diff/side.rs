@@ -56,15 +56,6 @@ impl<'a> Side<'a> {
         }
     }
 
-    /// Fails if git lacked anything that was asked for.
-    pub fn check(&self) -> Result<()> {
-        match self.view {
-            View::Nothing => Ok(()),
-            View::Commit(commit) => commit.check(),
-            View::WorkTree(work_tree) => work_tree.check(),
-        }
-    }
-
     pub fn submodule_holding(&self, path: &Path) -> Option<Submodule> {
         match self.view {
             View::Nothing => None,

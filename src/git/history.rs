@@ -22,11 +22,6 @@ impl Repository {
         self.head_id()?.map(|id| Revision::of_commit(self, id, "HEAD")).transpose()
     }
 
-    /// As [`Self::last_commit`], but hides errors.
-    pub fn head(&self) -> Option<Revision<'_>> {
-        self.last_commit().ok().flatten()
-    }
-
     /// Where HEAD branched off from `name`, so that what has happened there since is not taken for a change here.
     pub fn base(&self, name: &str) -> Result<Revision<'_>> {
         if split_range(name).is_some() {

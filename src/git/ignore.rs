@@ -27,11 +27,6 @@ impl IgnoreRules {
         self
     }
 
-    /// The old name of [`Self::ignores`].
-    pub fn name(&self, path: &Path, is_folder: bool) -> bool {
-        self.ignores(path, is_folder)
-    }
-
     /// Whether a rule matches `path` itself, whatever they say of the folders that it is in.
     pub fn ignores(&self, path: &Path, is_folder: bool) -> bool {
         let verdict = |(folder, patterns): &(PathBuf, Search)| {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 use gix::ObjectId;
 use gix::bstr::BString;
 use rustc_hash::FxHashMap;
@@ -26,6 +26,7 @@ pub struct Repository {
     /// Unpacking a folder anew for each of its files would take quadratic time.
     folders: Mutex<FxHashMap<ObjectId, Arc<Folder>>>,
     converts_to_crlf: OnceLock<bool>,
+    pub(super) first_failure: OnceLock<String>,
 }
 
 impl Repository {
@@ -35,13 +36,21 @@ impl Repository {
         let git = gix::open_opts(root.join(".git"), gix::open::Options::isolated().open_path_as_is(true))
             .map_err(|error| anyhow!("{error}"))
             .with_context(|| format!("cannot read the git repository in {}", root.display()))?;
-        let (index, folders, converts_to_crlf) = Default::default();
-        Ok(Some(Self { root: root.to_owned(), git: git.into(), index, folders, converts_to_crlf }))
+        let (index, folders, converts_to_crlf, first_failure) = Default::default();
+        Ok(Some(Self { root: root.to_owned(), git: git.into(), index, folders, converts_to_crlf, first_failure }))
     }
 
     /// As [`Self::open`], for callers to whom a damaged repository is as good as none.
     pub fn containing(path: &Path) -> Option<Self> {
         Self::open(path).ok().flatten()
+    }
+
+    /// Fails if anything that was asked of a commit so far is in it, but could not be read.
+    pub fn check(&self) -> Result<()> {
+        match self.first_failure.get() {
+            Some(failure) => bail!("{failure}"),
+            None => Ok(()),
+        }
     }
 
     pub(super) fn git(&self) -> MutexGuard<'_, gix::Repository> {

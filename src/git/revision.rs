@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow};
 use gix::ObjectId;
 use gix::object::tree::EntryKind;
 
@@ -26,7 +26,6 @@ pub struct Revision<'a> {
     /// What the user called the commit.
     name: String,
     tree: ObjectId,
-    first_failure: OnceLock<String>,
     keeps_ignored_files: bool,
 }
 
@@ -62,7 +61,7 @@ impl<'a> Revision<'a> {
     pub(super) fn of_commit(repository: &'a Repository, commit: ObjectId, name: &str) -> Result<Self> {
         let tree = repository.git().find_commit(commit).and_then(|commit| Ok(commit.tree_id()?.detach()));
         let tree = tree.map_err(|error| repository.unreadable(&format!("the commit {name}"), &error))?;
-        Ok(Self { repository, name: name.to_owned(), tree, first_failure: OnceLock::new(), keeps_ignored_files: false })
+        Ok(Self { repository, name: name.to_owned(), tree, keeps_ignored_files: false })
     }
 
     /// With the disk's ignored files too, such as what a build has made. Checking out the commit would leave them.
@@ -84,12 +83,9 @@ impl<'a> Revision<'a> {
         None
     }
 
-    /// Fails if anything that was asked for so far is in the commit, but could not be read.
+    /// See [`Repository::check`].
     pub fn check(&self) -> Result<()> {
-        match self.first_failure.get() {
-            Some(failure) => bail!("{failure}"),
-            None => Ok(()),
-        }
+        self.repository.check()
     }
 
     /// Whether the commit itself has `path`.
@@ -110,7 +106,7 @@ impl<'a> Revision<'a> {
         result.map_err(|cause| {
             let name = self.repository.name_of(path).filter(|name| !name.is_empty()).unwrap_or("the files".into());
             let failure = self.repository.unreadable(&format!("{name} of {}", self.name), &cause).to_string();
-            io::Error::other(self.first_failure.get_or_init(|| failure).clone())
+            io::Error::other(self.repository.first_failure.get_or_init(|| failure).clone())
         })
     }
 

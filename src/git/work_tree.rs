@@ -24,11 +24,6 @@ impl<'a> WorkTree<'a> {
         Ok(Self { repository, head, compared_with, tracks_file_modes })
     }
 
-    /// See [`Revision::check`].
-    pub fn check(&self) -> Result<()> {
-        self.head.as_ref().map_or(Ok(()), Revision::check)
-    }
-
     /// The submodule that `path` lies in, at the commit that is checked out there, if one is.
     pub fn submodule_holding(&self, path: &Path) -> Option<Submodule> {
         let recorded = self.head.as_ref()?.submodule_holding(path)?;

@@ -160,6 +160,7 @@ fn the_command_around_a_guard_can_weaken_it() {
         (SHELL, " || true", "weakened"),
         (SHELL, "; exit 0", "weakened"),
         (SHELL, " --verbose", "changed"),
+        ("\x7fELF\0", " || true", "weakened"),
         (PYTHON, " || true", "changed"),
         (PYTHON, " > /dev/null", "weakened"),
     ] {
@@ -268,7 +269,7 @@ fn in_markdown_users_text_stays_text_and_credentials_stay_hidden() {
         SETTINGS,
         settings("PreToolUse", &format!("Bash|`{markup}\n# x"), &[command(&format!("{SCRIPT} '\n{markup}'"))]),
     );
-    let markdown = sandbox.hookctl(&["diff", "--format", "markdown"]).expect(0, &["### weakened", "````diff"]).stdout;
+    let markdown = sandbox.hookctl(&["diff", "--format", "markdown"]).expect(0, &["### changed", "````diff"]).stdout;
     let mut is_in_block = false;
     for line in markdown.lines() {
         is_in_block ^= line.starts_with("````");

@@ -3,15 +3,16 @@
 use std::hash::Hash;
 
 use owo_colors::OwoColorize;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::audit::summary::some_of;
 use crate::audit::{Effect, Inventory, Item, Kind, Needs, settings};
-use crate::settings::Environment;
+use crate::settings::{Environment, Format};
 use crate::text::{count, join_words, printable, shorten, wrap};
 
-/// How many of a setting's values, or of the hooks with one effect, are named. JSON has them all.
+/// How many of a long list are named: gaps or allow rules, the hooks with one effect, programs. JSON has them all.
 const MAX_NAMED: usize = 4;
+const MAX_OWNERS: usize = 2;
 const MAX_PROGRAMS: usize = 12;
 
 pub fn text(inventories: &[Inventory], environment: &Environment, width: usize) -> String {
@@ -73,39 +74,54 @@ impl Report<'_> {
         notable.sort_by_key(|(item, effect)| (effect.kind, item.obstacle.is_some(), item.needs));
         for of_kind in notable.chunk_by(|one, other| one.1.kind == other.1.kind) {
             self.text += &format!("{}\n", heading(of_kind[0].1.kind).yellow().bold());
-            for alike in groups(of_kind, |(item, effect)| (shared_text(effect), item.obstacle.is_some(), item.needs)) {
-                self.effect(&alike);
+            let state = |item: &Item| (item.obstacle.is_some(), item.needs);
+            // An effect that several scripts have is told once, at its first place.
+            let same = groups(of_kind, |(item, effect)| (&effect.text, state(item)));
+            for alike in groups(&same, |same| (shared_text(same[0].1), &same[0].1.place.file, state(same[0].0))) {
+                self.effects(&alike.into_iter().flatten().copied().copied().collect::<Vec<Found>>());
             }
             self.text.push('\n');
         }
     }
 
-    /// Two lines for effects that differ only in who has them, or in the item of a list.
-    fn effect(&mut self, alike: &[&Found]) {
-        let (item, first) = *alike[0];
+    /// One entry for effects that differ only in who has them, or in the subject that their texts end in.
+    fn effects(&mut self, alike: &[Found]) {
+        let (item, first) = alike[0];
         let mut values = distinct(alike.iter().filter_map(|(_, effect)| effect.value.as_deref()));
         values.sort_by_key(|value| !settings::is_sweeping(value));
-        let sweeping = values.iter().filter(|value| settings::is_sweeping(value)).count();
+        // Elsewhere the last of a list can matter as much as the first.
+        let most = match first.kind {
+            Kind::NotFollowed => MAX_NAMED,
+            _ if item.name == settings::ALLOW => {
+                values.iter().filter(|it| settings::is_sweeping(it)).count() + MAX_NAMED
+            }
+            _ => values.len(),
+        };
         let what = match shared_text(first) {
             start if start == first.text => start.to_owned(),
-            start => format!("{start}{}", some_of(&values, MAX_NAMED.max(sweeping))),
+            start => format!("{start}{}", some_of(&values, most)),
         };
 
-        let places = distinct(alike.iter().map(|(_, effect)| &effect.place.file)).len();
-        let mut details = format!("{}:{}", self.environment.display(&first.place.file), first.place.line);
-        if places > 1 {
-            details += &format!(" and {}", count(places - 1, "other file"));
+        let places = || alike.iter().map(|(_, effect)| &effect.place);
+        let lines = distinct(places().filter(|place| place.file == first.place.file).map(|place| place.line));
+        let is_list = item.hook.is_none() && item.command.is_none();
+        let lines: Vec<String> =
+            lines.iter().take(if is_list { 1 } else { most.max(1) }).map(usize::to_string).collect();
+        let mut details = format!("{}:{}", self.environment.display(&first.place.file), lines.join(","));
+        let other_files = distinct(places().map(|place| &place.file)).len() - 1;
+        if other_files > 0 {
+            details += &format!(" and {}", count(other_files, "other file"));
         }
         let names = distinct(alike.iter().map(|(item, _)| item.name.as_str()));
         if !what.contains(&item.name) {
-            details += &format!(", {} {}", if item.hook.is_some() { "on" } else { "by" }, some_of(&names, MAX_NAMED));
+            details += &format!(", {} {}", if item.hook.is_some() { "on" } else { "by" }, some_of(&names, MAX_OWNERS));
         }
         details += &match &item.obstacle {
             Some(obstacle) => format!(", inactive ({obstacle})"),
             None => format!(", {}", item.needs.words()),
         };
-        self.text +=
-            &format!("{}\n{}\n", self.wrapped(&what, "  ", "    "), self.wrapped(&details, "    ", "    ").dimmed());
+        let (what, details) = (self.wrapped(&what, "  ", "    "), self.wrapped(&details, "    ", "    "));
+        self.text += &format!("{what}\n{}\n", details.dimmed());
     }
 
     fn everything_that_runs(&mut self) {
@@ -189,7 +205,7 @@ fn trigger(item: &Item) -> String {
     if !matches!(hook.matcher_text(), "" | "*") {
         text += &format!("({})", hook.matcher_text());
     }
-    if hook.file.format == crate::settings::Format::Frontmatter {
+    if hook.file.format == Format::Frontmatter {
         text += &format!(" in the {}", hook.file.origin());
     }
     text
@@ -221,6 +237,6 @@ fn groups<'a, T, Key: Hash + Eq>(values: &'a [T], key: impl Fn(&'a T) -> Key) ->
 }
 
 fn distinct<T: Hash + Eq + Copy>(values: impl Iterator<Item = T>) -> Vec<T> {
-    let mut seen = rustc_hash::FxHashSet::default();
+    let mut seen = FxHashSet::default();
     values.filter(|value| seen.insert(*value)).collect()
 }
