@@ -269,13 +269,11 @@ fn in_markdown_users_text_stays_text_and_credentials_stay_hidden() {
         SETTINGS,
         settings("PreToolUse", &format!("Bash|`{markup}\n# x"), &[command(&format!("{SCRIPT} '\n{markup}'"))]),
     );
-    let markdown = sandbox.hookctl(&["diff", "--format", "markdown"]).expect(0, &["### changed", "````diff"]).stdout;
-    let mut is_in_block = false;
-    for line in markdown.lines() {
-        is_in_block ^= line.starts_with("````");
-        let outside_spans: String = line.split("````").step_by(2).collect();
-        assert!(is_in_block || !outside_spans.contains("<img"), "{markdown}");
-    }
+    let markdown = sandbox.hookctl(&["diff", "--format", "markdown"]).expect(0, &[]).stdout;
+    // Each fence is longer than any run of backticks inside it, and no line break of the user's is left.
+    let heading = "### changed ````` PreToolUse  Bash|```` <img src=x> @team [a](b)\\n# x `````\n";
+    let script = "````diff\n+  13  ```\n+  14  # ``` <img src=x> @team [a](b)\n";
+    assert!(markdown.contains(heading) && markdown.contains("`````text\n") && markdown.contains(script), "{markdown}");
     for format in ["text", "json", "markdown"] {
         assert!(!sandbox.hookctl(&["diff", "--format", format]).stdout.contains("s3cr3t"), "{format}");
     }
