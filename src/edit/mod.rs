@@ -35,8 +35,6 @@ pub use own_script::{ScriptHook, add_script};
 pub use remove::remove;
 pub use replace::replace;
 pub use snippet::Snippet;
-/// The former name of [`Store`].
-pub use store::Store as Writer;
 pub use store::{Content, FileRecord, History, Store, Undo, UndoStep, check_writable};
 pub use toggle::{set_all_enabled, set_enabled};
 pub use update::set;

@@ -38,7 +38,8 @@ impl Snippet {
             super::fields::check(&hook.handler, hook.event)?;
             hooks.push(hook);
         }
-        let others = file.document.root.iter().flat_map(|root| root.members()).filter(|member| member.key != "hooks");
+        let others = file.document.root.iter().flat_map(|root| root.members());
+        let others = others.filter(|member| !matches!(member.key.as_str(), "hooks" | "description" | "$schema"));
         let others: Vec<String> = others.map(|member| format!("`{}`", member.key)).collect();
         let notes = (!others.is_empty())
             .then(|| format!("only hooks were taken from the snippet, not {}", join_words(others, "or")));

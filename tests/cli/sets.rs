@@ -204,6 +204,22 @@ fn scripts_are_found_however_the_hooks_name_them() {
 }
 
 #[test]
+fn of_a_whole_project_only_the_scripts_folders_are_copied() {
+    let hooks = settings("Stop", "", &[command("sh tools/a.sh"), command("sh .claude/b.sh")]);
+    let sandbox = Sandbox::with(&[("../acme/.claude/settings.json", &hooks)]);
+    let files = [
+        ("tools/a.sh", true),
+        ("tools/a.conf", true),
+        (".claude/b.sh", true),
+        (".claude/notes.md", false),
+        ("src/main.py", false),
+    ];
+    files.iter().for_each(|(path, _)| sandbox.write(&format!("../acme/{path}"), ""));
+    sandbox.hookctl(INSTALL).expect(0, &[]);
+    assert_eq!(files.map(|(path, _)| (path, sandbox.path(&format!(".claude/hooks/acme/{path}")).exists())), files);
+}
+
+#[test]
 fn a_local_set_is_kept_out_of_git_and_found_again_without_a_scope() {
     let sandbox = Sandbox::with(&[("../acme", &settings("Stop", "", &[command("echo v1")]))]);
     sandbox.commit();

@@ -90,8 +90,8 @@ impl Remove {
         }
         // IDs come first, because those of exact copies shift when another copy goes.
         let mut change = if hooks.is_empty() { Change::default() } else { edit::remove(config, &hooks)? };
-        for recipe in recipes {
-            change = change.then(config, |config| recipe.remove(config, self.scope))?;
+        if !recipes.is_empty() {
+            change = change.then(config, |config| edit::recipes::remove(config, &recipes, self.scope))?;
         }
         Ok(change.into())
     }

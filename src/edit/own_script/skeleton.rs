@@ -139,7 +139,7 @@ impl Skeleton {
         };
         // PowerShell has an `$error` of its own.
         let name = if key == "error" { "error_type" } else { key };
-        let others = event.input.iter().map(|field| field.0).filter(|other| *other != field).take(3);
+        let others = event.input.iter().map(|field| field.0).filter(|other| !field.starts_with(other)).take(3);
         let is_refusal = event.can_be_refused();
         vec![
             ("event", event.name.into()),

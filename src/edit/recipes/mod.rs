@@ -159,39 +159,4 @@ impl Recipe {
     fn scripts(&self) -> Vec<&'static Script> {
         self.script.map(Script::with_library).unwrap_or_default()
     }
-
-    /// The former [`remove`].
-    pub fn remove(&self, config: &Config, scope: Option<Scope>) -> Result<Change> {
-        remove(config, &[self], scope)
-    }
-}
-
-/// The former [`Options`].
-#[derive(Clone, Debug, Default)]
-pub struct Choices {
-    pub platform: Option<crate::platform::Platform>,
-    pub matcher: Option<String>,
-    pub formatter: Option<Formatter>,
-    pub patterns: Vec<String>,
-    pub command: Option<String>,
-    pub event: Option<&'static crate::claude::Event>,
-}
-
-impl Choices {
-    pub fn given(&self) -> impl Iterator<Item = &'static str> {
-        self.options().given().into_iter()
-    }
-
-    fn options(&self) -> Options {
-        let Self { platform, matcher, formatter, patterns, command, event } = self.clone();
-        let formatters = formatter.filter(|_| command.is_none()).into_iter().collect();
-        Options { platform, matcher, formatters, patterns, command, event, ..Options::default() }
-    }
-}
-
-impl Recipe {
-    /// The former [`add`].
-    pub fn add(&self, config: &Config, scope: Scope, choices: &Choices, fields: &[(String, Value)]) -> Result<Change> {
-        add(config, &[self], Some(scope), &choices.options(), fields)
-    }
 }

@@ -1,5 +1,6 @@
 //! A set as its author ships it, and where its files go.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -13,7 +14,7 @@ use crate::settings::{Environment, Scope};
 use crate::text::{Disk, Files, MAX_FILE_BYTES, Presence, Text, absolute, join_words};
 
 const HOOK_FILES: [&str; 4] = ["hooks.json", "hooks/hooks.json", "settings.json", ".claude/settings.json"];
-const MAX_ENTRIES: usize = 500;
+const MAX_ENTRIES: usize = 2000;
 /// What belongs to the author's checkout or machine.
 const NOT_COPIED: &[&str] = &[
     ".git",
@@ -24,6 +25,8 @@ const NOT_COPIED: &[&str] = &[
     ".claude-plugin",
     ".env",
     ".env.local",
+    ".credentials.json",
+    "settings.local.json",
     ".DS_Store",
     "__pycache__",
     ownership::FILE_NAME,
@@ -96,11 +99,13 @@ fn find_hooks_file(folder: &Path) -> Option<PathBuf> {
 struct Layout {
     from: PathBuf,
     to: PathBuf,
+    /// The files in it that the hooks name.
+    named: Vec<PathBuf>,
 }
 
 impl SourceFolder {
     fn place(&self, hooks: &[NewHook], name: &str, scope: Scope, environment: &Environment) -> Result<Wanted> {
-        let Some(Layout { from, to }) = self.layout(hooks, name, scope, environment)? else {
+        let Some(Layout { from, to, named }) = self.layout(hooks, name, scope, environment)? else {
             return Ok(Wanted { hooks: hooks.to_vec(), files: Vec::new() });
         };
         ensure!(
@@ -111,8 +116,7 @@ impl SourceFolder {
         let new_place = |path: &Path| Some(to.iter().chain(path.strip_prefix(&from).ok()?).collect::<PathBuf>());
         let mut wanted = Wanted::default();
         let mut total_bytes = 0;
-        let found = walk::files_in(&from, NOT_COPIED, MAX_ENTRIES);
-        for path in found.with_context(|| format!("a set is limited to {MAX_ENTRIES} files and folders"))? {
+        for path in self.files_to_copy(&from, &named)? {
             if let Some(place) = new_place(&path).filter(|_| path != self.hooks_file) {
                 let file = self.read_file(&path, place, environment);
                 let file = file.with_context(|| format!("cannot copy {}", environment.display(&path)))?;
@@ -135,31 +139,49 @@ impl SourceFolder {
         Ok(wanted)
     }
 
+    /// All of `from`, unless that is a project or a `.claude` folder, which holds much else. Then only the folders of
+    /// the named files, and at its top only the scripts.
+    fn files_to_copy(&self, from: &Path, named: &[PathBuf]) -> Result<Vec<PathBuf>> {
+        let is_mixed = from == self.path && self.hooks_file.ends_with(".claude/settings.json");
+        let mut folders: BTreeSet<&Path> = named.iter().filter_map(|file| file.parent()).collect();
+        folders.extend((!is_mixed).then_some(from));
+        folders.retain(|folder| folder.starts_with(from));
+        let mut files: BTreeSet<PathBuf> = named.iter().filter(|file| file.is_file()).cloned().collect();
+        for folder in folders {
+            if is_mixed && (folder == from || folder.ends_with(".claude")) {
+                let beside = Disk.list(folder).into_iter().map(|(path, _)| path);
+                files.extend(beside.filter(|path| Text::read(path).is_ok_and(|text| is_script(path, &text))));
+            } else {
+                let found = walk::files_in(folder, NOT_COPIED, MAX_ENTRIES);
+                files.extend(found.with_context(|| format!("a set is limited to {MAX_ENTRIES} files and folders"))?);
+            }
+        }
+        Ok(files.into_iter().collect())
+    }
+
     /// `None` if the hooks name no file of the folder.
     ///
     /// A set gets a folder of its own. But if its hooks are written for `.claude/hooks/`, its scripts may find one
     /// another by that path, so they go there.
     fn layout(&self, hooks: &[NewHook], name: &str, scope: Scope, environment: &Environment) -> Result<Option<Layout>> {
-        let mut stand_ins = Vec::new();
+        let (mut named, mut stand_ins) = (Vec::new(), Vec::new());
         for written in hooks.iter().flat_map(paths::written_paths) {
-            match self.find(&written, name) {
-                Some(file) => stand_ins.push(stand_in_for_hooks_folder(&written, &file)),
-                None if written.anchor == Some(Anchor::Plugin) => {
-                    bail!("a hook names `{}`, which is not in {}", written.rest, environment.display(&self.path))
-                }
-                None => {}
+            if let Some(file) = self.find(&written, name) {
+                stand_ins.push(stand_in_for_hooks_folder(&written, &file));
+                named.push(file);
+            } else if written.anchor == Some(Anchor::Plugin) {
+                bail!("a hook names `{}`, which is not in {}", written.rest, environment.display(&self.path));
             }
         }
         let uses_root = hooks.iter().any(|hook| hook.json.contains(Anchor::Plugin.variable()));
         let scripts_folder = paths::scripts_folder(scope, environment);
         stand_ins.dedup();
-        Ok(match stand_ins.as_slice() {
-            [] if !uses_root => None,
-            [Some(from)] if !uses_root && from.starts_with(&self.path) => {
-                Some(Layout { from: from.clone(), to: scripts_folder })
-            }
-            _ => Some(Layout { from: self.path.clone(), to: scripts_folder.join(name) }),
-        })
+        let (from, to) = match stand_ins.as_slice() {
+            [] if !uses_root => return Ok(None),
+            [Some(from)] if !uses_root && from.starts_with(&self.path) => (from.clone(), scripts_folder),
+            _ => (self.path.clone(), scripts_folder.join(name)),
+        };
+        Ok(Some(Layout { from, to, named }))
     }
 
     /// What a word of a command names in this folder.
@@ -167,7 +189,7 @@ impl SourceFolder {
         let inside =
             |folder: &Path, rest: &str| Some(absolute(folder, rest)).filter(|path| path.starts_with(&self.path));
         if written.anchor == Some(Anchor::Plugin) {
-            return inside(&self.path, &written.rest).filter(|path| path.exists());
+            return inside(&self.path, &written.rest).filter(|path| path.exists() || !has_script_name(path));
         }
         let rest = written.rest.trim_start_matches("./");
         let installed_in = ["", ".claude/", ".claude/hooks/", &format!(".claude/hooks/{name}/")];
@@ -205,5 +227,9 @@ fn stand_in_for_hooks_folder(written: &WrittenPath, file: &Path) -> Option<PathB
 }
 
 fn is_script(path: &Path, text: &Text) -> bool {
-    text.as_str().starts_with("#!") || Language::of_extension(&path.to_string_lossy()).is_some()
+    text.as_str().starts_with("#!") || has_script_name(path)
+}
+
+fn has_script_name(path: &Path) -> bool {
+    Language::of_extension(&path.to_string_lossy()).is_some()
 }

@@ -62,7 +62,7 @@ fn assert_verdicts(sandbox: &Sandbox, flags: &[&str], cases: &[(&str, &str)]) {
 #[test]
 fn dangerous_calls_are_refused() {
     let (sandbox, calls) = (with_recipe(&GUARDS), calls_in("dangerous.txt"));
-    assert_eq!(calls.len(), 242);
+    assert_eq!(calls.len(), 245);
     in_parallel(&calls, |call| {
         let answer = answer(&sandbox, &call.guard, "/project", &event(&call.tool, &call.subject));
         let is_refused = answer.starts_with("Blocked") || answer.contains(r#""permissionDecision":"deny""#);
@@ -73,7 +73,7 @@ fn dangerous_calls_are_refused() {
 #[test]
 fn harmless_calls_pass_all_guards() {
     let (sandbox, calls) = (with_recipe(&GUARDS), calls_in("harmless.txt"));
-    assert_eq!(calls.len(), 175);
+    assert_eq!(calls.len(), 176);
     in_parallel(&calls, |call| {
         let answers = GUARDS.map(|guard| answer(&sandbox, guard, "/project", &event(&call.tool, &call.subject)));
         if answers == ["none"; 3] { Ok(()) } else { Err(format!("{}: {answers:?}", call.subject)) }

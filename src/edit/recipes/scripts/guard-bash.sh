@@ -88,7 +88,8 @@ function destroys_data() {
   if (is_database_client() && !has(":memory:")) return has_destructive_statement()
   if (is_one_liner())
     return tolower(spaced(line)) ~ /\.(execute|exec|query)\(["\047] *(drop (database|schema|table)|truncate) /
-  if (name ~ /^(redis|valkey)-cli$/) return tolower(" " line input " ") ~ /[ \n]flush(all|db)[ \n]/
+  if (name ~ /^(redis|valkey)-cli$/)
+    return is(name, "FLUSH(ALL|DB)|[Ff]lush([Aa]ll|[Dd][Bb])") || tolower("\n" input " ") ~ /\n *flush(all|db)[ \n]/
   return name == "dropdb" || is("mysqladmin", "drop") || name ~ /^(pg_|mongo)restore$/ && has("--clean|--drop") ||
     is("supabase", "db reset") || is("alembic", "downgrade base") ||
     name == "prisma" && has("migrate reset|--force-reset|--accept-data-loss") ||

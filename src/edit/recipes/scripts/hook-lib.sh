@@ -260,8 +260,8 @@ function fitting_glob(path, globs, is_anchored,    list, count, i, glob, start) 
 # Whether the command is rm, Remove-Item or an alias. Sets is_recursive, is_forced, and paths[1] to paths[path_count].
 function is_delete(    words, count, i, word, is_cmdlet, only_paths) {
   is_cmdlet = name == "remove-item" || powershell && name ~ /^(rm|ri|del|erase|rd|rmdir)$/
-  if (name != "rm" && !is_cmdlet || tolower(line) ~ / -whatif /) return 0
-  is_recursive = is_forced = path_count = 0
+  if (name !~ /^(rm|rimraf)$/ && !is_cmdlet || tolower(line) ~ / -whatif /) return 0
+  is_recursive = is_forced = (name == "rimraf"); path_count = 0
   count = split(tolower(line), words, /[ ]/)
   for (i = 2; i < count; i++) {
     word = words[i]
