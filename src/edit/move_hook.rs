@@ -11,7 +11,7 @@ use super::remove::take_out;
 use super::update::well_placed;
 use super::{Access, Change, NewHook, add, describe, fields, scripts};
 use crate::settings::{Config, Environment, Hook, Scope, Source};
-use crate::text::{Disk, Files, Presence, Text, absolute};
+use crate::text::{Disk, Text, absolute};
 use crate::{redact, script};
 
 /// Refuses to put a credential in a shared file.
@@ -141,7 +141,7 @@ struct ScriptCopy {
 impl ScriptCopy {
     fn add_to(&self, change: &mut Change, environment: &Environment) -> Result<()> {
         let text = Text::read(&self.from)?;
-        let is_executable = matches!(Disk.presence(&self.from), Presence::File { is_executable: true, .. });
+        let is_executable = scripts::is_executable(&self.from);
         match change.text_after(&self.to)? {
             Some(present) if present.bytes() == text.bytes() => {}
             Some(_) => bail!("{} exists and is another script; rename one of them", environment.display(&self.to)),

@@ -9,7 +9,7 @@ use super::{Access, Change, line_file};
 use crate::git::{LineEnds, Repository};
 use crate::script::Language;
 use crate::settings::{Config, Scope};
-use crate::text::{Encoding, Splice, Text};
+use crate::text::{Disk, Encoding, Files, Presence, Splice, Text};
 
 /// Makes a script of a shared scope arrive in every clone with LF line ends and, if it has to be, executable.
 pub fn prepare_for_clones(change: &mut Change, scope: Scope, script: &Path, is_executable: bool) -> Result<()> {
@@ -17,6 +17,8 @@ pub fn prepare_for_clones(change: &mut Change, scope: Scope, script: &Path, is_e
     let repository = scope.source().is_shared().then(|| Repository::containing(script)).flatten();
     let Some(repository) = repository.filter(is_committable) else { return Ok(()) };
     let is_at_risk = change.text_after(script)?.is_some_and(|text| needs_lf(script, &text));
+    // Git does not read a `.gitattributes` that is a link, and a clone's link could lead anywhere.
+    let is_at_risk = is_at_risk && !attributes_file(script).is_symlink();
     if is_at_risk && !matches!(repository.attributes(script).line_ends, LineEnds::Lf | LineEnds::Untouched) {
         line_file::add_line(change, &attributes_file(script), &line_end_rule(script))?;
     }
@@ -25,6 +27,10 @@ pub fn prepare_for_clones(change: &mut Change, scope: Scope, script: &Path, is_e
         change.note("scripts are staged as executable, because here git does not take that from the disk".into());
     }
     Ok(())
+}
+
+pub fn is_executable(path: &Path) -> bool {
+    matches!(Disk.presence(path), Presence::File { is_executable: true, .. })
 }
 
 /// A carriage return breaks a shell script, and any `#!` line.
@@ -69,7 +75,9 @@ pub fn delete_unused(config: &Config, change: &mut Change, scripts: &[PathBuf]) 
     }
     for script in going {
         change.put(&script, None, Access::Usual)?;
-        line_file::remove_line(change, &attributes_file(&script), &line_end_rule(&script))?;
+        if !attributes_file(&script).is_symlink() {
+            line_file::remove_line(change, &attributes_file(&script), &line_end_rule(&script))?;
+        }
     }
     Ok(())
 }

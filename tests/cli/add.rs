@@ -129,6 +129,7 @@ fn a_snippet_that_would_not_load_is_refused_whole() {
     assert!(!sandbox.path(SETTINGS).exists());
 }
 
+#[cfg(unix)]
 #[test]
 fn a_new_local_file_is_private_and_kept_out_of_git() {
     let sandbox = Sandbox::new();

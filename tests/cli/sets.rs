@@ -76,6 +76,7 @@ fn an_upgrade_replaces_what_the_name_installed_in_place_and_is_one_step() {
     assert_eq!(sandbox.snapshot(), before);
 }
 
+#[cfg(unix)]
 #[test]
 fn removing_leaves_no_trace_and_can_be_repeated() {
     let sandbox = Sandbox::with(&[(SETTINGS, &settings("Stop", "", &[command("echo mine")]))]);
@@ -149,6 +150,20 @@ fn what_is_missing_is_drift_and_comes_back() {
     );
 }
 
+#[cfg(unix)]
+#[test]
+fn a_script_that_cannot_start_any_more_is_drift_and_is_mended() {
+    let spoilers: [fn(&Sandbox); 2] =
+        [|sandbox| sandbox.chmod(GUARD, 0o644), |sandbox| sandbox.write(GUARD, guard(1).replace('\n', "\r\n"))];
+    for spoil in spoilers {
+        let sandbox = installed();
+        spoil(&sandbox);
+        sandbox.hookctl(&["add", "--name", "acme", "--check"]).expect(1, &["guard.sh"]);
+        sandbox.hookctl(INSTALL).expect(0, &[]);
+        sandbox.hookctl(CHECK).expect(0, &[]);
+    }
+}
+
 #[test]
 fn a_set_that_cannot_run_fails_the_check() {
     let sandbox = installed();
@@ -219,6 +234,7 @@ fn of_a_whole_project_only_the_scripts_folders_are_copied() {
     assert_eq!(files.map(|(path, _)| (path, sandbox.path(&format!(".claude/hooks/acme/{path}")).exists())), files);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_local_set_is_kept_out_of_git_and_found_again_without_a_scope() {
     let sandbox = Sandbox::with(&[("../acme", &settings("Stop", "", &[command("echo v1")]))]);

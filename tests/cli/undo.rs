@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::common::{LOCAL, SETTINGS, Sandbox, USER};
+use crate::common::{SETTINGS, Sandbox, USER};
 
 const ADD: &[&str] = &["add", "--event", "Stop", "--command", "true"];
-const EXCLUDE: &str = ".git/info/exclude";
 
 fn add(sandbox: &Sandbox, flags: &[&str]) {
     sandbox.hookctl(&[ADD, flags].concat()).expect(0, &["Added 1 hook"]);
@@ -39,7 +38,6 @@ fn released_tree(name: &str) -> Vec<(String, Vec<u8>)> {
 
 fn as_released() -> Sandbox {
     let sandbox = Sandbox::in_folder("project");
-    sandbox.git(&["init", "-q"]);
     for (path, bytes) in released_tree("after") {
         sandbox.write(&path, bytes);
     }
@@ -146,30 +144,6 @@ fn undoing_a_change_to_the_user_settings_names_later_changes_elsewhere() {
 }
 
 #[test]
-fn the_exclude_rule_goes_only_if_nothing_else_needs_it() {
-    let sandbox = Sandbox::with(&[("packages/b/x", "")]);
-    sandbox.git(&["init", "-q"]);
-    let before = sandbox.snapshot();
-    add(&sandbox, &["--scope", "local"]);
-    sandbox.hookctl(&["undo"]).expect(0, &[]);
-    assert_eq!(sandbox.snapshot(), before);
-    add(&sandbox, &["--scope", "local"]);
-    add(&sandbox, &["--scope", "local", "-C", "packages/b"]);
-    sandbox.hookctl(&["undo"]).expect(0, &["stays as it is"]);
-    assert!(!sandbox.path(LOCAL).exists() && sandbox.read(EXCLUDE).contains("settings.local.json"));
-}
-
-#[test]
-fn a_later_line_in_the_exclude_file_does_not_block_undo() {
-    let sandbox = Sandbox::new();
-    sandbox.git(&["init", "-q"]);
-    add(&sandbox, &["--scope", "local"]);
-    sandbox.write(EXCLUDE, sandbox.read(EXCLUDE) + "notes.txt\n");
-    sandbox.hookctl(&["undo"]).expect(0, &[]);
-    assert!(!sandbox.path(LOCAL).exists() && sandbox.read(EXCLUDE).contains("notes.txt"));
-}
-
-#[test]
 fn the_list_starts_with_the_next_step_and_leaves_out_other_projects() {
     let sandbox = Sandbox::with(&[("../other/x", "")]);
     sandbox.hookctl(&["undo", "--list"]).expect(0, &["nothing to undo"]);
@@ -180,4 +154,36 @@ fn the_list_starts_with_the_next_step_and_leaves_out_other_projects() {
     let verbs: Vec<_> = changes.iter().map(|change| change["summary"].as_str().unwrap().split(' ').next()).collect();
     assert_eq!(verbs, [Some("disabled"), Some("added")]);
     assert_eq!(Path::new(changes[0]["files"][0].as_str().unwrap()), sandbox.path(SETTINGS));
+}
+
+#[cfg(unix)]
+mod in_git {
+    use super::*;
+    use crate::common::LOCAL;
+
+    const EXCLUDE: &str = ".git/info/exclude";
+
+    #[test]
+    fn the_exclude_rule_goes_only_if_nothing_else_needs_it() {
+        let sandbox = Sandbox::with(&[("packages/b/x", "")]);
+        sandbox.git(&["init", "-q"]);
+        let before = sandbox.snapshot();
+        add(&sandbox, &["--scope", "local"]);
+        sandbox.hookctl(&["undo"]).expect(0, &[]);
+        assert_eq!(sandbox.snapshot(), before);
+        add(&sandbox, &["--scope", "local"]);
+        add(&sandbox, &["--scope", "local", "-C", "packages/b"]);
+        sandbox.hookctl(&["undo"]).expect(0, &["stays as it is"]);
+        assert!(!sandbox.path(LOCAL).exists() && sandbox.read(EXCLUDE).contains("settings.local.json"));
+    }
+
+    #[test]
+    fn a_later_line_in_the_exclude_file_does_not_block_undo() {
+        let sandbox = Sandbox::new();
+        sandbox.git(&["init", "-q"]);
+        add(&sandbox, &["--scope", "local"]);
+        sandbox.write(EXCLUDE, sandbox.read(EXCLUDE) + "notes.txt\n");
+        sandbox.hookctl(&["undo"]).expect(0, &[]);
+        assert!(!sandbox.path(LOCAL).exists() && sandbox.read(EXCLUDE).contains("notes.txt"));
+    }
 }

@@ -45,6 +45,7 @@ fn killed_at_any_moment_the_file_is_the_old_or_the_new() {
     assert_eq!(std::fs::read_dir(sandbox.path(".claude")).unwrap().count(), 1);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_full_disk_gives_an_error_and_loses_nothing() {
     let sandbox = Sandbox::with(&[(SETTINGS, &format!(r#"{{"model": "{}"}}"#, "x".repeat(5000)))]);
@@ -62,6 +63,7 @@ fn a_full_disk_gives_an_error_and_loses_nothing() {
     sandbox.hookctl(&["undo"]).expect(2, &["nothing to undo"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_file_that_cannot_be_edited_safely_is_refused_with_the_cause() {
     type Spoil = fn(&Sandbox);
@@ -96,6 +98,7 @@ fn a_file_with_other_hard_links_is_refused() {
     assert_eq!(sandbox.read(SETTINGS), "{}");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_relative_link_and_the_mode_are_kept() {
     let sandbox = Sandbox::with(&[("../dotfiles/real.json", "{}")]);
@@ -106,6 +109,7 @@ fn a_relative_link_and_the_mode_are_kept() {
     assert_eq!(sandbox.mode(SETTINGS), 0o640);
 }
 
+#[cfg(unix)]
 #[test]
 fn the_owner_is_kept() {
     use std::os::unix::fs::MetadataExt;
@@ -138,6 +142,7 @@ fn a_failure_at_the_second_file_takes_back_the_first() {
     assert_eq!(sandbox.snapshot(), before);
 }
 
+#[cfg(unix)]
 #[test]
 fn the_history_is_private_and_bounded() {
     let sandbox = Sandbox::new();
@@ -153,6 +158,7 @@ fn the_history_is_private_and_bounded() {
 }
 
 /// Users keep their history across upgrades, so this record must open in every release.
+#[cfg(unix)]
 #[test]
 fn a_record_of_format_1_is_undone_and_a_newer_one_refused() {
     let sandbox = Sandbox::with(&[(SETTINGS, "new")]);

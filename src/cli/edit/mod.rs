@@ -10,7 +10,7 @@ pub use self::undo::Undo;
 pub use self::write_flags::{WriteFlags, load};
 use super::handler_flags::HandlerFlags;
 use super::{Status, completion};
-use crate::edit::sets::{NamedSet, Overwrite, SetChange};
+use crate::edit::sets::{NamedSet, Outcome, Overwrite};
 use crate::edit::{self, Change, Target};
 use crate::settings::{Config, Environment, Hook, Scope};
 use crate::text::join_words;
@@ -74,11 +74,11 @@ impl Remove {
         })
     }
 
-    fn remove_set(&self, config: &Config, name: &str) -> Result<SetChange> {
+    fn remove_set(&self, config: &Config, name: &str) -> Result<Outcome> {
         NamedSet::open(config, name, self.scope)?.remove(overwrite(self.force))
     }
 
-    fn remove_targets(&self, config: &Config) -> Result<SetChange> {
+    fn remove_targets(&self, config: &Config) -> Result<Outcome> {
         let (mut hooks, mut recipes) = (Vec::new(), Vec::new());
         for word in &self.targets {
             match Target::named(config, word)? {

@@ -7,7 +7,7 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use crate::cli::{Format, Status, output};
-use crate::edit::sets::{Kept, SetChange};
+use crate::edit::sets::{Kept, Outcome};
 use crate::edit::{self, Change, FileChange, Store};
 use crate::lint;
 use crate::settings::{Config, Environment, Request, Source};
@@ -26,26 +26,20 @@ pub struct WriteFlags {
     pub(in crate::cli) format: Format,
 }
 
-impl From<Change> for SetChange {
-    fn from(change: Change) -> Self {
-        Self { change, kept: Vec::new() }
-    }
-}
-
 pub fn load(environment: &Environment) -> Result<Config> {
     Config::load(&Disk, environment, &Request::of(&Source::ALL))
 }
 
 impl WriteFlags {
     /// Plans under the lock, so that two commands at once both get their way.
-    pub fn apply<Plan: Into<SetChange>>(
+    pub fn apply<Plan: Into<Outcome>>(
         &self,
         environment: &Environment,
         plan: impl FnOnce(&Config) -> Result<Plan>,
     ) -> Result<Status> {
         let store = self.lock(environment)?;
         let config = load(environment)?;
-        let SetChange { change, kept } = plan(&config)?.into();
+        let Outcome { change, kept } = plan(&config)?.into();
         match store {
             Some(store) => store.commit(&change)?,
             None => edit::check_writable(&change, environment)?,
@@ -54,13 +48,13 @@ impl WriteFlags {
     }
 
     /// Also gives the IDs of the hooks that are new or altered, and what `lint` has against them.
-    pub fn apply_and_lint<Plan: Into<SetChange>>(
+    pub fn apply_and_lint<Plan: Into<Outcome>>(
         &self,
         environment: &Environment,
         plan: impl FnOnce(&Config) -> Result<Plan>,
     ) -> Result<Status> {
         self.apply(environment, |config| {
-            let mut planned: SetChange = plan(config)?.into();
+            let mut planned: Outcome = plan(config)?.into();
             if !self.is_silent() {
                 lint::annotate(config, &mut planned.change)?;
             }

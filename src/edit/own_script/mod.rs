@@ -16,7 +16,7 @@ use crate::claude::Event;
 use crate::script::{self, Language};
 use crate::settings::hookctl_toml::HookctlToml;
 use crate::settings::{Config, Environment, Hook, Scope};
-use crate::text::{Disk, Files, Presence, Text, absolute_with_tilde};
+use crate::text::{Disk, Text, absolute_with_tilde};
 
 pub struct ScriptHook<'a> {
     pub event: &'static Event,
@@ -56,7 +56,15 @@ pub fn add_script(config: &Config, scope: Scope, request: &ScriptHook) -> Result
     if is_registered && !change.files.is_empty() {
         change.summary = format!("restored {}, whose hook was there already", environment.display(&path));
     }
+    let is_missing = |program: &str| which::which(program).is_err();
+    if matches!(launcher, Launcher::PowerShell) && is_missing("pwsh") && is_missing("powershell") {
+        change.note(add::missing_program("pwsh"));
+    }
     if present.is_none() {
+        // Of the skeletons only that in sh is started directly.
+        if matches!(launcher, Launcher::Direct) && is_missing("jq") {
+            change.note(add::missing_program("jq"));
+        }
         add_first_case(&mut change, &skeleton, &toml, scope, &path)?;
     }
     Ok(change)
@@ -102,12 +110,11 @@ fn registration<'a>(config: &'a Config, scope: Scope, new: &NewHook, path: &Path
 
 /// Gives the script the line ends and the mode that it needs, here and in clones.
 fn make_runnable(change: &mut Change, scope: Scope, path: &Path, text: &Text, launcher: &Launcher) -> Result<()> {
-    let presence = Disk.presence(path);
     let has_shebang = text.as_str().starts_with("#!");
     let needs_bit = matches!(launcher, Launcher::Direct) || has_shebang;
-    let lacks_bit = needs_bit && !matches!(presence, Presence::File { is_executable: true, .. });
+    let lacks_bit = needs_bit && !scripts::is_executable(path);
     let wanted = if scripts::needs_lf(path, text) { scripts::with_lf(text) } else { text.clone() };
-    if presence == Presence::Missing || lacks_bit || wanted.bytes() != text.bytes() {
+    if !path.exists() || lacks_bit || wanted.bytes() != text.bytes() {
         change.put(path, Some(wanted), if needs_bit { Access::Executable } else { Access::Usual })?;
     }
     scripts::prepare_for_clones(change, scope, path, needs_bit)

@@ -11,7 +11,6 @@ use super::{Kept, KeptReason, Overwrite};
 use crate::edit::change::read_if_there;
 use crate::edit::{Access, Change, paths, scripts};
 use crate::settings::{Config, Scope};
-use crate::text::{Disk, Files, Presence};
 
 pub struct FilePlanner<'a> {
     pub config: &'a Config,
@@ -69,8 +68,8 @@ impl FilePlanner<'_> {
             None => false,
             Some((present, _)) if present == new_checksum && !(is_ours || is_shared || is_forced) => return Ok(()),
             Some((present, text)) if present == new_checksum => {
-                let has_bit = matches!(Disk.presence(&file.path), Presence::File { is_executable: true, .. });
-                (has_bit || !file.is_executable) && (!file.needs_lf || text.bytes() == file.text.bytes())
+                (scripts::is_executable(&file.path) || !file.is_executable)
+                    && (!file.needs_lf || text.bytes() == file.text.bytes())
             }
             Some((present, _)) if is_forced || recorded == Some(&present) => false,
             Some(_) if is_ours => {
@@ -105,4 +104,18 @@ impl FilePlanner<'_> {
         let folder = paths::scripts_folder(self.ownership.scope, &self.config.environment);
         path.ancestors().take_while(|part| *part != folder).any(Path::is_symlink)
     }
+}
+
+/// What is wrong with an installed file, to follow its name.
+pub fn fault(path: &Path, recorded_checksum: &str) -> Result<Option<&'static str>> {
+    let Some(text) = read_if_there(path)? else { return Ok(Some("is missing")) };
+    Ok(if checksum(&text) != recorded_checksum {
+        Some("has been edited")
+    } else if scripts::needs_lf(path, &text) && text.as_str().contains("\r\n") {
+        Some("has CRLF line ends")
+    } else if text.as_str().starts_with("#!") && !scripts::is_executable(path) {
+        Some("is not executable")
+    } else {
+        None
+    })
 }

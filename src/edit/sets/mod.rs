@@ -14,10 +14,9 @@ use serde::Serialize;
 
 use self::files::FilePlanner;
 use self::hooks::{Installed, Present};
-use self::ownership::{OwnedSet, Ownership, checksum};
+use self::ownership::{OwnedSet, Ownership};
 pub use self::source::SetSource;
 use self::source::Wanted;
-use super::change::read_if_there;
 use super::draft::Draft;
 use super::recipes::RECIPES;
 use super::{Change, add};
@@ -59,9 +58,16 @@ impl Kept {
     }
 }
 
-pub struct SetChange {
+/// A change, with what it has left alone. Only a set's change leaves anything.
+pub struct Outcome {
     pub change: Change,
     pub kept: Vec<Kept>,
+}
+
+impl From<Change> for Outcome {
+    fn from(change: Change) -> Self {
+        Self { change, kept: Vec::new() }
+    }
 }
 
 /// A name in one scope, whether or not anything is installed under it.
@@ -124,7 +130,7 @@ impl<'a> NamedSet<'a> {
     }
 
     /// Installs it, or upgrades it in place.
-    pub fn install(&self, source: &SetSource, overwrite: Overwrite) -> Result<SetChange> {
+    pub fn install(&self, source: &SetSource, overwrite: Overwrite) -> Result<Outcome> {
         let wanted = source.wanted(self.name, self.ownership.scope, &self.config.environment)?;
         let mut planned = self.reconcile(&wanted, overwrite)?;
         let (name, file) = (self.name, self.config.environment.display(&self.settings_path()));
@@ -141,11 +147,11 @@ impl<'a> NamedSet<'a> {
         Ok(planned)
     }
 
-    pub fn remove(&self, overwrite: Overwrite) -> Result<SetChange> {
+    pub fn remove(&self, overwrite: Overwrite) -> Result<Outcome> {
         let name = self.name;
         if self.recorded().is_none() {
             let change = Change::nothing(format!("the set {name} is not installed; nothing changed"));
-            return Ok(SetChange { change, kept: Vec::new() });
+            return Ok(Outcome { change, kept: Vec::new() });
         }
         let mut planned = self.reconcile(&Wanted::default(), overwrite)?;
         let file = self.config.environment.display(&self.settings_path());
@@ -154,7 +160,7 @@ impl<'a> NamedSet<'a> {
     }
 
     /// Makes what is installed into `wanted`. Without hooks, the set is gone afterwards.
-    fn reconcile(&self, wanted: &Wanted, overwrite: Overwrite) -> Result<SetChange> {
+    fn reconcile(&self, wanted: &Wanted, overwrite: Overwrite) -> Result<Outcome> {
         let Self { config, name, ownership } = self;
         let old = &self.recorded().cloned().unwrap_or_default();
         let mut draft = Draft::new(config);
@@ -170,7 +176,7 @@ impl<'a> NamedSet<'a> {
         let files = FilePlanner { config, ownership, name, old, overwrite }.plan(&mut change, &wanted.files)?;
         let set = OwnedSet { hooks: hooks.owned, files: files.owned, beside };
         ownership.record(&mut change, name, (!wanted.hooks.is_empty()).then_some(set))?;
-        Ok(SetChange { change, kept: hooks.kept.into_iter().chain(files.kept).collect() })
+        Ok(Outcome { change, kept: hooks.kept.into_iter().chain(files.kept).collect() })
     }
 
     /// Each way in which it is not as it was installed, or not as `source` has it. Empty if all is well.
@@ -190,14 +196,10 @@ impl<'a> NamedSet<'a> {
         }
         for (name, recorded) in &set.files {
             let path = self.ownership.path_of(name);
-            match read_if_there(&path)? {
-                None => drift.push(format!("{} is missing", environment.display(&path))),
-                Some(text) if checksum(&text) == *recorded => {}
-                Some(_) => drift.push(format!("{} has been edited", environment.display(&path))),
-            }
+            drift.extend(files::fault(&path, recorded)?.map(|fault| format!("{} {fault}", environment.display(&path))));
         }
         if let Some(source) = source.filter(|_| drift.is_empty()) {
-            let SetChange { change, kept } = self.install(source, Overwrite::Unedited)?;
+            let Outcome { change, kept } = self.install(source, Overwrite::Unedited)?;
             drift.extend(kept.iter().map(|kept| kept.describe(environment)));
             drift.extend(change.files.iter().map(|file| format!("{} is out of date", environment.display(&file.path))));
         }

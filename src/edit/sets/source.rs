@@ -11,7 +11,7 @@ use crate::edit::{NewHook, Snippet, scripts, walk};
 use crate::platform::real_path;
 use crate::script::Language;
 use crate::settings::{Environment, Scope};
-use crate::text::{Disk, Files, MAX_FILE_BYTES, Presence, Text, absolute, join_words};
+use crate::text::{Disk, Files, MAX_FILE_BYTES, Text, absolute, join_words};
 
 const HOOK_FILES: [&str; 4] = ["hooks.json", "hooks/hooks.json", "settings.json", ".claude/settings.json"];
 const MAX_ENTRIES: usize = 2000;
@@ -208,8 +208,7 @@ impl SourceFolder {
     fn read_file(&self, path: &Path, place: PathBuf, environment: &Environment) -> Result<WantedFile> {
         ensure!(real_path(path)?.starts_with(&self.path), "it is a link that leads out of the set's folder");
         let text = Text::read(path)?;
-        let has_bit = environment.platform.has_executable_bit()
-            && matches!(Disk.presence(path), Presence::File { is_executable: true, .. });
+        let has_bit = environment.platform.has_executable_bit() && scripts::is_executable(path);
         let needs_lf = scripts::needs_lf(path, &text);
         Ok(WantedFile {
             path: place,

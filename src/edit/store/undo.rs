@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 
 use super::history::{History, is_tagged_with};
 use super::record::{Content, FileRecord, Record, Unreadable, creation_time};
@@ -38,7 +38,8 @@ impl Undo {
             match relation {
                 Relation::Ours(record) if forget => return Ok(only_record(format!("forgot: {}", record.summary))),
                 Relation::Ours(record) => {
-                    let mut change = reverse(&record, environment)?;
+                    let mut change =
+                        reverse(&record, environment).map_err(|error| anyhow!("{error}{}", appended(&unreadable)))?;
                     change.notes.extend(unreadable);
                     // The user's settings belong to every project, so their change may not be the one that was meant.
                     if record.project.is_none() {
@@ -55,8 +56,7 @@ impl Undo {
                 Relation::Elsewhere(record) => elsewhere.push(record),
             }
         }
-        let reasons: String = unreadable.iter().map(|reason| format!("; {reason}")).collect();
-        bail!("there is nothing to undo here{reasons}")
+        bail!("there is nothing to undo here{}", appended(&unreadable))
     }
 
     /// The newest first.
@@ -78,6 +78,11 @@ impl Undo {
         }
         steps
     }
+}
+
+/// Notes, to follow an error.
+fn appended(notes: &[String]) -> String {
+    notes.iter().map(|note| format!("; {note}")).collect()
 }
 
 /// What a record has to do with this project.

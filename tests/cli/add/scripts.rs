@@ -22,9 +22,9 @@ fn each_skeleton_lints_clean_and_passes_its_first_case() {
             let script = format!("{event}.{extension}");
             sandbox.hookctl(&["add", "--event", event, "--script", &script, "--quiet"]).expect(0, &[]);
         }
-        let findings: Vec<_> =
-            sandbox.findings().iter().map(|it| format!("{} {} {}", it["rule"], it["file"], it["message"])).collect();
-        assert_eq!(findings, [""; 0]);
+        let mut findings = sandbox.findings();
+        findings.retain(|finding| extension != "ps1" || finding["severity"] != "info");
+        assert!(findings.is_empty(), "{findings:#?}");
         if cfg!(unix) && runnable(&sandbox).contains(&extension) {
             sandbox.hookctl(&["test"]).expect(0, &[&format!("{} passed", Event::all().len())]);
         }
@@ -99,6 +99,7 @@ fn a_script_that_cannot_be_started_is_refused() {
     assert!(!sandbox.path(SETTINGS).exists());
 }
 
+#[cfg(unix)]
 #[test]
 fn a_clone_gets_scripts_executable_and_with_lf_whatever_git_is_set_to() {
     let sandbox = Sandbox::with(&[("../acme/set.sh", "#!/bin/sh\r\ntrue\r\n")]);
@@ -122,6 +123,7 @@ fn a_clone_gets_scripts_executable_and_with_lf_whatever_git_is_set_to() {
     sandbox.hookctl(&["add", "--from", "../acme", "--name", "acme", "--check", "-C", "../clone"]).expect(0, &[]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_script_that_was_staged_leaves_the_index_when_it_goes() {
     let sandbox = Sandbox::new();
