@@ -10,7 +10,7 @@ use memchr::memmem::Finder;
 use toml::Spanned;
 
 use super::options::RuleSet;
-use super::rules::{self, file::unused_ignore};
+use super::rules::{self, file::unused_ignore, successor_of};
 use super::{Context, Finding, Findings, Place};
 use crate::settings::hookctl_toml::{HookctlToml, Ignore};
 use crate::text::{Text, line_start};
@@ -77,6 +77,8 @@ impl Suppressions {
         for suppression in self.all.into_iter().filter(|suppression| !suppression.is_used) {
             let has_run = match suppression.rule.as_deref().map(rules::named) {
                 None => rules::all().all(|rule| rule_set.is_on(rule)),
+                // The rule that has taken over need not report the same places.
+                Some(Ok(rule)) if suppression.rule.as_deref() != Some(rule.name) => false,
                 Some(Ok(rule)) => rule_set.is_on(rule),
                 Some(Err(error)) => {
                     findings.add(suppression.place, format!("this ignores nothing: {error}"));
@@ -118,7 +120,7 @@ impl Suppression {
                 path.is_ok_and(|path| files.matched_path_or_any_parents(path, false).is_ignore())
             }
         };
-        self.rule.as_ref().is_none_or(|rule| rule == finding.rule.name)
+        self.rule.as_ref().is_none_or(|name| name == finding.rule.name || successor_of(name) == Some(finding.rule.name))
             && self.hook.as_ref().is_none_or(|id| finding.hooks.iter().any(|hook| hook.id.starts_with(id)))
             && is_in_reach()
     }

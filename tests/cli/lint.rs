@@ -297,3 +297,14 @@ fn an_unfamiliar_event_may_be_newer_than_hookctl() {
         ["info", "warning", "warning", "error"]
     );
 }
+
+#[test]
+fn the_name_of_a_former_rule_is_still_accepted() {
+    let hook = settings("Setup", "", &[command("pwsh -File \"$CLAUDE_PROJECT_DIR/a.ps1\"")]);
+    let sandbox = Sandbox::with(&[(SETTINGS, &hook), ("a.ps1", "exit 0")]);
+    for text in ["rules.powershell-unchecked = 'off'", "[[ignore]]\nrule = 'powershell-unchecked'\nreason = 'r'"] {
+        sandbox.write(".claude/hookctl.toml", text);
+        sandbox.hookctl(&["lint"]).expect(0, &[]);
+        sandbox.hookctl(&["lint", "--ignore", "powershell-unchecked"]).expect(0, &[]);
+    }
+}

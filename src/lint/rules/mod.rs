@@ -24,13 +24,22 @@ pub static FAMILIES: &[(&str, &[&Rule])] = &[
     ("Across files", overlap::RULES),
 ];
 
+/// Names that people may have stored, each with the rule that has taken over.
+const FORMER_NAMES: &[(&str, &str)] = &[("powershell-unchecked", "partly-checked")];
+
 pub fn all() -> impl Iterator<Item = &'static Rule> {
     FAMILIES.iter().flat_map(|(_, rules)| rules.iter().copied())
 }
 
 pub fn named(name: &str) -> Result<&'static Rule> {
-    all().find(|rule| rule.name == name).ok_or_else(|| match closest(name, all().map(|rule| rule.name)) {
+    let find = |name: &str| all().find(|rule| rule.name == name);
+    find(name).or_else(|| find(successor_of(name)?)).ok_or_else(|| match closest(name, all().map(|rule| rule.name)) {
         Some(similar) => anyhow!("there is no rule `{name}`; did you mean `{similar}`?"),
         None => anyhow!("there is no rule `{name}`; `hookctl explain` lists them"),
     })
+}
+
+/// The name of the rule that has taken over from a former one.
+pub(super) fn successor_of(name: &str) -> Option<&'static str> {
+    FORMER_NAMES.iter().find(|(former, _)| *former == name).map(|(_, current)| *current)
 }
