@@ -32,6 +32,12 @@ pub fn lint_config(config: &Config, files: &dyn Files, options: &Options) -> Res
         (rule.check)(&context, &mut of_rule);
         findings.append(&mut of_rule.found);
     }
+    // A comparison that was asked for must not pass because the clone lacks the old files.
+    if options.base.is_some()
+        && let Some(repository) = cache.repository(project)
+    {
+        repository.check()?;
+    }
     let hooks = checked_hooks(&context);
     if !options.is_isolated {
         let mut suppressions = Suppressions::gather(&team, &context)?;
