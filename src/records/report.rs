@@ -75,7 +75,7 @@ pub fn entry(entry: &Entry, page: &mut Page) {
     page.cut(tone, &format!("{}  {}{took}  {}  {hook}", local_time(entry.time), verb(entry.outcome), entry.event));
     let about: Vec<&str> = entry.matched.iter().chain(&entry.subject).map(String::as_str).collect();
     if !about.is_empty() {
-        page.cut(Tone::Strong, &format!("{INDENT}{}", about.join("  ")));
+        page.brief(Tone::Strong, INDENT, &about.join("  "));
     }
     entry.text.iter().for_each(|text| page.quote(INDENT, text, MAX_MESSAGE_LINES));
 }

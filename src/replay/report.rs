@@ -124,7 +124,7 @@ fn verdicts(heading: &str, listed: &[(&Replayed, &Past)], page: &mut Page) {
     page.blank();
     page.paragraph(Tone::Strong, "", heading);
     for (played, past) in listed.iter().take(MAX_LISTED) {
-        page.cut(if played.now == Decision::Block { Tone::Blocking } else { Tone::Strong }, &title(played.event));
+        title(played.event, if played.now == Decision::Block { Tone::Blocking } else { Tone::Strong }, page);
         let then = past.decision.map_or("?".into(), |then| then.to_string());
         let by = played.decided_by.as_ref().map(|id| format!(" by {id}")).unwrap_or_default();
         let times = if past.count > 1 { format!("{} times, last ", past.count) } else { String::new() };
@@ -145,14 +145,15 @@ fn failures(result: &HookResult, page: &mut Page) {
     let (failures, runs) = (result.failures.len(), count(result.timings.runs(), "run"));
     page.paragraph(Tone::Strong, "", &format!("{} failed in {failures} of {runs}", result.hook.id));
     for (event, breakdown) in result.failures.iter().take(MAX_FAILURES_LISTED) {
-        page.cut(Tone::Blocking, &title(event));
+        title(event, Tone::Blocking, page);
         page.quote(INDENT, &format!("it {breakdown}"), 2);
     }
 }
 
-fn title(event: &Distinct) -> String {
+fn title(event: &Distinct, tone: Tone, page: &mut Page) {
     let name = event.tool.as_deref().unwrap_or(event.kind.name());
-    format!("{}  {name}  {}", &event.id[..ID_LENGTH], event.subject.as_deref().unwrap_or_default())
+    let subject = event.subject.as_deref().unwrap_or_default();
+    page.brief(tone, &format!("{}  ", &event.id[..ID_LENGTH]), &format!("{name}  {subject}"));
 }
 
 pub fn json(replay: &Results, choice: &Choice, collection: &Collection) -> Value {

@@ -42,6 +42,11 @@ impl Page {
         self.lines.push((tone, shorten(&printable(text), self.width).into_owned()));
     }
 
+    /// A paragraph of about two lines at most.
+    pub fn brief(&mut self, tone: Tone, lead: &str, text: &str) {
+        self.paragraph(tone, lead, &shorten(&printable(text), 2 * self.width.saturating_sub(lead.len())));
+    }
+
     /// `lead` is put before the first line, and as many spaces before the others.
     pub fn paragraph(&mut self, tone: Tone, lead: &str, text: &str) {
         let wrapped = wrap(&printable(text), self.width, lead, &" ".repeat(lead.len()));

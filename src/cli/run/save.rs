@@ -7,9 +7,9 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use crate::claude::outcome::Decision;
 use crate::cli::{Status, output};
 use crate::edit::Store;
-use crate::run::{self, Expected, Playback, Sample};
+use crate::run::{self, Expected, Playback, Sample, Step};
 use crate::settings::Environment;
-use crate::settings::hookctl_toml::Failure;
+use crate::settings::hookctl_toml::{Failure, TestCase};
 use crate::text::{printable, wrap};
 
 // A doc comment here would replace the description of each command that has these flags.
@@ -56,24 +56,35 @@ impl CaseFlags {
             page += &(wrap(&printable(failure), output::width(), "FAIL  ", "      ") + "\n");
         }
         // What a broken hook happens to do is nothing to hold on to.
-        let is_accident = self.expect.is_none()
-            && playback.steps.iter().filter_map(|step| step.breakdown()).any(|it| Some(it.failure) != expected.failure);
-        if self.save.is_some() && is_accident {
+        let is_broken =
+            playback.steps.iter().filter_map(Step::breakdown).any(|it| Some(it.failure) != expected.failure);
+        let is_refused = self.save.is_some() && self.expect.is_none() && is_broken;
+        if is_refused {
             page += "Nothing was saved. Mend the hook, or say with --expect what should happen.\n";
         } else if self.save.is_some() {
             let store = Store::lock(environment)?;
             let mut change = run::save_case(environment, &case, self.allow_secrets)?;
-            if !unmet.is_empty() {
-                change.notes.push("`hookctl test` fails on it for now".into());
-            } else if self.expect.is_none() && case.expect == Some(Decision::None) {
-                change.notes.push("it expects that no hook decides; for a guard, give `--expect block`".into());
-            }
+            change.notes.extend(self.caveat(&case, playback, unmet.is_empty()));
             store.commit(&change)?;
             page += &output::outcome(&change, environment, false);
         }
         output::print_beside(is_for_people, &page)?;
-        let was_refused = self.save.is_some() && is_accident;
         let is_checked = self.expect.is_some() || self.expect_failure.is_some();
-        Ok(Status::from_failure(was_refused || is_checked && !unmet.is_empty()))
+        Ok(Status::from_failure(is_refused || is_checked && !unmet.is_empty()))
+    }
+
+    /// What could surprise the user about a case that was saved.
+    fn caveat(&self, case: &TestCase, playback: &Playback, has_passed: bool) -> Option<String> {
+        let is_personal = |step: &&Step| step.outcome().is_some() && !step.hook.file.source.is_shared();
+        if let Some(Step { hook, .. }) = playback.steps.iter().find(is_personal) {
+            let source = hook.file.source;
+            Some(format!("{} is a {source} hook, which `hookctl test` loads only with `--scope {source}`", hook.id))
+        } else if !has_passed {
+            Some("`hookctl test` fails on it for now".into())
+        } else if self.expect.is_none() && case.expect == Some(Decision::None) {
+            Some("it expects that no hook decides; for a guard, give `--expect block`".into())
+        } else {
+            None
+        }
     }
 }
