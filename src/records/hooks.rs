@@ -10,6 +10,7 @@ use std::sync::Arc;
 use super::{Entry, PastEvent};
 use crate::claude::condition::{Call, Rule};
 use crate::claude::{Event, Matcher, wildcard};
+use crate::run::command_line;
 use crate::settings::{Config, Hook, State};
 
 const PLUGIN_ROOT: &str = "${CLAUDE_PLUGIN_ROOT}";
@@ -66,8 +67,7 @@ impl HookIndex {
         let call = self.call(past);
         let mut found: Vec<&Indexed> = Vec::new();
         for indexed in self.hooks.iter().filter(|indexed| indexed.event.name == past.kind.name()) {
-            let can_run = matches!(indexed.hook.state, State::Active | State::Conditional(_));
-            if can_run && indexed.matches(&past.matched) && indexed.holds_for(&call) {
+            if can_run(&indexed.hook) && indexed.matches(&past.matched) && indexed.holds_for(&call) {
                 found.retain(|earlier| !earlier.is_copy_of(indexed));
                 found.push(indexed);
             }
@@ -91,9 +91,7 @@ impl HookIndex {
 impl Indexed {
     fn new(hook: &Hook) -> Option<Self> {
         let (matcher, event) = hook.compile_matcher()?;
-        let words = hook.handler.command().into_iter().chain(hook.handler.args().unwrap_or_default());
-        let command = words.filter_map(|word| word.as_str()).collect::<Vec<_>>().join(" ");
-        let command = with_pictures(&command);
+        let command = with_pictures(&command_line(&hook.handler));
         let others =
             ["statusMessage", "url", "prompt"].into_iter().filter_map(|field| hook.handler.node.get_str(field));
         let mut labels: Vec<String> = others.map(with_pictures).collect();
@@ -131,6 +129,11 @@ impl Indexed {
                 && self.hook.file.pool() == other.hook.file.pool()
                 && self.hook.handler.duplicate_key() == other.hook.handler.duplicate_key()
     }
+}
+
+/// Whether it is neither switched off nor always displaced by a copy.
+pub fn can_run(hook: &Hook) -> bool {
+    matches!(hook.state, State::Active | State::Conditional(_))
 }
 
 /// An installed plugin is in `cache/MARKETPLACE/NAME/VERSION`.

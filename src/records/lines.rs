@@ -6,7 +6,7 @@ use std::mem;
 use std::path::Path;
 
 /// A longer line has its strings cut, so that it is still JSON and its other fields can be read.
-pub const MAX_LINE_BYTES: usize = 4 << 20;
+const MAX_LINE_BYTES: usize = 4 << 20;
 const MAX_STRING_BYTES: usize = 16 << 10;
 const READ_BYTES: usize = 128 << 10;
 

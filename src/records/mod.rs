@@ -24,6 +24,7 @@ mod timings;
 mod transcript;
 
 pub use events::Detail;
+pub use hooks::can_run;
 pub use item::{Coverage, Decider, Entry, EventKind, Item, Outcome, PastEvent, excerpt};
 pub use period::parse_time;
 pub use scan::Scanner;

@@ -8,11 +8,11 @@ use std::sync::Arc;
 use jiff::{SignedDuration, Timestamp};
 use rustc_hash::FxHashMap;
 
-use super::hooks::with_pictures;
+use super::hooks::{can_run, with_pictures};
 use super::timings::Waiting;
 use super::{Coverage, Detail, Entry, EventKind, Item, Outcome, Query, Scanner, Timings};
 use crate::claude::Event;
-use crate::settings::{Config, Hook, State};
+use crate::settings::{Config, Hook};
 
 const RECENT: SignedDuration = SignedDuration::from_hours(7 * 24);
 
@@ -40,7 +40,7 @@ impl Filter {
 /// The latest of the entries that it is given.
 pub struct Latest {
     limit: usize,
-    pub admits_ok: bool,
+    admits_ok: bool,
     /// By time, and then by the order in which they came.
     kept: BTreeMap<(Timestamp, usize), Entry>,
     offered: usize,
@@ -125,10 +125,6 @@ impl Row {
             self.last_problem = Some(entry.clone());
         }
     }
-}
-
-fn can_run(hook: &Hook) -> bool {
-    matches!(hook.state, State::Active | State::Conditional(_))
 }
 
 pub struct Summary {

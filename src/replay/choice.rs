@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::claude::handler::HandlerKind;
-use crate::records::EventKind;
+use crate::records::{EventKind, can_run};
 use crate::run::SHELL_PREFIX;
 use crate::script::{self, Anchor, Facts};
 use crate::settings::{Config, Hook, State};
@@ -95,10 +95,6 @@ impl Chosen {
 
 fn kind_of(hook: &Hook) -> Option<EventKind> {
     EventKind::named(hook.event?.name)
-}
-
-fn can_run(hook: &Hook) -> bool {
-    matches!(hook.state, State::Active | State::Conditional(_))
 }
 
 fn replayable_event(hook: &Hook) -> Result<EventKind> {

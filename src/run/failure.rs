@@ -71,7 +71,8 @@ impl Breakdown {
     }
 }
 
-fn command_line(handler: &Handler) -> String {
+/// A handler's command and arguments, joined by spaces.
+pub fn command_line(handler: &Handler) -> String {
     let words = handler.command().into_iter().chain(handler.args().unwrap_or_default());
     words.filter_map(|word| word.as_str()).collect::<Vec<_>>().join(" ")
 }
@@ -84,7 +85,8 @@ fn diagnose(command: &str, stderr: &str, has_succeeded: bool) -> Option<Breakdow
     let cannot_start = |line: &str| CANNOT_START.iter().any(|words| line.to_lowercase().contains(words));
     if let Some((speaker, message)) = shell_diagnostic(last) {
         // A hook that succeeds may have tried a program and fallen back on another.
-        let is_fallback = has_succeeded && message.ends_with("not found") && !message.contains('/');
+        let is_fallback =
+            has_succeeded && command.contains("||") && message.ends_with("not found") && !message.contains('/');
         if !is_fallback && (SHELLS.contains(&file_name(speaker)) || is_own(speaker, command)) {
             return found(if cannot_start(message) { Failure::CannotStart } else { Failure::Crash }, last);
         }
@@ -145,7 +147,8 @@ fn stack_frame(line: &str) -> Option<&str> {
 fn is_own(file: &str, command: &str) -> bool {
     let name = file_name(file);
     let is_named = command.split(|c: char| c.is_whitespace() || "/\\\"';|&()".contains(c)).any(|word| word == name);
-    let is_inline = ["<string>", "<stdin>", "[eval]"].contains(&name);
+    let is_inline =
+        ["<string>", "<stdin>", "[eval]"].contains(&name) && [" -c", " -e", "<<"].iter().any(|it| command.contains(it));
     !name.is_empty() && is_named || is_inline || file.replace('\\', "/").contains(".claude/hooks/")
 }
 

@@ -19,7 +19,7 @@ mod verdict;
 pub use cases::{Case, CaseResult, Trial};
 pub use credentials::learn_credentials;
 pub use expectation::unmet;
-pub use failure::Breakdown;
+pub use failure::{Breakdown, command_line};
 pub use launch::SHELL_PREFIX;
 pub use page::{Page, Tone};
 pub use payload::{Payload, Sample};

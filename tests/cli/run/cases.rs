@@ -65,11 +65,13 @@ fn a_broken_hook_fails_a_case_that_does_not_expect_it() {
         ("python3 crash.py", "none", "crash"),
         ("python3 crash.py || exit 2", "block", "crash"),
         ("sh unclosed.sh", "block", "crash"),
+        ("sh needs-tool.sh", "none", "cannot-start"),
         ("kill -9 $$", "none", "crash"),
         ("echo '{not json}'", "none", "crash"),
     ] {
         let sandbox = with_hooks("PreToolUse", &[command(line)]);
         sandbox.write("crash.py", "raise KeyError('a')\n");
+        sandbox.write("needs-tool.sh", "no-such-tool && exit 2\nexit 0\n");
         sandbox.write("unclosed.sh", "if true; then\n");
         sandbox.write(CASES, case(&format!("expect = '{decision}'")));
         sandbox.hookctl(&["test"]).expect(1, &[&format!("expect-failure = \"{failure}\"")]);
