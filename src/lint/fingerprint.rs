@@ -11,7 +11,7 @@ pub struct Fingerprint {
     pub marked: String,
     /// For a finding in a hook's own entry, that hook; for others, the code before it.
     pub context: String,
-    /// The finding's line. Empty in a hook's entry, which is JSON or YAML and may be laid out in many ways.
+    /// The finding's line. Empty in a hook's entry and in JSON, which may be laid out in many ways.
     pub line: String,
 }
 
@@ -23,15 +23,23 @@ impl Fingerprint {
         if let Some(hook) = hooks_around(finding).next() {
             return Self { marked, context: name_of(hook), line: String::new() };
         }
+        let context = compact(before.chars().rev());
+        if is_in_json(finding) {
+            return Self { marked, context, line: String::new() };
+        }
         let is_in_line = |character: &char| *character != '\n';
         let line = compact(before.chars().rev().take_while(is_in_line)) + &compact(rest.chars().take_while(is_in_line));
-        Self { marked, context: compact(before.chars().rev()), line }
+        Self { marked, context, line }
     }
 }
 
 /// The finding's hooks that are declared in the file that it points into.
 pub fn hooks_around(finding: &Finding) -> impl Iterator<Item = &Hook> {
     finding.hooks.iter().filter(|hook| hook.file.path == finding.place.path)
+}
+
+pub fn is_in_json(finding: &Finding) -> bool {
+    finding.place.path.extension().is_some_and(|extension| extension == "json")
 }
 
 /// Unlike its ID, this stays the same when the hook's matcher or timeout changes.

@@ -9,7 +9,7 @@ use std::path::Path;
 use rustc_hash::{FxHashMap, FxHashSet};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::fingerprint::{Fingerprint, hooks_around, name_of};
+use super::fingerprint::{Fingerprint, hooks_around, is_in_json, name_of};
 use super::{Finding, Report};
 
 /// A changed line is taken for the old one from this similarity on.
@@ -62,7 +62,7 @@ enum Trait {
 #[derive(PartialEq, Eq, Hash)]
 enum Spot {
     Hook(String),
-    /// Counted from 0.
+    /// Counted from 0. Lines mean nothing in JSON.
     Line(usize),
 }
 
@@ -107,7 +107,11 @@ impl<'a> Candidate<'a> {
 
     fn own_spots(&self) -> Vec<Spot> {
         let hooks: Vec<Spot> = hooks_around(self.finding).map(|hook| Spot::Hook(name_of(hook))).collect();
-        if hooks.is_empty() { vec![Spot::Line(self.finding.place.start().line - 1)] } else { hooks }
+        if hooks.is_empty() && !is_in_json(self.finding) {
+            vec![Spot::Line(self.finding.place.start().line - 1)]
+        } else {
+            hooks
+        }
     }
 }
 

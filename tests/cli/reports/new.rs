@@ -68,6 +68,13 @@ fn in_settings_only_added_faults_are_new() {
 }
 
 #[test]
+fn a_fault_outside_any_hook_stays_old_when_its_file_is_laid_out_anew() {
+    let sandbox = committed(&[(SETTINGS, "{\"hooks\": {\n\"stop\": [],\n\"setup\": []\n}}")]);
+    sandbox.write(SETTINGS, r#"{"hooks": {"setup": [], "stop": [], "notification": []}}"#);
+    sandbox.hookctl(&["lint", "--new"]).expect(1, &["`notification`", "Found 1 error"]);
+}
+
+#[test]
 fn a_group_keeps_its_old_fault_when_it_gains_a_hook() {
     let sandbox = committed(&[(SETTINGS, &settings("PostToolUse", "edit", &[command("make a")]))]);
     sandbox.write(SETTINGS, settings("PostToolUse", "edit", &[command("make b"), command("make a")]));
