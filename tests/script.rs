@@ -148,6 +148,26 @@ fn output() {
 }
 
 #[test]
+fn sessions() {
+    check_all("sessions.txt");
+}
+
+#[test]
+fn slips() {
+    check_all("slips.txt");
+}
+
+#[test]
+fn contract() {
+    check_all("contract.txt");
+}
+
+#[test]
+fn fixes() {
+    check_all("fixes.txt");
+}
+
+#[test]
 fn safety() {
     check_all("safety.txt");
 }

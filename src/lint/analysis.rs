@@ -127,6 +127,23 @@ impl<'a> Run<'a> {
         }
     }
 
+    /// The same for those of several replacements that are in the file of `anchor`, each once.
+    pub fn replace_all(
+        &self,
+        anchor: script::Place,
+        replacements: impl IntoIterator<Item = (script::Place, String)>,
+    ) -> Vec<Splice> {
+        let (path, mut splices) = (self.place(anchor).path, Vec::new());
+        for (place, text) in replacements {
+            if self.place(place).path == path {
+                splices.extend(self.replace(place, &text));
+            }
+        }
+        splices.sort_by_key(|splice| splice.span.start);
+        splices.dedup_by(|next, kept| next.span.start < kept.span.end);
+        splices
+    }
+
     /// What happens when the hook cannot start and ends with `status`, to follow "so".
     pub fn consequence_of(&self, status: i64) -> String {
         let blocks = |event: &&Event| event.can_block() && (status == 2 || self.hook.handler.blocks_on_failure());

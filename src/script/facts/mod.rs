@@ -4,14 +4,17 @@ mod cause;
 mod effect;
 mod gap;
 mod hazard;
+mod input;
 mod launch;
 mod output;
 mod points;
+mod slip;
 mod taint;
 mod trace;
 pub mod variables;
 mod verdict;
 mod wording;
+mod work;
 
 use std::sync::Arc;
 
@@ -21,14 +24,17 @@ use compact_str::CompactString;
 pub use effect::{Effect, EffectKind, FileChange, Inflow};
 pub use gap::{Gap, GapReason};
 pub use hazard::Hazard;
+pub use input::{Comparison, Constant, EmptyRead, Field, TranscriptUse, TranscriptUseKind};
 pub use launch::{Anchor, Launch, Runner};
 pub use output::{Content, Json, JsonKind, JsonMember};
 pub(in crate::script) use points::{Point, PointBlocks, PointSet};
-use smallvec::SmallVec;
+use rustc_hash::FxHashSet;
+pub use slip::{Slip, SlipKind};
 pub use taint::Taint;
 pub use trace::{Ending, Exit, Status, Stream, Write};
 pub use verdict::{PERMISSION_BEHAVIOR, PERMISSION_DECISION};
 pub use wording::Wording;
+pub use work::{Delay, DelayKind, FileTest, Session, SessionSettings};
 
 use crate::script::source::{File, Language, Location, Nesting, Place, Sources};
 use crate::shell::InDash;
@@ -63,6 +69,16 @@ pub struct Facts {
     /// Whether the event is also searched as text or handed on, so that `fields` is not all that is read.
     pub reads_whole_event: bool,
     pub fields: Vec<Field>,
+    pub comparisons: Vec<Comparison>,
+    /// The patterns, and the programs of sed and awk, that are applied to the event's JSON as text.
+    pub raw_patterns: Vec<Constant>,
+    pub transcript_uses: Vec<TranscriptUse>,
+    pub slips: Vec<Slip>,
+    pub delays: Vec<Delay>,
+    pub sessions: Vec<Session>,
+    pub file_tests: Vec<FileTest>,
+    /// The variables that may be set for the programs that the hook starts.
+    pub exported: FxHashSet<CompactString>,
     pub empty_reads: Vec<EmptyRead>,
     /// Where an argument is read that is not passed.
     pub absent_arguments: Vec<Place>,
@@ -105,24 +121,6 @@ pub struct Check {
     pub place: Place,
 }
 
-/// A read of one of the event's fields.
-#[derive(Debug)]
-pub struct Field {
-    pub path: SmallVec<[CompactString; 2]>,
-    pub place: Place,
-    /// Indexes in [`Facts::fields`] of the reads that stand in for this one, as in `.a // .b`.
-    pub fallbacks: SmallVec<[usize; 2]>,
-}
-
-/// A read of stdin that cannot get the event.
-#[derive(Debug)]
-pub struct EmptyRead {
-    pub place: Place,
-    /// The earlier read, or the here-document that took the event's place.
-    pub culprit: Place,
-    pub is_replaced: bool,
-}
-
 impl Facts {
     pub fn locate(&self, place: Place) -> Location {
         self.sources.locate(place)
@@ -144,9 +142,29 @@ impl Facts {
 
     /// Whether `word` occurs in any of the code outside a comment line.
     pub fn mentions(&self, word: &str) -> bool {
+        self.lines_with(word).next().is_some()
+    }
+
+    /// The lines of code that hold `word`, without comment lines.
+    pub fn lines_with<'a>(&'a self, word: &'a str) -> impl Iterator<Item = &'a str> {
         let is_code = |line: &str| !["#", "//", "*", "/*"].iter().any(|start| line.trim_start().starts_with(start));
-        let mut texts = self.sources.texts().filter(|text| text.contains(word));
-        texts.any(|text| text.lines().any(|line| line.contains(word) && is_code(line)))
+        let texts = self.sources.texts().filter(move |text| text.contains(word));
+        texts.flat_map(str::lines).filter(move |line| line.contains(word) && is_code(line))
+    }
+
+    /// The code before and after `place`, in the text that [`Self::excerpt`] takes it from.
+    pub fn around(&self, place: Place) -> (&str, &str) {
+        let (text, span) = (self.sources.text(place.source), place.span());
+        (text.get(..span.start).unwrap_or_default(), text.get(span.end..).unwrap_or_default())
+    }
+
+    /// The comparisons of the field whose path ends in `name`.
+    pub fn comparisons_of<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Comparison> {
+        self.comparisons.iter().filter(move |it| self.fields[it.field].path.last().is_some_and(|last| last == name))
+    }
+
+    pub fn slips_of(&self, kind: SlipKind) -> impl Iterator<Item = &Slip> {
+        self.slips.iter().filter(move |slip| slip.kind == kind)
     }
 
     pub fn reads_field(&self, name: &str) -> bool {

@@ -41,13 +41,34 @@ bitflags::bitflags! {
         const DECODED = 1 << 19;
         /// It stands for more alternatives than a value may have, and a status or a decision was among them.
         const WIDENED = 1 << 20;
+        /// It differs from one session to the next, as the session's ID does.
+        const SESSION = 1 << 21;
+        /// The hook's own process ID, which differs from one run to the next.
+        const PROCESS_ID = 1 << 22;
+        /// A member of a line of the transcript, and no longer the line itself.
+        const NESTED = 1 << 23;
+        /// A field in lower case.
+        const CASE_FOLDED = 1 << 24;
+        /// A field as jq prints it without `-r`, which is with the quotes of a string.
+        const QUOTED = 1 << 25;
+        /// JSON that has passed through an `echo` that interprets backslashes.
+        const ECHOED = 1 << 26;
     }
 }
 
 impl Taint {
     pub const NONE: Self = Self::empty();
     /// These only say more about another origin.
-    const DETAILS: Self = Self::PROMPT.union(Self::TRANSCRIPT).union(Self::DECODED).union(Self::WIDENED);
+    const DETAILS: Self = Self::PROMPT
+        .union(Self::TRANSCRIPT)
+        .union(Self::DECODED)
+        .union(Self::WIDENED)
+        .union(Self::SESSION)
+        .union(Self::PROCESS_ID)
+        .union(Self::NESTED)
+        .union(Self::CASE_FOLDED)
+        .union(Self::QUOTED)
+        .union(Self::ECHOED);
 
     /// Whether any of `origins` is among these.
     pub fn has(self, origins: Self) -> bool {
@@ -67,9 +88,10 @@ impl Taint {
     pub(in crate::script) fn of_field(path: &[&str]) -> Self {
         let subject = Self::INPUT | Self::SUBJECT | Self::VERBATIM;
         match path {
-            ["session_id" | "cwd" | "hook_event_name" | "tool_name" | "stop_hook_active"]
+            ["session_id"] => Self::INPUT | Self::SESSION,
+            ["cwd" | "hook_event_name" | "tool_name" | "stop_hook_active"]
             | ["permission_mode" | "tool_use_id" | "source" | "trigger" | "agent_id" | "agent_type"] => Self::INPUT,
-            ["transcript_path"] => Self::INPUT | Self::TRANSCRIPT,
+            ["transcript_path"] => Self::INPUT | Self::TRANSCRIPT | Self::SESSION,
             ["agent_transcript_path"] => subject | Self::TRANSCRIPT,
             [] => subject | Self::WHOLE,
             ["prompt"] => subject | Self::PROMPT,

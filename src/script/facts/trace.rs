@@ -4,7 +4,7 @@ use super::cause::Cause;
 use super::output::Content;
 use super::points::{Point, PointSet};
 use super::taint::Taint;
-use crate::script::source::Place;
+use crate::script::source::{Language, Place};
 
 #[derive(Debug)]
 pub struct Ending {
@@ -35,6 +35,8 @@ pub struct Exit {
     /// Where the number is written, if it is.
     pub code_place: Option<Place>,
     pub cause: Cause,
+    /// Whether it ends a program that the hook runs only for what it prints.
+    pub is_in_helper: bool,
     pub(in crate::script) point: Point,
     /// The side of an earlier fork on which the status has this value.
     pub(in crate::script) side: Option<Point>,
@@ -53,6 +55,8 @@ pub struct Write {
     pub stream: Stream,
     pub content: Content,
     pub taint: Taint,
+    /// That of the code at `place`.
+    pub language: Language,
     pub place: Place,
     pub cause: Cause,
     pub(in crate::script) point: Point,

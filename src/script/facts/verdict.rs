@@ -3,6 +3,7 @@
 use super::Facts;
 use super::cause::{Cause, Reason};
 use super::output::{Content, Json};
+use super::slip::Slip;
 use super::taint::Taint;
 use super::trace::{Ending, Exit, Status, Stream, Write};
 use super::wording::Wording;
@@ -107,6 +108,13 @@ impl Facts {
 
     pub fn refuses(&self, event: &Event) -> bool {
         self.refusals(event).next().is_some()
+    }
+
+    /// Whether the hook has an exit 2 or a JSON decision still before it at the slip.
+    pub fn may_refuse_after(&self, slip: &Slip, event: &Event) -> bool {
+        let refuses = |write: &Write| write.output().is_some_and(|json| json.refusal(event).is_some());
+        self.final_exits().any(|(_, exit)| exit.code == 2 && exit.passed.contains(slip.point))
+            || self.writes.iter().any(|write| refuses(write) && write.passed.contains(slip.point))
     }
 
     /// False only if the hook certainly lets the action go ahead when it ends in this way.

@@ -128,6 +128,7 @@ impl<'a> Machine<'a, '_> {
             place: if place.is_empty() { status.place } else { place },
             code_place: Some(status.place).filter(|&it| self.facts.excerpt(it).parse() == Ok(code)),
             cause: self.cause_on(side),
+            is_in_helper: false,
             point,
             passed: self.passed_on(side),
         });

@@ -1,8 +1,8 @@
 //! Playing both sides of a condition, and joining them again.
 
 use super::machine::Machine;
-use crate::script::domain::{Abstract, Outcome, Side, State, Truth, join_paths};
-use crate::script::facts::{Cause, GapReason, Point, PointSet, Reason, Taint};
+use crate::script::domain::{Abstract, Outcome, Shape, Side, State, Truth, join_paths};
+use crate::script::facts::{Cause, GapReason, Point, PointSet, Question, Reason, Taint};
 
 /// What is known on one side of a condition.
 struct Assumption {
@@ -91,6 +91,13 @@ impl<'a> Machine<'a, '_> {
         }
         let condition = self.state.narrow(condition);
         self.facts.consults_files |= condition.taint.has(Taint::FILE);
+        for (value, _) in condition.alternatives() {
+            if matches!(value.shape, Shape::Answer { question: Question::Matches, .. })
+                && !value.taint.has(Taint::WHOLE)
+            {
+                self.matched |= value.taint;
+            }
+        }
         if condition.taint.has(Taint::CHECK)
             && let Some(check) = self.facts.checks.last_mut()
         {

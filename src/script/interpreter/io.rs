@@ -63,8 +63,12 @@ impl<'a> Machine<'a, '_> {
             if stream == Stream::Stdout && matches!(content, Content::Unknown) && value.taint.has(Taint::WIDENED) {
                 self.give_up(GapReason::Limit, place);
             }
+            if stream == Stream::Stdout && matches!((&content, value.shape), (Content::Json(_), Shape::Text(_))) {
+                self.note_if_unescaped(value, place);
+            }
             let (point, passed, side) = (self.new_point(), self.passed_on(side), side.map(|side| side.point));
-            self.facts.writes.push(Write { stream, content, taint: value.taint, place, cause, point, side, passed });
+            let (taint, language) = (value.taint, self.frame.language);
+            self.facts.writes.push(Write { stream, content, taint, language, place, cause, point, side, passed });
         }
         for write in &self.facts.writes[first..] {
             self.state.passed.insert(write.point);
@@ -98,6 +102,9 @@ impl<'a> Machine<'a, '_> {
     /// Reads stdin to its end.
     pub fn drain_stdin(&mut self, place: Place) -> Abstract<'a> {
         let value = self.peek_stdin(place);
+        if !self.frame.language.is_shell() {
+            self.note_json_input(&value);
+        }
         if matches!(value.shape, Shape::Input(None))
             && let Some(culprit) = self.state.drained.replace(place)
         {
@@ -131,7 +138,7 @@ impl<'a> Machine<'a, '_> {
         }
         let path: SmallVec<[&str; 4]> = above.iter().map(|key| &**key).chain([key]).collect();
         let (taint, path) = (Taint::of_field(&path), path.into_iter().map(Into::into).collect());
-        self.facts.fields.push(Field { path, place, fallbacks: SmallVec::new() });
+        self.facts.fields.push(Field { path, place, fallbacks: SmallVec::new(), has_default: false });
         match self.event {
             // This is what lets one script serve several events and be judged for each.
             Some(event) if parent.is_none() && key == "hook_event_name" => Abstract::string(event.name, taint, place),
@@ -149,6 +156,11 @@ impl<'a> Machine<'a, '_> {
         if group.len() > 1 {
             for &member in &group {
                 fields[member].fallbacks.clone_from(&group);
+            }
+        }
+        if matches!(second.shape, Shape::Str(word) if !word.is_empty()) {
+            for &member in &group {
+                fields[member].has_default = true;
             }
         }
         match (&first.shape, &second.shape) {

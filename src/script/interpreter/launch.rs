@@ -29,6 +29,12 @@ impl<'a> Machine<'a, '_> {
                 return machine.run_unknown_script(words, place);
             };
             let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
+            machine.note_if_session(&path, name, arguments, place);
+            if name == "env" {
+                for assignment in arguments.iter().filter_map(pattern_of) {
+                    machine.note_key(assignment.split('=').next().unwrap_or_default());
+                }
+            }
             let language = Language::of_interpreter(name);
             if path.contains('/') && !is_installed(&path, name, first.taint) {
                 if language.is_none() && !is_wrapper(name) {
@@ -163,7 +169,7 @@ impl<'a> Machine<'a, '_> {
         )
     }
 
-    fn record_launch(
+    pub fn record_launch(
         &mut self,
         word: &Abstract<'a>,
         runner: Runner,
@@ -238,6 +244,7 @@ impl<'a> Machine<'a, '_> {
 /// Whether the program is the system's or a package manager's.
 fn is_installed(path: &str, name: &str, taint: Taint) -> bool {
     SYSTEM_FOLDERS.iter().any(|it| path.starts_with(it)) && !taint.has(Taint::ANCHORED | Taint::HOME)
+        || path.starts_with('@')
         || matches!(name, "gradlew" | "mvnw")
         || path.split_inclusive('/').any(|folder| folder.ends_with("node_modules/") || folder.ends_with("venv/"))
 }

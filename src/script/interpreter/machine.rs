@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::flow::Jump;
 use super::io::{Sink, Stdin};
 use super::job::{Budget, Job, Roots};
+use super::notes::Searches;
 use super::trees::Trees;
 use crate::arena::{Arena, ArenaVec};
 use crate::claude::Event;
@@ -44,6 +45,9 @@ pub struct Machine<'a, 'k> {
     pub next_point: Point,
     /// How many forks a constant has decided.
     pub decided_forks: usize,
+    /// What conditions have held against a pattern or a limit so far, but for the event as a whole.
+    pub matched: Taint,
+    pub searches: Searches<'a>,
     nesting: usize,
 }
 
@@ -58,6 +62,10 @@ pub struct Process<'a> {
     pub last_status: Abstract<'a>,
     pub exits_on_error: bool,
     pub has_pipefail: bool,
+    /// Whether the hook does not wait for it.
+    pub is_detached: bool,
+    /// Whether it is the shell of a `$(...)`.
+    pub is_substitution: bool,
     /// Those on the command line of the shell that is about to start.
     pub options_for_child: &'a [Abstract<'a>],
     /// Whether a file that could not be read may have set any variable.
@@ -104,7 +112,8 @@ impl<'a, 'k> Machine<'a, 'k> {
             scope_parents,
             next_point: Point::default(),
             decided_forks: 0,
-
+            matched: Taint::NONE,
+            searches: Searches::default(),
             nesting: 0,
         }
     }
@@ -192,7 +201,10 @@ impl<'a, 'k> Machine<'a, 'k> {
         work: impl FnOnce(&mut Self) -> Abstract<'a>,
     ) -> Abstract<'a> {
         let options = std::mem::take(&mut self.process.options_for_child);
-        self.subprocess(|machine| {
+        let is_for_output =
+            self.sinks[0] == Sink::Captured && (self.process.is_substitution || !self.frame.language.is_shell());
+        let exits = self.facts.exits.len();
+        let status = self.subprocess(|machine| {
             let parent =
                 if machine.frame.language.is_shell() { machine.frame.scope } else { machine.process.environment };
             let environment = machine.open_scope(Some(parent));
@@ -201,6 +213,7 @@ impl<'a, 'k> Machine<'a, 'k> {
                 script,
                 arguments: Some(machine.arena.alloc_copy(arguments)),
                 has_unknown_variables: machine.process.has_unknown_variables,
+                is_detached: machine.process.is_detached,
                 ..Process::default()
             };
             machine.set_options(options);
@@ -212,6 +225,13 @@ impl<'a, 'k> Machine<'a, 'k> {
                 ..machine.frame
             };
             machine.in_frame(frame, work)
-        })
+        });
+        // One that prints nothing, or that judges the event, is a guard whose status matters.
+        if is_for_output && !self.state.captured.is_empty() {
+            for exit in &mut self.facts.exits[exits..] {
+                exit.is_in_helper |= !(exit.cause.is_selected && exit.cause.taint.has(Taint::COMMAND | Taint::PROMPT));
+            }
+        }
+        status
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! The files of this folder call one another in circles because the languages do: shell starts Python, which
 //! starts shell. `shell` and `eval` give the two kinds of tree their meaning. `programs` and `libraries` stand in
-//! for code that is not read. `effects` and `gaps` record what those do, and where nothing is known.
+//! for code that is not read. `effects` and `gaps` record what those do, and where nothing is known. `notes`
+//! records what else the rules want to know.
 
 mod command_line;
 mod effects;
@@ -17,6 +18,7 @@ mod json;
 mod launch;
 mod libraries;
 mod machine;
+mod notes;
 mod operations;
 mod output;
 mod programs;

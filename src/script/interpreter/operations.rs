@@ -1,8 +1,9 @@
 //! Operations that all the languages have, each in its own spelling.
 
+use super::effects::pattern_of;
 use super::machine::Machine;
 use crate::script::domain::{Abstract, Shape, taint_of};
-use crate::script::facts::{Question, Taint};
+use crate::script::facts::{FileTest, Question, Taint};
 use crate::script::source::{File, HOLE, Place};
 
 impl<'a> Machine<'a, '_> {
@@ -47,12 +48,15 @@ impl<'a> Machine<'a, '_> {
     /// Whether a pattern is found in a text. `operands` are the two, in any order.
     pub fn search(&mut self, operands: &[Abstract<'a>], place: Place) -> Abstract<'a> {
         self.consume(operands);
+        self.note_raw_patterns(taint_of(operands), operands);
         Abstract::answer(Question::Matches, taint_of(operands).without(Taint::VERBATIM | Taint::OPAQUE), place)
     }
 
     pub fn file_exists(&mut self, path: &Abstract<'a>, place: Place) -> Abstract<'a> {
         self.consume(std::slice::from_ref(path));
         self.facts.probed.extend(path.likely_str().map(|likely| likely.0.into()));
+        let effects_before = self.facts.effects.len();
+        self.facts.file_tests.push(FileTest { path: pattern_of(path), taint: path.taint, place, effects_before });
         Abstract::answer(Question::Exists, Taint::FILE, place)
     }
 

@@ -8,7 +8,7 @@ use crate::script::domain::{Abstract, Member, Shape};
 use crate::script::facts::{Cause, Content, Json, JsonKind, JsonMember};
 
 impl<'a> Machine<'a, '_> {
-    /// Hook output has nothing of interest below `hookSpecificOutput.decision.behavior`.
+    /// Hook output has nothing of interest below `hookSpecificOutput.decision.updatedInput`'s members.
     fn json_of(&mut self, value: &Abstract<'a>, cause: Cause, depth: usize) -> Json {
         self.spend(1);
         let kind = match &value.shape {
@@ -18,7 +18,7 @@ impl<'a> Machine<'a, '_> {
             Shape::Int(_) => JsonKind::Number,
             Shape::Str(_) | Shape::Text(_) => JsonKind::String(value.as_str().map(Into::into)),
             Shape::List(_) => JsonKind::Array,
-            Shape::Object(_) if depth == 3 || self.is_exhausted() => {
+            Shape::Object(_) if depth == 4 || self.is_exhausted() => {
                 JsonKind::Object { members: Vec::new(), is_open: true }
             }
             Shape::Object(object) => {

@@ -62,6 +62,8 @@ impl<'a> Machine<'a, '_> {
             "CLAUDE_PLUGIN_DATA" => return folder(None, Taint::ANCHORED),
             "HOME" => return folder(Some(self.roots.home), Taint::HOME),
             "PWD" => return Abstract::string(".", Taint::NONE, place),
+            "$" | "BASHPID" => return Abstract::unknown(Taint::PROCESS_ID, place),
+            "PPID" | "CLAUDE_CODE_SESSION_ID" => return Abstract::unknown(Taint::SESSION, place),
             _ if self.process.has_unknown_variables => return Abstract::unknown(Taint::NONE, place),
             _ => self.record_effect(EffectKind::ReadsVariable, Some(name), Taint::NONE, place),
         }

@@ -40,7 +40,7 @@ impl Language {
             "py" => Self::Python,
             "js" | "mjs" | "cjs" => Self::JavaScript,
             "ts" | "mts" | "cts" => Self::TypeScript,
-            "ps1" => Self::PowerShell,
+            "ps1" | "psm1" | "PS1" => Self::PowerShell,
             "rb" | "pl" | "php" => Self::Other,
             _ => return None,
         })

@@ -35,6 +35,12 @@ impl Place {
         Self::new(self.source, span)
     }
 
+    /// The bytes `inner` of it.
+    pub fn part(self, inner: Span) -> Self {
+        let start = self.start as usize;
+        self.with_span(&(start + inner.start..start + inner.end))
+    }
+
     pub fn is_empty(self) -> bool {
         self.start == self.end
     }

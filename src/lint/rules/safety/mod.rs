@@ -3,6 +3,7 @@
 mod approves_by_default;
 mod download_executed;
 mod guard_fails_open;
+mod guard_misses_content;
 mod guard_misses_powershell;
 mod guard_misses_write;
 mod input_executed;
@@ -18,6 +19,7 @@ pub static RULES: &[&Rule] = &[
     &secret_in_header::RULE,
     &guard_fails_open::RULE,
     &guard_misses_write::RULE,
+    &guard_misses_content::RULE,
     &guard_misses_powershell::RULE,
 ];
 

@@ -1,3 +1,4 @@
+use super::repairs::{is_plain_stdout, to_stderr};
 use crate::claude::Event;
 use crate::claude::event::Exit2;
 use crate::lint::rules::example::{GUARD_HOOK, GUARD_SCRIPT};
@@ -62,7 +63,11 @@ fn check(context: &Context, findings: &mut Findings) {
             }
             finding.help("write the reason to stderr and exit 2");
             if let Some(number) = exit.code_place.filter(|&number| run.place(number).path == finding.place.path) {
-                finding.unsafe_fix("exit 2", run.replace(number, "2"));
+                let message = facts.message_of(exit).filter(|write| is_plain_stdout(write));
+                let mut changes: Vec<_> = message.filter_map(|write| to_stderr(facts, write)).collect();
+                let title = if changes.is_empty() { "exit 2" } else { "exit 2, with the message on stderr" };
+                changes.push((number, "2".into()));
+                finding.unsafe_fix(title, run.replace_all(number, changes));
             }
             if tells_model && !facts.wording_of(exit).refuses() || is_deliberate_warning(exit, facts, event) {
                 finding.severity(Severity::Info);

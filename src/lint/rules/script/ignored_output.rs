@@ -1,10 +1,11 @@
 use rustc_hash::FxHashSet;
 
-use super::output_flaws::{Flaw, flaws};
+use super::output_flaws::{Cure, Flaw, SPECIFIC, flaws};
+use super::repairs::{Notation, Replacement, prepend, rename};
 use crate::claude::Event;
 use crate::lint::Run;
 use crate::lint::{Context, Findings, Rule, Severity};
-use crate::script::{Content, Reason, Status, Stream, Write};
+use crate::script::{Content, Facts, Json, JsonMember, Reason, Status, Stream, Write};
 
 pub static RULE: Rule = Rule {
     name: "ignored-output",
@@ -47,8 +48,70 @@ fn check(context: &Context, findings: &mut Findings) {
             let may_be_for_other_event = write.cause.reason != Reason::Always && !write.cause.is_selected;
             if !(may_be_for_other_event && context.runs_of_script(run).any(suits)) && seen.insert(flaw.message.clone())
             {
-                run.report(findings, flaw.place, flaw.message).help(flaw.help);
+                let finding = run.report(findings, flaw.place, &flaw.message);
+                finding.help(flaw.help);
+                // A fix for this event might break the script on another.
+                if let Some(cure) = flaw.cure
+                    && context.runs_of_script(run).all(|other| other.hook.event == run.hook.event)
+                {
+                    let changes = cure_all(&flaw.message, run, event);
+                    finding.unsafe_fix(title_of(cure), run.replace_all(flaw.place, changes));
+                }
             }
+        }
+    }
+}
+
+fn title_of(cure: Cure) -> String {
+    match cure {
+        Cure::Write(word) => format!("write `{word}`"),
+        Cure::AddEventName => "add `hookEventName`".into(),
+        Cure::Nest => format!("move it into `{SPECIFIC}`"),
+    }
+}
+
+/// The changes that cure each output whose flaw has this `message`.
+fn cure_all(message: &str, run: &Run, event: &Event) -> Vec<Replacement> {
+    let mut changes = Vec::new();
+    for output in run.facts.writes.iter().filter_map(Write::output) {
+        if let Some(flaw) = flaws(output, event).filter(|flaw| flaw.message == message) {
+            changes.extend(cure(&flaw, output, &run.facts, event).unwrap_or_default());
+        }
+    }
+    changes
+}
+
+fn cure(flaw: &Flaw, output: &Json, facts: &Facts, event: &Event) -> Option<Vec<Replacement>> {
+    let event_name = |notation: &Notation| notation.member("hookEventName", event.name) + ", ";
+    match flaw.cure? {
+        Cure::Write(word) => {
+            let old = facts.excerpt(flaw.place).trim_matches(['"', '\'']);
+            let is_word = old.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+            // JavaScript's `{ systemMsg }` also names a variable.
+            let is_shorthand =
+                old == facts.excerpt(flaw.place) && facts.around(flaw.place).1.trim_start().starts_with([',', '}']);
+            Some(vec![rename(facts, flaw.place, old, word).filter(|_| is_word && !is_shorthand)?])
+        }
+        Cure::AddEventName => {
+            let specific = *output.find(&[SPECIFIC]).first()?;
+            let first = specific.members().first()?;
+            Some(vec![prepend(facts, first.place, &event_name(&Notation::of(facts, specific, first)?))])
+        }
+        Cure::Nest => {
+            // Only the last members can be moved by adding braces around them.
+            let belongs = |member: &JsonMember| member.key == "hookEventName" || event.has_output(&member.key);
+            let moved = &output.members()[output.members().iter().position(belongs)?..];
+            let is_written = |member: &JsonMember| belongs(member) && output.place.contains(member.place);
+            if !moved.iter().all(is_written) || !output.is_closed_object() || output.member(SPECIFIC).is_some() {
+                return None;
+            }
+            let notation = Notation::of(facts, output, &moved[0])?;
+            let name = if output.member("hookEventName").is_some() { String::new() } else { event_name(&notation) };
+            let length = output.place.span().len();
+            Some(vec![
+                prepend(facts, moved[0].place, &format!("{}{{{name}", notation.key(SPECIFIC))),
+                (output.place.part(length - 1..length), "}}".into()),
+            ])
         }
     }
 }

@@ -6,7 +6,7 @@ use crate::claude::schema::Type;
 use crate::script::{Json, JsonKind, JsonMember, Place};
 use crate::text::closest;
 
-const SPECIFIC: &str = "hookSpecificOutput";
+pub const SPECIFIC: &str = "hookSpecificOutput";
 /// Fields that people invent to say something or to decide something.
 const INVENTED: &[&str] = &[
     "message",
@@ -36,11 +36,26 @@ pub struct Flaw {
     pub place: Place,
     pub message: String,
     pub help: String,
+    pub cure: Option<Cure>,
+}
+
+/// A change to the output that removes a flaw.
+#[derive(Clone, Copy)]
+pub enum Cure {
+    /// The key or the string at the flaw's place is to be this one.
+    Write(&'static str),
+    AddEventName,
+    /// The fields of `hookSpecificOutput` are to move into it.
+    Nest,
 }
 
 impl Flaw {
     pub fn new(place: Place, message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { place, message: message.into(), help: help.into() }
+        Self { place, message: message.into(), help: help.into(), cure: None }
+    }
+
+    fn cured_by(self, cure: Option<Cure>) -> Self {
+        Self { cure, ..self }
     }
 }
 
@@ -75,14 +90,19 @@ fn wrong_value(object: &Json, fields: &[(&str, Type)], event: &Event) -> Option<
         let is_wrong = |value: &&Json| {
             !accepts(wanted, value) && (values.len() == 1 || value.as_str().is_some_and(|it| !it.is_empty()))
         };
-        let place = values.iter().find(is_wrong)?.place;
+        let wrong = values.iter().find(is_wrong)?;
+        let refusal = match (*name, wrong.as_str()) {
+            ("decision", Some("deny" | "reject" | "blocked")) if event.reads_decision => Some("block"),
+            ("permissionDecision", Some("block" | "reject" | "denied")) => Some("deny"),
+            _ => None,
+        };
         let message = format!("Claude Code rejects this whole output: `{name}` must be {wanted}");
         let help = if name.ends_with("ecision") {
             how_to_block(event)
         } else {
             "correct the value, or leave the field out".into()
         };
-        Some(Flaw::new(place, message, help))
+        Some(Flaw::new(wrong.place, message, help).cured_by(refusal.map(Cure::Write)))
     })
 }
 
@@ -104,16 +124,19 @@ fn in_specific(specific: &Json, output: &Json, event: &Event) -> Option<Flaw> {
     let names = specific.find(&["hookEventName"]);
     if names.is_empty() && specific.is_closed_object() {
         let message = format!("Claude Code rejects this whole output: `{SPECIFIC}` has no `hookEventName`");
-        return Some(Flaw::new(output.member(SPECIFIC)?.place, message, add_name()));
+        return Some(Flaw::new(output.member(SPECIFIC)?.place, message, add_name()).cured_by(Some(Cure::AddEventName)));
     }
     if names.iter().all(|name| name.as_str().is_some_and(|name| name != event.name))
         && let Some(name) = names.first()
     {
-        return Some(Flaw::new(
-            name.place,
-            format!("this output is dropped: it names another event than {}", event.name),
-            add_name(),
-        ));
+        return Some(
+            Flaw::new(
+                name.place,
+                format!("this output is dropped: it names another event than {}", event.name),
+                add_name(),
+            )
+            .cured_by(Some(Cure::Write(event.name))),
+        );
     }
     let behaviors = specific.find(&["decision", "behavior"]);
     let wrong_behavior = behaviors.iter().find(|it| !accepts(&Type::OneOf(&["allow", "deny"]), it)).map(|it| {
@@ -129,17 +152,21 @@ fn in_specific(specific: &Json, output: &Json, event: &Event) -> Option<Flaw> {
         specific.members().iter().filter(|it| &*it.key != "hookEventName" && !event.has_output(&it.key)).find_map(
             |member| {
                 let key = &*member.key;
-                let help = match closest(key, event.output.iter().map(|field| field.0)) {
+                let meant = closest(key, event.output.iter().map(|field| field.0));
+                let help = match meant {
                     Some(meant) => format!("write `{meant}`"),
                     None if key.ends_with("ecision") && output.refusal(event).is_none() => how_to_block(event),
                     None if has_effect || output.member("systemMessage").is_some() => return None,
                     None => how_to_speak(event),
                 };
-                Some(Flaw::new(
-                    member.place,
-                    format!("this has no effect: {} does not read `{key}` here", event.name),
-                    help,
-                ))
+                Some(
+                    Flaw::new(
+                        member.place,
+                        format!("this has no effect: {} does not read `{key}` here", event.name),
+                        help,
+                    )
+                    .cured_by(meant.filter(|meant| specific.member(meant).is_none()).map(Cure::Write)),
+                )
             },
         )
     })
@@ -193,9 +220,11 @@ fn at_top_level(member: &JsonMember, output: &Json, event: &Event) -> Option<Fla
                 format!("print {}", nested(event, &format!(r#""{meant}": ..."#))),
             )
             .filter(|_| !is_redundant)
+            .map(|flaw| flaw.cured_by((key == meant).then_some(Cure::Nest)))
         }
         _ if let Some(meant) = closest(key, common()) => {
             ignored(&format!("there is no field `{key}`"), format!("write `{meant}`"))
+                .map(|flaw| flaw.cured_by(output.member(meant).is_none().then_some(Cure::Write(meant))))
         }
         "permissionDecision" if !is_refused => {
             ignored(&format!("{} does not read `{key}`", event.name), how_to_block(event))

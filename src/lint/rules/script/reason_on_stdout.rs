@@ -1,3 +1,4 @@
+use super::repairs::{Replacement, is_plain_stdout, to_stderr};
 use crate::claude::Event;
 use crate::claude::event::Exit2;
 use crate::lint::rules::example::{GUARD_HOOK, GUARD_SCRIPT};
@@ -9,7 +10,8 @@ pub static RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "A hook blocks with its reason on stdout",
     explanation: "At exit 2, Claude is shown stderr and never plain stdout. It learns that it was blocked, with \"No \
-        stderr output\" for a reason, and tries again another way. Write the reason to stderr.",
+        stderr output\" for a reason, and tries again another way. The same goes for `pytest || exit 2`, since most \
+        test runners and linters report on stdout. Write the reason to stderr.",
     evidence: "Recorded with Claude Code.",
     bad: script!(
         "PreToolUse",
@@ -44,10 +46,18 @@ fn check(context: &Context, findings: &mut Findings) {
                     reason.place,
                     "this reason is lost: at exit 2 only stderr is shown, and it is empty",
                 )
-                .help("write it to stderr: `>&2`, `file=sys.stderr` or `console.error`");
+                .help("write it to stderr: `>&2`, `file=sys.stderr` or `console.error`")
+                .unsafe_fix("write it to stderr", run.replace_all(reason.place, move_message(exit, reason, facts)));
             }
         }
     }
+}
+
+/// Moves `reason`, and the rest of the exit's message with it.
+fn move_message(exit: &Exit, reason: &Write, facts: &Facts) -> Vec<Replacement> {
+    let Some(first) = to_stderr(facts, reason) else { return Vec::new() };
+    let rest = facts.message_of(exit).filter(|write| is_plain_stdout(write));
+    rest.filter_map(|write| to_stderr(facts, write)).chain([first]).collect()
 }
 
 fn lost_reason<'a>(ending: &'a Ending, exit: &'a Exit, facts: &'a Facts, event: &Event) -> Option<&'a Write> {

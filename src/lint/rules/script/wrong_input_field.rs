@@ -1,8 +1,9 @@
+use super::repairs::{Replacement, rename};
 use crate::claude::event::COMMON_INPUT;
 use crate::claude::{Event, Matcher, tool};
 use crate::lint::rules::example::{GUARD_HOOK, GUARD_SCRIPT};
 use crate::lint::{Context, Findings, Rule, Run, Severity};
-use crate::script::Field;
+use crate::script::{Facts, Field};
 use crate::text::closest;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -14,7 +15,7 @@ pub static RULE: Rule = Rule {
     explanation: "The field is always missing, so a guard finds nothing to object to. Field names are in snake case, \
         and a tool's arguments are under `tool_input`: `tool_input.command`, `tool_input.file_path`. A script that \
         serves several hooks is judged against all of them, and a spelling that only backs up the right one is not \
-        reported.",
+        reported. Where a hook that blocks nothing tries several names and then a default, this is only advice.",
     evidence: "The payloads are recorded with Claude Code. Seen in 9 of 177 public repositories.",
     bad: script!(
         "PreToolUse",
@@ -68,7 +69,16 @@ fn check(context: &Context, findings: &mut Findings) {
             let finding =
                 run.report(findings, field.place, format!("the event has no `{path}`, so this is always missing"));
             match meant {
-                Some(meant) => finding.help(format!("read `{meant}`")),
+                // The script tries several names for something that it can do without.
+                _ if field.has_default && field.fallbacks.len() > 1 && !facts.refuses(event) => {
+                    finding.severity(Severity::Info).help(meant.map_or(HELP.into(), |meant| format!("read `{meant}`")))
+                }
+                Some(meant) => {
+                    let reads = facts.fields.iter().filter(|read| read.path == field.path);
+                    let changes: Option<Vec<_>> = reads.map(|read| correction(read, &meant, facts)).collect();
+                    let title = format!("read `{meant}`");
+                    finding.help(&title).unsafe_fix(title, run.replace_all(field.place, changes.unwrap_or_default()))
+                }
                 // One stray field beside good ones is harmless in a script that is written for several uses.
                 None if facts
                     .fields
@@ -84,6 +94,35 @@ fn check(context: &Context, findings: &mut Findings) {
 }
 
 const HELP: &str = "`hookctl run` with `--print-payload` shows what the event has";
+
+/// Makes `read` read the field at the path `meant`.
+fn correction(read: &Field, meant: &str, facts: &Facts) -> Option<Replacement> {
+    let (old, new) = (read.path.last()?, meant.rsplit('.').next()?);
+    let (word, _) = rename(facts, read.place, old, new)?;
+    let (before, after) = facts.around(word);
+    let quote = before.chars().next_back().filter(|last| matches!(last, '"' | '\''));
+    let is_one_level_down = read.path.len() == 1 && meant.contains('.');
+    let text = match (quote, is_one_level_down) {
+        (None, _) if before.ends_with('.') => if is_one_level_down { meant } else { new }.to_owned(),
+        // JavaScript's `const { toolName } = event` also names a variable.
+        (None, false) if after.trim_start().starts_with(':') => new.into(),
+        (None, false) => format!("{new}: {old}"),
+        (Some(_), false) => new.into(),
+        // Inside another string, more quotes might need escapes.
+        (Some(quote), true) if facts.written(read.place) == facts.excerpt(read.place) => {
+            let opening = before.strip_suffix(quote)?;
+            match opening.chars().next_back()? {
+                '[' => format!("tool_input{quote}][{quote}{new}"),
+                '(' if opening.ends_with(".get(") && !opening.lines().next_back()?.contains('{') => {
+                    format!("tool_input{quote}, {{}}).get({quote}{new}")
+                }
+                _ => return None,
+            }
+        }
+        (_, true) => return None,
+    };
+    Some((word, text))
+}
 
 fn is_particular(field: &Field) -> bool {
     !COMMON_INPUT.contains(&&*field.path[0])

@@ -69,6 +69,7 @@ impl<'a> Machine<'a, '_> {
             }
             None => self.call(&held, &mut call),
         };
+        let result = self.note_call(method.copied(), &call, result);
         let mut copy_back = |expr, old: &Abstract<'a>, new: &Abstract<'a>| {
             if self.state.is_live && !new.is_same(old) {
                 self.update(expr, *new);
@@ -96,7 +97,7 @@ impl<'a> Machine<'a, '_> {
         }
         match first.map(|value| &value.shape) {
             Some(Shape::Function(closure)) => self.call_closure(closure, call),
-            Some(Shape::Library(name)) => self.call_library(name, call),
+            Some(Shape::Library(name)) => self.call_library_and_note(name, call),
             Some(Shape::Object(class)) => self.instantiate(class, call),
             Some(&Shape::Module(scope)) if let Some(main) = self.variable("exports", scope) => {
                 self.step(call.place, |it| it.call(&main, call))

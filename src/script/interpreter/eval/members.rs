@@ -42,9 +42,10 @@ impl<'a> Machine<'a, '_> {
                 members.get(name).map_or(Abstract::unknown(Taint::NONE, place), |it| self.state.narrow(it))
             }
             Shape::Module(scope) => self.exported(*scope, name, place),
+            Shape::Library("process" | "Deno") if name == "pid" => Abstract::unknown(Taint::PROCESS_ID, place),
             Shape::Library(owner) => self.library_member(owner, name, place),
             Shape::Absent | Shape::Null => *object,
-            _ => object.derived(place),
+            _ => self.unknown_member(object, name, place),
         }
     }
 

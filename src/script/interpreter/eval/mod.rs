@@ -108,7 +108,10 @@ impl<'a> Machine<'a, '_> {
         for (key, value) in entries {
             let (key, value) = (key.as_ref().map(|key| self.eval(key)), self.eval(value));
             match key.map(|key| (key.shape, key.place)) {
-                Some((Shape::Str(key), place)) => object.set(key, place, value),
+                Some((Shape::Str(key), place)) => {
+                    self.note_key(key);
+                    object.set(key, place, value);
+                }
                 Some(_) => object.is_open = true,
                 None => object.merge(&value),
             }
@@ -122,7 +125,10 @@ impl<'a> Machine<'a, '_> {
             Operator::Or => return self.or_else(&left, |machine| machine.eval(right)),
             Operator::And => return self.and_then(&left, |machine| machine.eval(right)),
             Operator::Add => |machine, left, right, place| add(machine.arena, left, right, place),
-            Operator::Equal => |_, left, right, place| left.equals(right, place),
+            Operator::Equal => |machine, left, right, place| {
+                machine.note_equality(left, right);
+                left.equals(right, place)
+            },
             Operator::Greater => |_, left, right, place| left.exceeds(right, place),
             Operator::In => |machine, item, container, place| machine.contains(container, item, place),
             Operator::Format => |machine, format, arguments, place| match (&format.shape, &arguments.shape) {
@@ -136,6 +142,9 @@ impl<'a> Machine<'a, '_> {
     }
 
     pub fn contains(&mut self, container: &Abstract<'a>, item: &Abstract<'a>, place: Place) -> Abstract<'a> {
+        if let Shape::List(items) = container.shape {
+            self.note_comparison(item, items);
+        }
         match &container.shape {
             Shape::Arguments(arguments) if item.as_str().is_some() => item.is_among(arguments, place),
             // Only a list that is written out can be relied on for the event's name.
@@ -217,6 +226,9 @@ impl<'a> Machine<'a, '_> {
 
     pub fn assign_member(&mut self, object: &Expr<'a>, key: &Abstract<'a>, value: Abstract<'a>, place: Place) {
         let old = self.eval(object);
+        if let Shape::Str(key) = key.shape {
+            self.note_key(key);
+        }
         if let (Shape::Library(owner), Shape::Str(key)) = (&old.shape, &key.shape) {
             return self.set_library_value(owner, key, value, place);
         }

@@ -8,6 +8,7 @@ use crate::script::facts::{GapReason, Stream, Taint};
 use crate::script::interpreter::flow::JumpKind;
 use crate::script::interpreter::libraries::EXIT_CODE;
 use crate::script::interpreter::machine::Machine;
+use crate::script::interpreter::notes::{AGENT_SDK, is_agent_sdk};
 use crate::script::ir::Expr;
 use crate::script::source::{File, Language, Place};
 
@@ -43,6 +44,9 @@ impl<'a> Machine<'a, '_> {
         }
         let Some((file, language)) = self.find_module(name) else {
             self.record_gap(GapReason::Package, Some(name).filter(|name| !name.is_empty()), place);
+            if is_agent_sdk(name) {
+                return Abstract::of(Shape::Library(AGENT_SDK), place);
+            }
             return Abstract::unknown(Taint::FOREIGN, place);
         };
         let key = Key::of(self.arena.alloc_str(&file.path.to_string_lossy()));

@@ -13,8 +13,8 @@ impl<'a> Machine<'a, '_> {
     /// Gives the status, or `None` if `name` is no filter.
     pub fn run_filter(&mut self, name: &str, arguments: &[Abstract<'a>], place: Place) -> Option<Abstract<'a>> {
         let output = match name {
-            "jq" | "jaq" | "gojq" => return Some(self.run_jq(arguments, place)),
-            "grep" | "egrep" | "fgrep" | "rg" => return Some(self.run_grep(arguments, place)),
+            "jq" | "jaq" | "gojq" => return Some(self.run_jq(name, arguments, place)),
+            "grep" | "egrep" | "fgrep" | "rg" => return Some(self.run_grep(name, arguments, place)),
             "xargs" => return Some(self.run_xargs(arguments, place)),
             "cat" => self.input_of(&Line::split(arguments, |_| 0).operands, place),
             "tee" => {
@@ -33,6 +33,7 @@ impl<'a> Machine<'a, '_> {
                 let is_alone =
                     Line::split(arguments, |_| 0).operands.len() <= usize::from(matches!(name, "sed" | "awk"));
                 let input = if is_piped || is_alone { self.searched_input(&[], place).taint } else { Taint::FILE };
+                self.note_raw_patterns(input, arguments);
                 let decodes = name == "base64" && Line::split(arguments, |_| 0).has(&['d', 'D'], "--decode");
                 let decoded = if decodes { Taint::DECODED } else { Taint::NONE };
                 Abstract::unknown(input | decoded | taint_of(arguments), place).derived(place)
@@ -63,7 +64,7 @@ impl<'a> Machine<'a, '_> {
         input
     }
 
-    fn run_grep(&mut self, arguments: &[Abstract<'a>], place: Place) -> Abstract<'a> {
+    fn run_grep(&mut self, name: &str, arguments: &[Abstract<'a>], place: Place) -> Abstract<'a> {
         let line =
             Line::split(arguments, |option| usize::from(matches!(option, "-e" | "-f" | "-A" | "-B" | "-C" | "-m")));
         let pattern_count = usize::from(line.options.iter().all(|option| option.0 != "-e" && option.0 != "-f"));
@@ -74,6 +75,10 @@ impl<'a> Machine<'a, '_> {
             self.searched_input(files, place)
         };
         self.consume(arguments);
+        self.note_grep(arguments, &line, searched.taint, place);
+        if name != "rg" {
+            self.note_if_pattern_is_option(arguments, &line, place);
+        }
         let taint = (searched.taint | taint_of(arguments)).without(Taint::VERBATIM | Taint::OPAQUE);
         if !line.has(&['q'], "--quiet") {
             self.write(Stream::Stdout, &Abstract::unknown(taint, place), place);
@@ -109,7 +114,7 @@ impl<'a> Machine<'a, '_> {
         status.map(|status| if status.as_int().is_some_and(|code| code != 0) { Abstract::status(123) } else { *status })
     }
 
-    fn run_jq(&mut self, arguments: &[Abstract<'a>], place: Place) -> Abstract<'a> {
+    fn run_jq(&mut self, name: &str, arguments: &[Abstract<'a>], place: Place) -> Abstract<'a> {
         let line = Line::split(arguments, |option| match option {
             "--arg" | "--argjson" | "--slurpfile" | "--rawfile" => 2,
             "--indent" => 1,
@@ -123,13 +128,20 @@ impl<'a> Machine<'a, '_> {
         if line.has(&['R', 's', 'f'], "--slurp") {
             input = input.derived(place);
         }
+        self.note_json_input(&input);
         let input = input.map(|input| match &input.shape {
             Shape::Json(inner) => **inner,
             Shape::Str(_) | Shape::Text(_) => parse_json(input, self).unwrap_or_else(|| input.derived(place)),
             _ => *input,
         });
         let result = match line.operands.first() {
-            Some(filter) => self.apply_jq_filter(filter, input, &line, place),
+            Some(filter) => {
+                let (frame, text) = self.embedded_frame(filter, Language::Other);
+                if name == "jq" {
+                    self.note_jq_keywords(text, frame.source, &line);
+                }
+                self.apply_jq_filter(text, frame, input, &line, place)
+            }
             None => input,
         };
         let is_raw = line.has(&['r', 'j'], "--raw-output");
@@ -138,6 +150,10 @@ impl<'a> Machine<'a, '_> {
             Shape::Bool(truth) => Abstract::string(if truth { "true" } else { "false" }, result.taint, place),
             Shape::Answer { .. } | Shape::Null => result.derived(place),
             Shape::Str(_) | Shape::Text(_) if !is_raw => result.derived(place),
+            Shape::Input(Some(_)) if is_raw => {
+                Abstract::new(result.shape, result.taint.without(Taint::QUOTED), result.place)
+            }
+            Shape::Input(Some(_)) => result.tainted(Taint::QUOTED),
             _ => *result,
         });
         self.write(Stream::Stdout, &output, place);
@@ -150,13 +166,13 @@ impl<'a> Machine<'a, '_> {
 
     fn apply_jq_filter(
         &mut self,
-        filter: &Abstract<'a>,
+        filter: &'a str,
+        frame: Frame,
         input: Abstract<'a>,
         line: &Line<'a, '_>,
         place: Place,
     ) -> Abstract<'a> {
-        let (frame, text) = self.embedded_frame(filter, Language::Other);
-        let program = lower_jq(text, self.arena).filter(|_| frame.hole_taint.is_none());
+        let program = lower_jq(filter, self.arena).filter(|_| frame.hole_taint.is_none());
         let Some(program) = program else {
             self.consume(std::slice::from_ref(&input));
             return input.derived(place).tainted(Taint::OPAQUE);

@@ -25,13 +25,25 @@ impl<'a> Machine<'a, '_> {
         let words =
             &*self.arena.alloc_slice(arguments.iter().map(|it| self.arena.alloc_cow(it.as_str().unwrap_or_default())));
         let given = self.hand_over(arguments, place);
-        let (output, status) = match roles::role(name, words) {
-            Role::Checker { fails_with_2 } => {
+        let role = roles::role(name, words);
+        match roles::delay(name, words, &role) {
+            Some(kind) => self.note_delay(kind, place),
+            None if name == "sleep"
+                && let [duration] = arguments =>
+            {
+                self.note_sleep(duration, 1.0, place)
+            }
+            None => {}
+        }
+        let (output, status) = match role {
+            Role::Checker { fails_with_2, reports_on_stdout } => {
                 let name =
                     std::iter::once(name).chain(words.iter().copied().take_while(|it| roles::is_plain(it)).take(2));
                 let name = name.collect::<Vec<_>>().join(" ");
                 self.facts.checks.push(Check { name, fails_with_2, is_consulted: false, place });
-                self.write(Stream::Stderr, &Abstract::unknown(Taint::CHECK, place), place);
+                if !reports_on_stdout {
+                    self.write(Stream::Stderr, &Abstract::unknown(Taint::CHECK, place), place);
+                }
                 (Some(Taint::CHECK), Taint::CHECK)
             }
             Role::ProjectFolder => {

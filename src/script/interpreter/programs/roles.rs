@@ -1,9 +1,13 @@
 //! Telling a program's role from its name and arguments.
 
+use crate::script::facts::DelayKind;
+
 pub enum Role {
     /// A test, linter or build, whose status is a verdict on the project.
     Checker {
         fails_with_2: bool,
+        /// Whether it is known to leave stderr empty when it finds something.
+        reports_on_stdout: bool,
     },
     /// It reports on the repository, by its status alone if `is_verdict`.
     Inspector {
@@ -109,6 +113,13 @@ const CHECKING_TASKS: &[&str] = &[
     "nextest",
 ];
 
+const REPORTS_ON_STDOUT: &str = "actionlint bats eslint flake8 golangci-lint hadolint mocha mypy oxlint phpunit pylint \
+    pyright pytest rspec rubocop ruff shellcheck staticcheck tsc vue-tsc yamllint";
+
+/// The checkers that are usually done within a second.
+const QUICK_CHECKERS: &str =
+    "actionlint biome flake8 gitleaks hadolint markdownlint oxlint py_compile ruff shellcheck yamllint";
+
 const FORMATTERS: &[&str] = &["prettier", "black", "isort", "gofmt", "goimports", "rustfmt", "swiftformat", "shfmt"];
 
 const QUIET: &[&str] = &[
@@ -169,10 +180,26 @@ pub fn role(name: &str, arguments: &[&str]) -> Role {
                 fails_with_2: name == "make"
                     || name.ends_with("tsc")
                     || tasks().any(|it| it.starts_with("type") || it == "tsc"),
+                reports_on_stdout: REPORTS_ON_STDOUT.split(' ').any(|checker| checker == name)
+                    || name == "go" && tasks().next() == Some("test"),
             }
         }
         _ if FORMATTERS.contains(&name) || CHECKERS.contains(&name) => Role::Everyday,
         _ => Role::Unknown,
+    }
+}
+
+/// Why the program is slow, if it is.
+pub fn delay(name: &str, arguments: &[&str], role: &Role) -> Option<DelayKind> {
+    match (name, arguments, role) {
+        (_, ["-m", module, rest @ ..], _) if name.starts_with("python") => delay(module, rest, role),
+        (_, _, Role::Checker { .. }) => {
+            let is_quick = FORMATTERS.contains(&name) || QUICK_CHECKERS.split(' ').any(|checker| checker == name);
+            (!is_quick).then_some(DelayKind::Check)
+        }
+        (_, _, Role::Download) | ("gh", ..) | ("git", ["push" | "pull" | "fetch", ..], _) => Some(DelayKind::Network),
+        ("afplay" | "paplay" | "aplay" | "say", ..) => Some(DelayKind::Sound),
+        _ => None,
     }
 }
 

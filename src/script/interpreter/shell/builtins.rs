@@ -2,9 +2,10 @@
 
 use crate::script::domain::{Abstract, Frame, Key, Shape, taint_of};
 use crate::script::facts::{GapReason, Question, Runner, Stream, Taint};
+use crate::script::interpreter::command_line::is_one_of;
 use crate::script::interpreter::flow::JumpKind;
 use crate::script::interpreter::machine::Machine;
-use crate::script::source::Place;
+use crate::script::source::{Language, Place};
 use crate::shell::Simple;
 
 impl<'a> Machine<'a, '_> {
@@ -24,6 +25,7 @@ impl<'a> Machine<'a, '_> {
         for assignment in simple.assignments {
             let value = self.assigned_value(assignment, place);
             self.define(scope, assignment.name, value);
+            self.note_export(assignment.name);
         }
         let status = self.in_frame(Frame { scope, ..self.frame }, |it| it.run_named(simple, words, place));
         self.close_scope(scope, jumps);
@@ -67,18 +69,7 @@ impl<'a> Machine<'a, '_> {
             "eval" => return self.run_shell_text(&Abstract::joined(self.arena, arguments, " ", place), place),
             "read" | "mapfile" | "readarray" | "getopts" => return self.read_into(&name, arguments, place),
             "cd" | "pushd" => return self.change_folder(arguments.last(), place),
-            "echo" => {
-                let is_option = |word: &&Abstract| {
-                    word.as_str().is_some_and(|it| matches!(&*it, "-n" | "-e" | "-ne" | "-en" | "-E"))
-                };
-                let text = Abstract::joined(
-                    self.arena,
-                    &arguments[arguments.iter().take_while(is_option).count()..],
-                    " ",
-                    place,
-                );
-                self.write(Stream::Stdout, &text, place);
-            }
+            "echo" => self.echo(arguments, place),
             "printf" => self.printf(arguments, place),
             "pwd" => {
                 let folder = self.working_folder();
@@ -117,6 +108,12 @@ impl<'a> Machine<'a, '_> {
         let names = arguments.iter().filter_map(Abstract::as_str).filter(|name| is_local && !name.starts_with('-'));
         for name in names {
             self.define(self.frame.scope, self.arena.alloc_cow(name), Abstract::of(Shape::Absent, place));
+        }
+        if builtin == "export" || arguments.iter().any(|argument| is_one_of(argument, &["-x", "-gx", "-rx"])) {
+            let declared = simple.declared.iter().map(|assignment| assignment.name.into());
+            for name in arguments.iter().filter_map(Abstract::as_str).chain(declared) {
+                self.note_export(&name);
+            }
         }
         self.process.has_unknown_variables |= arguments.iter().any(|argument| argument.as_str().is_none());
         for assignment in simple.declared {
@@ -188,6 +185,18 @@ impl<'a> Machine<'a, '_> {
             self.assign_variable(self.arena.alloc_str(name), value);
         }
         Abstract::answer(Question::Exists, Taint::NONE, place)
+    }
+
+    fn echo(&mut self, arguments: &[Abstract<'a>], place: Place) {
+        let count = arguments.iter().take_while(|word| is_one_of(word, &["-n", "-e", "-ne", "-en", "-E"])).count();
+        let (options, operands) = arguments.split_at(count);
+        let mut text = Abstract::joined(self.arena, operands, " ", place);
+        let has = |names: &[&str]| options.iter().any(|option| is_one_of(option, names));
+        let interprets_escapes = has(&["-e", "-ne", "-en"]) || self.frame.language != Language::Bash && !has(&["-E"]);
+        if interprets_escapes && self.has_fields(&text) {
+            text = Abstract::new(text.shape, text.taint | Taint::ECHOED, place);
+        }
+        self.write(Stream::Stdout, &text, place);
     }
 
     fn printf(&mut self, arguments: &[Abstract<'a>], place: Place) {

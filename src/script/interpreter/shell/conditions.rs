@@ -62,6 +62,9 @@ impl<'a> Machine<'a, '_> {
     }
 
     fn binary_test(&mut self, left: &Abstract<'a>, operator: &str, right: &Abstract<'a>, place: Place) -> Abstract<'a> {
+        if matches!(operator, "=" | "==" | "!=") {
+            self.note_equality(left, right);
+        }
         match operator {
             "=" | "==" | "-eq" => left.equals(right, place),
             "!=" | "-ne" => left.equals(right, place).not(),
@@ -83,6 +86,7 @@ impl<'a> Machine<'a, '_> {
         if patterns.iter().any(|pattern| pattern.is("*")) {
             return Abstract::of(Shape::Bool(true), place);
         }
+        self.note_comparison(subject, patterns);
         self.state.narrow(subject).map(|subject| match patterns {
             [only] if is_exact(only) => subject.equals(only, place),
             all if all.iter().all(is_exact) => subject.is_among(all, place),

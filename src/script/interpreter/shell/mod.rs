@@ -57,7 +57,11 @@ impl<'a> Machine<'a, '_> {
         self.step(self.place(&statement.span), |machine| {
             let run = |machine: &mut Self| machine.run_redirected(statement);
             let status = if statement.background.is_some() {
-                machine.with_stdin(Stdin::Piped(Abstract::default()), |machine| machine.subprocess(run));
+                let detached = |machine: &mut Self| {
+                    machine.process.is_detached = true;
+                    run(machine)
+                };
+                machine.with_stdin(Stdin::Piped(Abstract::default()), |machine| machine.subprocess(detached));
                 Abstract::status(0)
             } else if statement.is_negated {
                 machine.as_condition(run).succeeded().not()
@@ -79,6 +83,7 @@ impl<'a> Machine<'a, '_> {
         if !self.process.exits_on_error || self.frame.is_condition || !can_fail(&status) {
             return status;
         }
+        self.note_fatal_status(&status);
         let consulted = self.facts.checks.last().is_some_and(|check| check.is_consulted);
         let status =
             self.fork_on_status(
@@ -168,10 +173,12 @@ impl<'a> Machine<'a, '_> {
                     None => self.process.arguments.unwrap_or_default(),
                 };
                 let item = Abstract::unknown(taint_of(items), place);
+                self.searches.loops.push((place, items));
                 self.repeat(&Abstract::either(), |machine| {
                     machine.assign_variable(variable, item);
                     machine.run_list(body);
                 });
+                self.searches.loops.pop();
                 Abstract::status(0)
             }
             Command::Case { subject, arms } => {
@@ -179,7 +186,10 @@ impl<'a> Machine<'a, '_> {
                 self.run_case(&subject, arms)
             }
             Command::Test(test) => self.double_bracket_test(test, place),
-            Command::Arithmetic(arithmetic) => self.arithmetic(arithmetic, place).truthy(),
+            Command::Arithmetic(arithmetic) => {
+                self.note_if_fatal_increment(arithmetic, place);
+                self.arithmetic(arithmetic, place).truthy()
+            }
             Command::Function { name, body } => {
                 let function = ShellFunction { body, frame: self.frame };
                 self.process.functions = self.process.functions.with(Key::of(name), function, self.arena);
@@ -193,8 +203,8 @@ impl<'a> Machine<'a, '_> {
         for (index, stage) in stages.iter().enumerate() {
             let input = piped.take();
             let run = |machine: &mut Self| match input {
-                Some(input) => machine.with_stdin(Stdin::Piped(input), |machine| machine.run_statement(stage)),
-                None => machine.run_statement(stage),
+                Some(input) => machine.with_stdin(Stdin::Piped(input), |machine| machine.run_stage(stage)),
+                None => machine.run_stage(stage),
             };
             if index + 1 == stages.len() {
                 statuses.push(self.subprocess(run));
@@ -208,6 +218,14 @@ impl<'a> Machine<'a, '_> {
         let failure = statuses.iter().rfind(|status| self.process.has_pipefail && can_fail(status)).cloned();
         self.define(self.process.environment, "PIPESTATUS", statuses[0]);
         failure.unwrap_or(last)
+    }
+
+    /// `set -e` looks at the status of the whole pipeline, and not at that of a simple command in it.
+    fn run_stage(&mut self, stage: &Statement<'a>) -> Abstract<'a> {
+        match stage.command {
+            Command::Simple(_) => self.step(self.place(&stage.span), |machine| machine.run_redirected(stage)),
+            _ => self.run_statement(stage),
+        }
     }
 
     fn run_chain(&mut self, first: &Statement<'a>, rest: &[(Connector, Statement<'a>)]) -> Abstract<'a> {

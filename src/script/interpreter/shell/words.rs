@@ -138,6 +138,7 @@ impl<'a> Machine<'a, '_> {
         }
         let (output, status) = self.capture(|machine| {
             machine.process.exits_on_error = false;
+            machine.process.is_substitution = true;
             machine.run_list(body)
         });
         self.process.last_status = status;

@@ -183,7 +183,13 @@ impl<'a> Parser<'a> {
             "true" | "false" => ExprKind::Bool(name == "true"),
             "not" => self.ir.negation(self.input()),
             "select" => self.ir.condition(arguments.pop()?, self.input(), Expr::default()),
-            "tostring" | "ascii_downcase" | "strings" | "objects" | "values" => self.input().kind,
+            "ascii_downcase" => self.ir.method(self.input(), "lower", &[]),
+            "map" => {
+                let (step, span) = (self.ir.lambda(self.input(), arguments.pop()?), self.at..self.at);
+                let items = self.ir.method(self.input(), "apply", &[]).at(span.clone());
+                self.ir.derived([self.ir.call(step.at(span.clone()), self.arena.alloc([items])).at(span)])
+            }
+            "tostring" | "strings" | "objects" | "values" => self.input().kind,
             "test" | "contains" | "startswith" | "endswith" | "match" => {
                 self.ir.method(self.input(), name, arguments.into_bump_slice())
             }

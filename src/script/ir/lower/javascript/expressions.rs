@@ -25,6 +25,7 @@ impl<'a> Lowering<'a> {
             Expression::ThisExpression(_) => ExprKind::Name("this"),
             Expression::ImportMeta(_) => ExprKind::Name("import.meta"),
             Expression::StringLiteral(it) => ExprKind::Str(self.arena.alloc_str(it.value.as_str())),
+            Expression::RegExpLiteral(it) => ExprKind::Str(self.arena.alloc_str(&it.regex.pattern.text)),
             Expression::NumericLiteral(it) if it.value.fract() == 0.0 => ExprKind::Int(it.value as i64),
             Expression::BooleanLiteral(it) => ExprKind::Bool(it.value),
             Expression::NullLiteral(_) => ExprKind::Null,
