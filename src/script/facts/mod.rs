@@ -47,6 +47,8 @@ pub struct Facts {
     pub gaps: Vec<Gap>,
     /// The script files that are started or sourced, in order.
     pub launches: Vec<Launch>,
+    /// Each text that is run: the command, scripts, modules and quoted code.
+    pub texts: Vec<CodeText>,
     /// The files that are imported.
     pub modules: Vec<Arc<File>>,
     /// Of each text that plain `sh` runs, the worst syntax that needs bash.
@@ -94,6 +96,13 @@ pub struct Facts {
     /// The last run of a program that does some work of its own.
     pub(in crate::script) last_work: Option<Point>,
     pub(in crate::script) sources: Sources,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct CodeText {
+    /// All of the text.
+    pub place: Place,
+    pub language: Language,
 }
 
 #[derive(Debug)]

@@ -10,7 +10,7 @@ use super::io::Stdin;
 use super::machine::Machine;
 use super::programs::is_wrapper;
 use crate::script::domain::{Abstract, Frame};
-use crate::script::facts::{Anchor, GapReason, Launch, Runner, Taint};
+use crate::script::facts::{Anchor, CodeText, GapReason, Launch, Runner, Taint};
 use crate::script::ir::{Unparsed, lower_program};
 use crate::script::source::{File, Language, Place, Source};
 
@@ -36,7 +36,7 @@ impl<'a> Machine<'a, '_> {
                 }
             }
             let language = Language::of_interpreter(name);
-            if path.contains('/') && !is_installed(&path, name, first.taint) {
+            if path.contains(['/', '\\']) && !is_installed(&path, name, first.taint) {
                 if language.is_none() && !is_wrapper(name) {
                     return machine.run_file(first, Runner::Direct, None, arguments);
                 }
@@ -114,6 +114,13 @@ impl<'a> Machine<'a, '_> {
         (Frame { source: embedded.source, language, hole_taint, ..self.frame }, embedded.text)
     }
 
+    /// Records that the current frame's text is run.
+    pub fn record_text(&mut self) {
+        let Frame { source, language, .. } = self.frame;
+        let place = Place::new(source, &(0..self.facts.sources.text(source).len()));
+        self.facts.texts.push(CodeText { place, language });
+    }
+
     /// The frame for running `file`.
     pub fn file_frame(&mut self, file: &Arc<File>, language: Language) -> Frame {
         let source = self.facts.sources.add(Source::File(file.clone()));
@@ -186,7 +193,7 @@ impl<'a> Machine<'a, '_> {
         {
             return None;
         }
-        let (file, anchor) = self.resolve(&path, word.taint, language == Some(Language::PowerShell));
+        let (file, anchor) = self.resolve(&path, word.taint);
         let own_language = || file.as_ref().map(|file| file.own_language());
         let language = language.or_else(own_language).unwrap_or(Language::Other);
         let is_after_cd = !self.working_folder().is(".");
@@ -210,8 +217,8 @@ impl<'a> Machine<'a, '_> {
         }
     }
 
-    fn resolve(&mut self, path: &str, taint: Taint, has_backslashes: bool) -> (Option<Arc<File>>, Anchor) {
-        let path = if has_backslashes { path.replace('\\', "/").into() } else { Cow::Borrowed(path) };
+    fn resolve(&mut self, path: &str, taint: Taint) -> (Option<Arc<File>>, Anchor) {
+        let path = if path.contains('\\') { path.replace('\\', "/").into() } else { Cow::Borrowed(path) };
         let is_absolute =
             |path: &str| path.starts_with('/') || path.get(1..3).is_some_and(|it| it == ":/" || it == ":\\");
         let (path, taint) = if is_absolute(&path) {

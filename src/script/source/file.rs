@@ -64,10 +64,21 @@ impl File {
         self.code()?.strip_prefix("#!")?.split('\n').next()
     }
 
+    /// Whether only cmd.exe reads it. One that starts with `:;` or `: <<` is written for `sh` as well.
+    pub fn is_batch(&self) -> bool {
+        let is_for_sh = |code: &str| [":;", ": ", ":<<", "#!"].iter().any(|start| code.starts_with(start));
+        (self.has_extension("cmd") || self.has_extension("bat")) && !self.code().is_some_and(is_for_sh)
+    }
+
+    fn has_extension(&self, extension: &str) -> bool {
+        self.path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+    }
+
     /// What runs the file when it is started by its path alone.
     pub(in crate::script) fn own_language(&self) -> Language {
         let Some(shebang) = self.shebang() else {
-            return if self.code().is_some() { Language::Sh } else { Language::Other };
+            let is_sh = self.code().is_some() && !self.is_batch() && !self.has_extension("ps1");
+            return if is_sh { Language::Sh } else { Language::Other };
         };
         let mut programs = shebang.split_whitespace().filter_map(|word| word.rsplit('/').next());
         let language =

@@ -15,7 +15,7 @@ pub enum Language {
 
 impl Language {
     /// The language that an interpreter, named without its folder, runs.
-    pub(in crate::script) fn of_interpreter(program: &str) -> Option<Self> {
+    pub fn of_interpreter(program: &str) -> Option<Self> {
         if program.starts_with("python2") {
             return Some(Self::Other);
         }

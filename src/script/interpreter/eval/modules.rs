@@ -15,6 +15,7 @@ use crate::script::source::{File, Language, Place};
 impl<'a> Machine<'a, '_> {
     /// Runs a program to the end of its process.
     pub fn run_main(&mut self, program: &Expr<'a>) -> Abstract<'a> {
+        self.record_text();
         let (scope, jumps) = (self.open_scope(None), self.jumps.len());
         self.define(scope, "__name__", Abstract::string("__main__", Taint::NONE, Place::default()));
         self.in_frame(Frame { scope, ..self.frame }, |machine| {
@@ -62,7 +63,10 @@ impl<'a> Machine<'a, '_> {
         self.process.modules = self.process.modules.with(key, scope, self.arena);
         self.define(scope, "__name__", Abstract::string(name, Taint::NONE, place));
         let frame = Frame { scope, is_in_function: false, ..self.file_frame(&file, language) };
-        self.in_frame(frame, |machine| machine.catching(JumpKind::Return, |machine| machine.eval(program)));
+        self.in_frame(frame, |machine| {
+            machine.record_text();
+            machine.catching(JumpKind::Return, |machine| machine.eval(program))
+        });
         Abstract::of(Shape::Module(scope), place)
     }
 

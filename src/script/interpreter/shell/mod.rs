@@ -18,6 +18,7 @@ use crate::shell::{self, Command, Connector, List, Statement};
 impl<'a> Machine<'a, '_> {
     /// Runs a parsed text, which is all of `place`, in the current shell.
     pub fn run_shell(&mut self, script: &shell::Script<'a>, place: Place) -> Abstract<'a> {
+        self.record_text();
         if let Some(error) = &script.error {
             self.process.has_unknown_variables = true;
             let failure = if error.is_certain {
