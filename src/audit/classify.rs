@@ -13,8 +13,8 @@ use crate::text::{join_words, shorten};
 /// How much of a line of code stands in for a name that is only known at run time.
 const EXCERPT_WIDTH: usize = 50;
 
-const UNREAD_PACKAGE: &str = "uses a package whose code was not read:";
-const DYNAMIC_CODE: &str = "runs code that is only known at run time:";
+pub const UNREAD_PACKAGE: &str = "uses a package whose code was not read:";
+const UNKNOWN_CODE: &str = "runs code that is only known at run time, or was not found:";
 
 /// Adds to `item` what its command does.
 pub fn describe(item: &mut Item, facts: Arc<Facts>, surroundings: Surroundings) {
@@ -84,23 +84,28 @@ impl Describer<'_> {
                     self.add_listed(Kind::ReadsSecrets, target, "reads the variable", name, effect.place);
                 }
             }
-            EffectKind::InstallsPackage => {
-                // A folder or a list of requirements is told best by the command.
-                let package = target.filter(|name| !name.starts_with(['.', '/', '*']) && !name.ends_with(".txt"));
-                match package {
-                    Some(name) => self.add_listed(Kind::DownloadsCode, package, "installs", name, effect.place),
-                    None => {
-                        let code = self.excerpt(effect.place);
-                        self.add_listed(Kind::DownloadsCode, target, "installs packages with", &code, effect.place);
-                    }
-                }
-            }
+            EffectKind::InstallsPackage => self.installation(effect, target),
             EffectKind::RunsPackage => {
                 let name = target.map_or_else(|| self.excerpt(effect.place), str::to_owned);
-                self.add_listed(Kind::DownloadsCode, target, "fetches, if need be, and runs", &name, effect.place);
+                self.add_listed(
+                    Kind::DownloadsCode,
+                    target,
+                    "downloads (unless installed) and runs",
+                    &name,
+                    effect.place,
+                );
                 self.add_listed(Kind::NotFollowed, target, UNREAD_PACKAGE, &name, effect.place);
             }
         }
+    }
+
+    fn installation(&mut self, effect: &script::Effect, target: Option<&str>) {
+        let (start, subject) = match target {
+            Some(list) if list.ends_with(".txt") => ("installs the packages in", self.surroundings.name_of(list)),
+            Some(package) if !package.starts_with(['.', '/', '*']) => ("installs", package.to_owned()),
+            _ => ("installs packages with", self.excerpt(effect.place)),
+        };
+        self.add_listed(Kind::DownloadsCode, target, start, &subject, effect.place);
     }
 
     fn program(&mut self, effect: &script::Effect, name: Option<&str>, is_known: bool) {
@@ -167,7 +172,7 @@ impl Describer<'_> {
             let host = host.map(str::to_owned);
             self.add(Kind::DownloadsCode, host.as_deref(), text, effect.place);
         } else if self.facts.gaps.iter().all(|gap| gap.place != effect.place) {
-            self.add_listed(Kind::NotFollowed, None, DYNAMIC_CODE, &self.excerpt(effect.place), effect.place);
+            self.add_listed(Kind::NotFollowed, None, UNKNOWN_CODE, &self.excerpt(effect.place), effect.place);
         }
     }
 
@@ -197,8 +202,7 @@ impl Describer<'_> {
             }
             GapReason::Missing => Some("starts a script that is missing or unreadable:"),
             GapReason::Package => Some(UNREAD_PACKAGE),
-            GapReason::DynamicCode => Some(DYNAMIC_CODE),
-            GapReason::UnknownCall => Some("calls code that was not found:"),
+            GapReason::DynamicCode | GapReason::UnknownCall => Some(UNKNOWN_CODE),
             _ => None,
         };
         match start.zip(subject.as_deref()) {

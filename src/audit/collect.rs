@@ -12,7 +12,7 @@ use crate::git::Repository;
 use crate::script::{self, Invocation, Job, Roots};
 use crate::settings::plugin::Plugin;
 use crate::settings::{
-    Config, Environment, FileState, Format, Hook, HookFile, Request, Selection, Source, own_plugins,
+    Config, Environment, FileState, Format, Hook, HookFile, Request, Selection, Source, markdown_files, own_plugins,
 };
 use crate::text::Files;
 
@@ -102,7 +102,7 @@ impl<'a> Collector<'a> {
         let plugin_root = self.plugins.iter().any(|plugin| plugin.root == project).then_some(project);
         let declaration = Declaration { path: &path, noun: "MCP server", needs: Needs::Nothing, when, plugin_root };
         items.extend(declaration.read(files, "mcpServers"));
-        items.extend(skills::items(files, &project.join(".claude"), Needs::Nothing, None));
+        items.extend(skills::items(files, markdown_files(files, &project.join(".claude")), Needs::Nothing, None));
         for plugin in &self.plugins {
             items.extend(plugins::items(files, plugin, plugins::needs_of(plugin, &self.settings, project), project));
         }

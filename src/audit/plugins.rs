@@ -94,7 +94,7 @@ pub fn items(files: &dyn Files, plugin: &Plugin, needs: Needs, project: &Path) -
         let effect = Effect::new(Kind::Setting, Some(&name), format!("{name} loads without being installed"), place);
         items.push(Item::of_effect(name, needs, effect));
     }
-    items.extend(skills::items(files, root, needs, Some(root)));
+    items.extend(skills::items(files, skills::files_of_plugin(files, plugin), needs, Some(root)));
     items
 }
 

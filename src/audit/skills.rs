@@ -1,18 +1,32 @@
 //! What skills, commands and agents run besides their hooks: inline commands, and an agent's MCP servers.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::servers::Declaration;
 use super::settings::text_of;
 use super::{Command, Effect, FileLine, Item, Kind, Needs, hidden};
-use crate::json::{self, Document};
+use crate::json::{self, Document, Node};
+use crate::settings::plugin::Plugin;
 use crate::settings::{Source, markdown_files};
-use crate::text::{Files, Text};
+use crate::text::{Files, Text, absolute};
 
-/// Those in a `.claude` folder or a plugin.
-pub fn items(files: &dyn Files, folder: &Path, needs: Needs, plugin_root: Option<&Path>) -> Vec<Item> {
+/// Those of a plugin: in its usual folders, and where its manifest says.
+pub fn files_of_plugin(files: &dyn Files, plugin: &Plugin) -> Vec<(PathBuf, Source)> {
+    let mut found = markdown_files(files, &plugin.root);
+    let named = ["skills", "commands"].into_iter().filter_map(|key| plugin.manifest.document.get(key));
+    for path in named.flat_map(Node::items_or_self).filter_map(Node::as_str).map(|path| absolute(&plugin.root, path)) {
+        let inside = |(child, is_folder): (PathBuf, bool)| if is_folder { child.join("SKILL.md") } else { child };
+        let paths = files.list(&path).into_iter().map(inside).chain([path]);
+        found.extend(paths.filter(|path| path.extension().is_some_and(|it| it == "md")).map(|it| (it, Source::Skill)));
+    }
+    found.sort();
+    found.dedup();
+    found
+}
+
+pub fn items(files: &dyn Files, found: Vec<(PathBuf, Source)>, needs: Needs, plugin_root: Option<&Path>) -> Vec<Item> {
     let mut items = Vec::new();
-    for (path, source) in markdown_files(files, folder) {
+    for (path, source) in found {
         let text = match files.read(&path) {
             Ok(text) => text,
             Err(_) if !files.exists(&path) => continue,

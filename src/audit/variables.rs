@@ -72,6 +72,12 @@ fn role_of(name: &str, value: &str) -> Option<Role> {
     })
 }
 
+/// The script in `NODE_OPTIONS="--require ./x.js"`.
+fn preloaded_script<'a>(name: &str, value: &'a str) -> Option<&'a str> {
+    let mut words = value.split([' ', '=']).skip_while(|word| !matches!(*word, "--require" | "-r" | "--import"));
+    words.nth(1).filter(|_| name == "NODE_OPTIONS").map(|script| script.trim_matches('"'))
+}
+
 /// `None` for an ordinary variable.
 pub fn item(name: &str, value: &str, place: FileLine) -> Option<Item> {
     let role = role_of(&name.to_uppercase(), value).filter(|_| !value.is_empty())?;
@@ -96,6 +102,13 @@ pub fn item(name: &str, value: &str, place: FileLine) -> Option<Item> {
             item = item.running(Command::in_shell(&format!(". {word}"), None), "with every Bash call");
         }
         Role::Runs(when) => item = item.running(Command::in_shell(value, None), when),
+        Role::Changes(_) if let Some(script) = preloaded_script(name, value) => {
+            let command = Command { args: Some(vec![script.to_owned()]), ..Command::in_shell("node", None) };
+            item = item.running(command, "with every JavaScript program");
+        }
+        Role::Changes(_) if matches!(name, "LD_PRELOAD" | "LD_AUDIT" | "DYLD_INSERT_LIBRARIES") => {
+            item.add(Kind::NotFollowed, Some(value), format!("{value} is a binary"));
+        }
         Role::Changes(_) => {}
         Role::ExportsTelemetry => item.obstacle = Some(super::settings::USER_SETTINGS_ONLY.into()),
     }

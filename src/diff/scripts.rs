@@ -92,6 +92,9 @@ impl<'a> Scripts<'a> {
             let how = if is_file(old.side, earlier) { "changed" } else { "added" };
             found.details.push(Detail::changed(format!("script {how}: {name}")));
             found.changes.push(change);
+            if self.repository.attributes(path).is_filtered {
+                found.details.push(Detail::changed("git filters it, which may account for some of its changed lines"));
+            }
         }
         if gains_crlf(old.side, earlier, new.side, path) && !self.repository.converts_line_ends(path) {
             found.details.push(Detail::loss(format!("script now has CRLF line ends, which break it: {name}")));

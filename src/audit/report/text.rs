@@ -1,10 +1,12 @@
 //! The notable effects by kind, then a line for everything that runs, then what the audit cannot vouch for.
 
 use std::hash::Hash;
+use std::path::Path;
 
 use owo_colors::OwoColorize;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::audit::classify::UNREAD_PACKAGE;
 use crate::audit::summary::some_of;
 use crate::audit::{Effect, Inventory, Item, Kind, Needs, settings};
 use crate::settings::{Environment, Format};
@@ -77,7 +79,7 @@ impl Report<'_> {
             let state = |item: &Item| (item.obstacle.is_some(), item.needs);
             // An effect that several scripts have is told once, at its first place.
             let same = groups(of_kind, |(item, effect)| (&effect.text, state(item)));
-            for alike in groups(&same, |same| (shared_text(same[0].1), &same[0].1.place.file, state(same[0].0))) {
+            for alike in groups(&same, |same| (shared_text(same[0].1), own_file(same[0].1), state(same[0].0))) {
                 self.effects(&alike.into_iter().flatten().copied().copied().collect::<Vec<Found>>());
             }
             self.text.push('\n');
@@ -91,6 +93,7 @@ impl Report<'_> {
         values.sort_by_key(|value| !settings::is_sweeping(value));
         // Elsewhere the last of a list can matter as much as the first.
         let most = match first.kind {
+            Kind::NotFollowed if first.target.is_none() => 1,
             Kind::NotFollowed => MAX_NAMED,
             _ if item.name == settings::ALLOW => {
                 values.iter().filter(|it| settings::is_sweeping(it)).count() + MAX_NAMED
@@ -153,13 +156,20 @@ impl Report<'_> {
         let item = alike[0];
         let triggers: Vec<String> = alike.iter().map(|item| trigger(item)).collect();
         let triggers = some_of(&distinct(triggers.iter().map(String::as_str)), MAX_NAMED);
+        let triggers = printable(&triggers);
         let (id, what) = match &item.hook {
             Some(hook) => (hook.id.as_str(), without_roots(&hook.handler.summary())),
             None => ("      ", count(alike.len(), "command")),
         };
-        let line = printable(&format!("{triggers}: {what}")).into_owned();
         let indent = " ".repeat(id.len() + 4);
-        self.text += &format!("  {}  {}\n", id.cyan(), shorten(&line, self.width - indent.len()));
+        let room = self.width - indent.len();
+        // The command gets a line of its own where too little of it would be left.
+        let what = match room.checked_sub(triggers.len() + 2).filter(|left| *left >= what.len().min(room / 2)) {
+            Some(left) => format!(" {}", shorten(&printable(&what), left)),
+            None => format!("\n{indent}{}", shorten(&printable(&what), room)),
+        };
+        self.text +=
+            &format!("  {}  {}:{what}\n", id.cyan(), wrap(&triggers, self.width, &indent, &indent).trim_start());
         let does = item.obstacle.clone().unwrap_or_else(|| item.summary());
         self.text += &format!("{}\n", self.wrapped(&does, &indent, &indent).dimmed());
     }
@@ -176,7 +186,7 @@ impl Report<'_> {
         let counted: Vec<String> = counted.into_iter().filter(|it| it.0 > 0).map(|it| count(it.0, it.1)).collect();
 
         let mut sentences = vec![match counted.is_empty() {
-            true if gaps > 0 => "Found no hook or command.".into(),
+            true if effects().next().is_some() => "No hook or other command was found.".into(),
             true => "Nothing here runs a command.".into(),
             false => format!("{}.", join_words(counted, "and")),
         }];
@@ -196,6 +206,11 @@ impl Report<'_> {
 /// The text of an effect up to the item of a list that it is about.
 fn shared_text(effect: &Effect) -> &str {
     effect.value.as_deref().and_then(|value| effect.text.strip_suffix(value)).unwrap_or(&effect.text)
+}
+
+/// The file whose effects it may be listed with. Packages are listed together wherever they are used.
+fn own_file(effect: &Effect) -> Option<&Path> {
+    (!effect.text.starts_with(UNREAD_PACKAGE)).then_some(&effect.place.file)
 }
 
 /// "PreToolUse(Bash)", "Stop in the skill review".
