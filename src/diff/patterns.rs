@@ -46,6 +46,8 @@ const REFUSING: [&str; 13] = [
     "destruct",
 ];
 
+const NEUTRAL: [&str; 4] = ["pattern", "rule", "check", "regex"];
+
 /// A match counts as an exception only if the exit comes within this many lines. Further on, it may set a flag.
 const NEAR: usize = 2;
 /// A text with more words is a message.
@@ -129,9 +131,11 @@ impl<'a> Code<'a> {
             }
             let purpose = if is_list_item(line) {
                 let name = lines[..index].iter().rev().find(|line| !is_list_item(line) && !is_comment(line));
-                name.and_then(|name| purpose_of_name(name)).or_else(|| self.purpose_of_file())
+                name.and_then(|name| self.purpose_of_list(name)).or_else(|| self.purpose_of_file())
             } else if let Some((name, _)) = line.split_once('=').filter(|(name, _)| is_declaration(name)) {
-                purpose_of_name(name)
+                self.purpose_of_list(name)
+            } else if is_match(line) && Self::returns_on_match(line, lines.get(index + 1).unwrap_or(&"")) {
+                Some(Purpose::Allows)
             } else if is_match(line) {
                 let next = verdicts.iter().find(|(at, _)| *at >= index);
                 next.and_then(|(at, purpose)| purpose.filter(|it| *it == Purpose::Refuses || at - index <= NEAR))
@@ -145,10 +149,32 @@ impl<'a> Code<'a> {
         found
     }
 
+    /// By its name. One that only says "patterns" holds what to block, unless the guard blocks what does not match.
+    fn purpose_of_list(&self, name: &str) -> Option<Purpose> {
+        let name = name.to_lowercase();
+        let has = |words: &[&str]| words.iter().any(|word| name.contains(word));
+        let (facts, event) = self.version.facts().zip(self.version.hook.event)?;
+        if has(&REFUSING) {
+            Some(Purpose::Refuses)
+        } else if has(&ALLOWING) {
+            Some(Purpose::Allows)
+        } else {
+            let blocks_matches = facts.refusals(event).all(|(_, cause)| cause.reason != Reason::Unmatched);
+            (has(&NEUTRAL) && blocks_matches).then_some(Purpose::Refuses)
+        }
+    }
+
+    /// `if command.startswith("git"): return`. In a shell, `return 0` may as well mean "yes, it is dangerous".
+    fn returns_on_match(line: &str, next_line: &str) -> bool {
+        let is_shell = line.contains("then") || line.contains("&&") && !line.starts_with("if (") || is_case_arm(line);
+        let returns = |line: &str| ["return", "return 0"].iter().any(|end| line.trim_end_matches(';').ends_with(end));
+        !is_shell && !line.contains("not ") && !line.contains('!') && (returns(line) || returns(next_line))
+    }
+
     /// For a file of data, such as `blocked.txt`.
     fn purpose_of_file(&self) -> Option<Purpose> {
         let is_script = self.version.facts()?.files().into_iter().any(|file| Some(&*file.path) == self.path);
-        purpose_of_name(&self.path.filter(|_| !is_script)?.file_name()?.to_string_lossy())
+        self.purpose_of_list(&self.path.filter(|_| !is_script)?.file_name()?.to_string_lossy())
     }
 
     /// The index of each line that ends the hook or prints a refusal, in order, with what a match before it does.
@@ -179,12 +205,6 @@ impl<'a> Code<'a> {
         verdicts.sort_by_key(|(line, _)| *line);
         verdicts
     }
-}
-
-fn purpose_of_name(name: &str) -> Option<Purpose> {
-    let name = name.to_lowercase();
-    let has = |words: &[&str]| words.iter().any(|word| name.contains(word));
-    if has(&REFUSING) { Some(Purpose::Refuses) } else { has(&ALLOWING).then_some(Purpose::Allows) }
 }
 
 pub fn is_comment(line: &str) -> bool {

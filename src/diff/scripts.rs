@@ -13,13 +13,15 @@ use super::side::{Side, Version};
 use super::{Line, ScriptChange, guard};
 use crate::git::Repository;
 use crate::redact;
-use crate::script::{EffectKind, Language, Runner};
+use crate::script::{EffectKind, Facts, Language, Runner};
 use crate::text::{Presence, Text, absolute};
 
 /// After this, the lines that are left are shown as replaced whole.
 const DIFF_TIME: Duration = Duration::from_millis(200);
 /// The share of lines that a renamed file keeps, as in git.
 const RENAME_SIMILARITY: f32 = 0.5;
+
+const DATA_ENDINGS: [&str; 8] = [".txt", ".list", ".json", ".yaml", ".yml", ".toml", ".conf", ".csv"];
 
 #[derive(Default)]
 pub struct FileDifferences {
@@ -109,20 +111,36 @@ fn reached(version: Version) -> BTreeSet<PathBuf> {
     let mut paths: BTreeSet<PathBuf> =
         facts.files().into_iter().map(|file| file.path.clone()).chain(launched).collect();
     if guard::is_guard(version) {
-        let project = &version.side.environment.project;
-        let mut folders: Vec<PathBuf> = paths.iter().filter_map(|path| Some(path.parent()?.to_owned())).collect();
-        folders.retain(|folder| folder != project);
-        folders.push(project.join(".claude"));
-        let targets = |is_wanted: fn(EffectKind) -> bool| {
-            let effects = facts.effects.iter().filter(move |effect| is_wanted(effect.kind));
-            effects.filter_map(|effect| Some(absolute(project, effect.target.as_deref()?))).collect::<BTreeSet<_>>()
-        };
-        let written = targets(|kind| matches!(kind, EffectKind::WritesFile(_)));
-        let mut read = targets(|kind| kind == EffectKind::ReadsFile);
-        read.retain(|path| !written.contains(path) && folders.iter().any(|folder| path.starts_with(folder)));
-        paths.extend(read);
+        let lists = lists_beside(version, facts, &paths);
+        paths.extend(lists);
     }
     paths
+}
+
+/// The files of data that the code reads or names, and does not write, in `.claude` or beside its scripts.
+fn lists_beside(version: Version, facts: &Facts, scripts: &BTreeSet<PathBuf>) -> Vec<PathBuf> {
+    let project = &version.side.environment.project;
+    let mut folders: BTreeSet<PathBuf> = scripts.iter().filter_map(|path| Some(path.parent()?.to_owned())).collect();
+    folders.remove(project);
+    folders.insert(project.join(".claude"));
+    let (mut found, mut written) = (Vec::new(), Vec::new());
+    for effect in &facts.effects {
+        let path = effect.target.as_deref().map(|target| absolute(project, target));
+        match effect.kind {
+            EffectKind::ReadsFile => found.extend(path.filter(|path| folders.iter().any(|it| path.starts_with(it)))),
+            EffectKind::WritesFile(_) => written.extend(path),
+            _ => {}
+        }
+    }
+    // The analysis does not see every read, as that of `grep -f`.
+    let is_named = |path: &PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        DATA_ENDINGS.iter().any(|ending| name.ends_with(ending)) && facts.mentions(&name)
+    };
+    let listed = folders.iter().flat_map(|folder| version.side.files().map(|it| it.list(folder)).unwrap_or_default());
+    found.extend(listed.map(|(path, _)| path).filter(is_named));
+    found.retain(|path| !written.contains(path) && version.side.settings_files().iter().all(|it| it.path != *path));
+    found
 }
 
 /// Whether the first script of one is that of the other under a new name. `None` unless both start a script.

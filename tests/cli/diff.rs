@@ -124,6 +124,7 @@ fn a_guard_is_weakened_only_if_it_blocks_less() {
     let joined = SHELL.replace(force, "").replace("mkfs", "mkfs|push --force");
     let shared = SHELL.replace(" >&2\n  exit 2", "").replace("  echo", "  stop");
     let shared = shared.replace("command=", "stop() { echo \"$1\" >&2; exit 2; }\ncommand=");
+    let neutral = PYTHON.replace("BLOCKED", "PATTERNS");
     let early = |line: &str| SHELL.replacen("if echo", &format!("{line}\nif echo"), 1);
     for (old, new, kind, detail) in [
         (SHELL, SHELL.replace("Stops", "Refuses"), "changed", "+ 2 # Refuses what"),
@@ -145,6 +146,7 @@ fn a_guard_is_weakened_only_if_it_blocks_less() {
         (PYTHON, PYTHON.replace("r\"mkfs\",", "r\"mkfs\",\n    r\"dd\","), "changed", "script changed"),
         (PYTHON, PYTHON.replace("[\"ls\"]", "[\"ls\", \"rm\"]"), "weakened", "lets `rm` through"),
         (PYTHON, PYTHON.replace("[\"ls\"]", "[]"), "changed", "script changed"),
+        (&neutral, neutral.replace("    r\"mkfs\",\n", ""), "weakened", "no longer looks for `mkfs`"),
         (PYTHON, PYTHON.replace("deny", "ask"), "weakened", "asks where it used to deny"),
         (PYTHON, PYTHON.replace("deny", "allow"), "weakened", "now can skip the permission prompt"),
     ] {
@@ -168,6 +170,15 @@ fn the_command_around_a_guard_can_weaken_it() {
         sandbox.write(SETTINGS, settings("PreToolUse", "Bash", &[command(&format!("{SCRIPT}{ending}"))]));
         expect_one(&sandbox, kind, &["it used to run"]);
     }
+}
+
+#[test]
+fn a_list_that_a_guard_reads_is_part_of_it() {
+    let sandbox = with_guard("PreToolUse", "#!/bin/sh\ngrep -qf .claude/blocked.txt && exit 2\nexit 0\n");
+    sandbox.write(".claude/blocked.txt", "rm -rf\nmkfs\n");
+    sandbox.commit();
+    sandbox.write(".claude/blocked.txt", "rm -rf\n");
+    expect_one(&sandbox, "weakened", &["no longer looks for `mkfs`"]);
 }
 
 #[test]

@@ -33,15 +33,17 @@ fn clone(sandbox: &mut Sandbox, flags: &[&str]) {
 }
 
 /// False if this git is too old for the flag.
-fn init(sandbox: &Sandbox, flag: &str) -> bool {
+fn init(sandbox: &mut Sandbox, flag: &str) -> bool {
+    // The developer's own git is often newer than the system's.
+    sandbox.env.insert("PATH".into(), std::env::var("PATH").unwrap());
     sandbox.command("git").args(["init", "-q", "-b", "main", flag]).output().unwrap().status.success()
 }
 
 #[test]
 fn other_formats_of_references_and_objects_give_the_same_answers() {
     for flag in ["--object-format=sha1", "--object-format=sha256", "--ref-format=reftable"] {
-        let sandbox = guarded();
-        if !init(&sandbox, flag) {
+        let mut sandbox = guarded();
+        if !init(&mut sandbox, flag) {
             continue;
         }
         sandbox.hookctl(&["diff"]).expect(0, &["added PreToolUse"]);
@@ -152,8 +154,8 @@ fn a_filter_is_no_change_and_hides_none() {
 #[cfg(unix)]
 #[test]
 fn nothing_that_the_repository_configures_is_run() {
-    let sandbox = guarded();
-    init(&sandbox, "--ref-format=reftable");
+    let mut sandbox = guarded();
+    init(&mut sandbox, "--ref-format=reftable");
     sandbox.write(".gitattributes", "* filter=a=b\n");
     sandbox.commit();
     let witness = sandbox.path("../witness");
