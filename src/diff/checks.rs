@@ -6,7 +6,6 @@ use super::side::Side;
 use super::{Kind, SettingChange};
 use crate::audit::FileLine;
 use crate::settings::hookctl_toml::{HookctlToml, Ignore, TestCase};
-use crate::text::Span;
 
 pub fn changes(old: &Side, new: &Side) -> Vec<SettingChange> {
     let project = &new.environment.project;
@@ -25,7 +24,6 @@ pub fn changes(old: &Side, new: &Side) -> Vec<SettingChange> {
         }
         (before, Ok(after)) => (before.ok().flatten().unwrap_or_default(), after.unwrap_or_default()),
     };
-    let line_in = |file: &HookctlToml, span: Span| file.line_of(span);
 
     let mut changes = Vec::new();
     for spanned in &before.test {
@@ -36,13 +34,13 @@ pub fn changes(old: &Side, new: &Side) -> Vec<SettingChange> {
         changes.push(match after.test.iter().find(|other| other.get_ref().name == case.name) {
             Some(other) => SettingChange {
                 details: losses(case, other.get_ref()),
-                ..change(Kind::Changed, name, line_in(&after, other.span()), String::new())
+                ..change(Kind::Changed, name, after.line_of(other.span()), String::new())
             },
-            None => change(Kind::Removed, name, line_in(&before, spanned.span()), "this test case was deleted".into()),
+            None => change(Kind::Removed, name, before.line_of(spanned.span()), "this test case was deleted".into()),
         });
     }
     for spanned in &after.ignore {
-        let (ignore, line) = (spanned.get_ref(), line_in(&after, spanned.span()));
+        let (ignore, line) = (spanned.get_ref(), after.line_of(spanned.span()));
         if before.ignore.iter().all(|earlier| reach(earlier.get_ref()) != reach(ignore)) {
             let detail = format!("new ignore of {}: {}", reach(ignore), ignore.reason);
             changes.push(change(Kind::Added, "ignore".into(), line, detail));
@@ -54,7 +52,7 @@ pub fn changes(old: &Side, new: &Side) -> Vec<SettingChange> {
             matches!((was, is), (_, "off") | (None | Some("warning" | "error"), "info") | (Some("error"), "warning"));
         if is_lower && was != Some(is) {
             let detail = format!("lint's rule {rule} is now `{is}`");
-            changes.push(change(Kind::Changed, format!("rule {rule}"), line_in(&after, level.span()), detail));
+            changes.push(change(Kind::Changed, format!("rule {rule}"), after.line_of(level.span()), detail));
         }
     }
     changes

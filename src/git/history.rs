@@ -52,7 +52,7 @@ impl Repository {
     }
 
     /// `gix` reads references only from files.
-    fn has_reftable(&self) -> bool {
+    pub(super) fn has_reftable(&self) -> bool {
         self.git().config_snapshot().string("extensions.refStorage").is_some_and(|format| format != b"files")
     }
 
@@ -89,8 +89,8 @@ impl Repository {
     /// The merge base. Histories that have nothing in common are compared as they are, so that is `base`.
     fn fork_point(&self, base: ObjectId, tip: ObjectId) -> Result<ObjectId> {
         let fork = self.merge_base(base, tip)?;
-        if fork == Some(base) || fork == Some(tip) {
-            return Ok(fork.unwrap_or(base));
+        if let Some(fork) = fork.filter(|fork| [base, tip].contains(fork)) {
+            return Ok(fork);
         }
         // Where either history is cut off after the fork that was found, a later one may lie beyond the cut.
         for cut in self.shallow_commits() {
@@ -122,6 +122,6 @@ impl Repository {
 /// The ends of `A..B` or `A...B`. As in git, one that is left out is HEAD.
 fn split_range(names: &str) -> Option<(&str, &str)> {
     let (old, new) = names.split_once("...").or_else(|| names.split_once(".."))?;
-    let or_head = |name| if name == "" { "HEAD" } else { name };
+    let or_head = |name| if str::is_empty(name) { "HEAD" } else { name };
     Some((or_head(old), or_head(new)))
 }

@@ -1,6 +1,6 @@
 //! Starts git itself, with everything switched off through which a repository could make it run a program.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail};
@@ -25,21 +25,33 @@ impl Repository {
     /// Runs a git command that reads neither the work tree nor the network, and gives what it prints.
     /// `None` is exit status 1, git's way to say that it has found nothing.
     pub(super) fn run_git(&self, arguments: &[&str]) -> Result<Option<String>> {
-        output(self.command(&[])?.args(arguments))
+        output(self.command(self.program()?, &[]).args(arguments))
     }
 
     /// Runs a git command that writes the index. Doing so can start filters and hooks, so all of them are emptied.
     pub(super) fn run_git_on_index(&self, arguments: &[&str]) -> Result<()> {
         let keys = self.run_git(&["config", "--name-only", "--get-regexp", r"^(filter|hook)\."])?.unwrap_or_default();
         let emptied: Vec<(&str, &str)> = keys.lines().map(|key| (key, "")).collect();
-        output(self.command(&emptied)?.args(arguments))?.context("git failed").map(drop)
+        output(self.command(self.program()?, &emptied).args(arguments))?.context("git failed").map(drop)
     }
 
-    fn command(&self, more_overrides: &[(&str, &str)]) -> Result<Command> {
+    fn program(&self) -> Result<&Path> {
+        self.program.get_or_init(|| self.find_program()).as_deref().context("this needs git, which is not on the PATH")
+    }
+
+    fn find_program(&self) -> Option<PathBuf> {
         // A relative entry of PATH could lead to a `git` that the repository brings along.
-        let is_installed = |path: &Path| path.is_absolute() && path.parent() != Some(&self.root);
-        let program = which::which_all_global("git").into_iter().flatten().find(|path| is_installed(path));
-        let mut command = Command::new(program.context("this needs git, which is not on the PATH")?);
+        let is_installed = |path: &PathBuf| path.is_absolute() && path.parent() != Some(&self.root);
+        let installed: Vec<PathBuf> = which::which_all_global("git").ok()?.filter(is_installed).collect();
+        // The first may be the system's, and too old for a reftable that a later one has made.
+        let can_read = |program: &&PathBuf| {
+            !self.has_reftable() || output(self.command(program, &[]).args(["rev-parse", "--git-dir"])).is_ok()
+        };
+        installed.iter().find(can_read).or(installed.first()).cloned()
+    }
+
+    fn command(&self, program: &Path, more_overrides: &[(&str, &str)]) -> Command {
+        let mut command = Command::new(program);
         command.arg("--no-pager").current_dir(&self.root).stdin(Stdio::null());
         command.env("GIT_DIR", self.root.join(".git")).env("GIT_WORK_TREE", &self.root);
         for name in FOREIGN_VARIABLES {
@@ -53,7 +65,7 @@ impl Repository {
         for (number, (key, value)) in OVERRIDES.iter().chain(more_overrides).enumerate() {
             command.env(format!("GIT_CONFIG_KEY_{number}"), key).env(format!("GIT_CONFIG_VALUE_{number}"), value);
         }
-        Ok(command)
+        command
     }
 }
 

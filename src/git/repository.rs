@@ -25,6 +25,8 @@ pub struct Repository {
     pub(super) index: OnceLock<Option<gix::index::File>>,
     /// Unpacking a folder anew for each of its files would take quadratic time.
     folders: Mutex<FxHashMap<ObjectId, Arc<Folder>>>,
+    /// The git that is started.
+    pub(super) program: OnceLock<Option<PathBuf>>,
     converts_to_crlf: OnceLock<bool>,
     pub(super) first_failure: OnceLock<String>,
 }
@@ -36,8 +38,15 @@ impl Repository {
         let git = gix::open_opts(root.join(".git"), gix::open::Options::isolated().open_path_as_is(true))
             .map_err(|error| anyhow!("{error}"))
             .with_context(|| format!("cannot read the git repository in {}", root.display()))?;
-        let (index, folders, converts_to_crlf, first_failure) = Default::default();
-        Ok(Some(Self { root: root.to_owned(), git: git.into(), index, folders, converts_to_crlf, first_failure }))
+        Ok(Some(Self {
+            root: root.to_owned(),
+            git: git.into(),
+            index: OnceLock::new(),
+            folders: Mutex::default(),
+            program: OnceLock::new(),
+            converts_to_crlf: OnceLock::new(),
+            first_failure: OnceLock::new(),
+        }))
     }
 
     /// As [`Self::open`], for callers to whom a damaged repository is as good as none.

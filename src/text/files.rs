@@ -2,11 +2,13 @@
 //!
 //! Loading, analysis and rules look at files only through [`Files`], so they give the same answers on all three.
 
+use std::collections::BTreeMap;
 use std::fmt::Debug;
+use std::ops::Bound;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::Text;
 use crate::platform;
@@ -96,13 +98,19 @@ impl Files for Disk {
 /// The disk, with changes that are not written yet. A new file brings its folders with it.
 #[derive(Clone, Debug, Default)]
 pub struct Overlay {
-    pub texts: FxHashMap<PathBuf, Text>,
+    /// Ordered, so that the files of a folder lie together.
+    pub texts: BTreeMap<PathBuf, Text>,
     pub made_executable: FxHashSet<PathBuf>,
 }
 
 impl Overlay {
+    fn changed_at_or_below(&self, path: &Path) -> impl Iterator<Item = &PathBuf> {
+        let from_here = self.texts.range::<Path, _>((Bound::Included(path), Bound::Unbounded));
+        from_here.map(|(changed, _)| changed).take_while(move |changed| changed.starts_with(path))
+    }
+
     fn has_text_at_or_below(&self, path: &Path) -> bool {
-        self.texts.keys().any(|changed| changed.starts_with(path))
+        self.changed_at_or_below(path).next().is_some()
     }
 }
 
@@ -125,7 +133,7 @@ impl Files for Overlay {
 
     fn list(&self, folder: &Path) -> Vec<(PathBuf, bool)> {
         let mut entries = Disk.list(folder);
-        for changed in self.texts.keys() {
+        for changed in self.changed_at_or_below(folder) {
             if let Some(name) = changed.strip_prefix(folder).ok().and_then(|below| below.iter().next()) {
                 let path = folder.join(name);
                 let is_folder = path != *changed;
