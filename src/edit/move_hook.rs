@@ -83,6 +83,13 @@ pub fn move_with_secrets(config: &Config, hook: &Hook, scope: Scope) -> Result<C
     for copy in &copies {
         copy.add_to(&mut change, environment)?;
     }
+    if scope == Scope::Project {
+        let folder = paths::scripts_folder(scope, environment);
+        for file in scripts_run_by(hook, environment).iter().filter(|file| file.path.starts_with(&folder)) {
+            let is_executable = file.shebang().is_some() && scripts::is_executable(&file.path);
+            scripts::prepare_for_clones(&mut change, scope, &file.path, is_executable)?;
+        }
+    }
     // Other projects may run a script in the user's folder.
     let originals = copies.into_iter().map(|copy| copy.from).filter(|path| !path.starts_with(&environment.config_dir));
     scripts::delete_unused(config, &mut change, &originals.collect::<Vec<_>>())?;

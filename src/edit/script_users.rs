@@ -67,10 +67,10 @@ impl<'a> ScriptUsers<'a> {
     }
 }
 
-/// The files beside the settings that can run a script, or tell Claude to.
+/// The files beside the settings, and the project's task files, that can run a script or tell Claude to.
 fn neighbours(environment: &Environment) -> Vec<PathBuf> {
     const MAX_ENTRIES: usize = 2000;
-    const SKIPPED: &[&str] = &[".git", ".gitattributes", "node_modules", "__pycache__", "README.md"];
+    const SKIPPED: &[&str] = &[".git", ".gitattributes", "node_modules", ".venv", "venv", "__pycache__", "README.md"];
     const INERT: &[&str] = &["json", "jsonl", "log", "txt", "mp3", "wav", "png", "jpg", "pdf"];
     let mut files = Vec::new();
     for scope in Scope::available(environment).into_iter().filter(|scope| *scope != Scope::Local) {
@@ -79,7 +79,11 @@ fn neighbours(environment: &Environment) -> Vec<PathBuf> {
             files.extend(walk::files_in(&folder, SKIPPED, MAX_ENTRIES).unwrap_or_default());
         }
     }
+    for name in ["scripts", ".husky"] {
+        files.extend(walk::files_in(&environment.project.join(name), SKIPPED, MAX_ENTRIES).unwrap_or_default());
+    }
     files.retain(|file| !file.extension().is_some_and(|extension| INERT.iter().any(|inert| extension == *inert)));
+    files.extend(["package.json", "Makefile", "justfile"].map(|name| environment.project.join(name)));
     files
 }
 

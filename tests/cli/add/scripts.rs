@@ -141,4 +141,6 @@ fn a_script_that_was_staged_leaves_the_index_when_it_goes() {
     sandbox.hookctl(&["undo"]).expect(0, &[]);
     sandbox.hookctl(&["add", "session-context", "--scope", "local"]).expect(0, &[]);
     assert_eq!(staged(), "");
+    sandbox.hookctl(&["move", "session-context", "--scope", "project"]).expect(0, &[]);
+    assert_eq!(staged(), with_script);
 }
