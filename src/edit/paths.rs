@@ -64,6 +64,8 @@ impl WrittenPath {
         };
         let own = match scope {
             Scope::User => None,
+            // In the home folder the project's settings are the user's, and apply in every project.
+            Scope::Project if scope.folder(environment) == environment.config_dir => None,
             Scope::Project | Scope::Local => below(Anchor::Project, &environment.project).or_else(in_checkout),
             Scope::Plugin => below(Anchor::Plugin, &scope.folder(environment)),
         };

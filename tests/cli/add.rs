@@ -236,3 +236,10 @@ fn every_writing_command_can_be_quiet_or_speak_json() {
         );
     }
 }
+
+#[test]
+fn a_script_added_in_the_home_folder_is_found_from_every_project() {
+    let sandbox = Sandbox::new();
+    sandbox.hookctl(&["add", "session-context", "-C", "../home"]).expect(0, &[]);
+    assert_eq!(sandbox.hooks()[0]["handler"]["command"], "\"$HOME\"/.claude/hooks/session-context.sh");
+}

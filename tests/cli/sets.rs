@@ -135,6 +135,11 @@ fn a_disabled_hook_keeps_its_script_when_the_set_goes() {
     sandbox.hookctl(&["disable", "acme"]).expect(0, &["Disabled 2 hooks", "shared with your team"]);
     sandbox.hookctl(REMOVE).expect(0, &["guard.sh stays"]);
     assert!(sandbox.path(GUARD).exists() && sandbox.path(".claude/hooks/acme/lib/v1.sh").exists());
+    sandbox.hookctl(REMOVE).expect(0, &["nothing changed", "so it is kept"]);
+    sandbox.hookctl(CHECK).expect(1, &["not installed"]);
+    sandbox.hookctl(&[REMOVE, &["--force"]].concat()).expect(0, &[]);
+    assert_eq!(commands(&sandbox, "Stop"), ["echo mine"]);
+    assert!(!sandbox.path(".claude/hooks").exists() && !sandbox.path(RECORD).exists());
 }
 
 #[test]

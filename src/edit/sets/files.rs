@@ -52,6 +52,13 @@ impl FilePlanner<'_> {
             if is_replaceable && !self.is_behind_link(&path) { going.push(path) } else { plan.keep(&path) }
         }
         scripts::delete_unused(self.config, change, &going)?;
+        // What had to stay is still the set's, so that a later run can take it out.
+        for (name, recorded) in &self.old.files {
+            let path = self.ownership.path_of(name);
+            if !of_others.contains(&path) && change.text_after(&path)?.is_some() {
+                plan.owned.entry(name.clone()).or_insert_with(|| recorded.clone());
+            }
+        }
         Ok(plan)
     }
 

@@ -95,13 +95,17 @@ impl<'a> Present<'a> {
         for (_, old) in installed.iter().enumerate().filter(|(index, _)| !predecessors.contains(&Some(*index))) {
             match old.kept().filter(|_| overwrite == Overwrite::Unedited) {
                 _ if self.is_of_other_set(&old.recorded) => {}
-                Some(kept) => plan.kept.push(kept),
+                Some(kept) => {
+                    plan.kept.push(kept);
+                    plan.owned.push(OwnedHook::of(&old.recorded));
+                }
                 None => plan.replacement.removed.extend(old.present),
             }
         }
         let is_ours = |hook: &Hook| installed.iter().any(|old| old.present.is_some_and(|own| own.id == hook.id));
         for (hook, present) in self.hooks.iter().filter(|(hook, _)| !is_ours(hook)) {
-            if wanted.iter().any(|new| new.event == present.event) && !wanted.iter().any(|new| is_alike(new, present)) {
+            let is_on_our_event = wanted.iter().chain(&recorded).any(|own| own.event == present.event);
+            if is_on_our_event && !wanted.iter().any(|new| is_alike(new, present)) {
                 plan.beside.push(hook.id.clone());
             }
         }

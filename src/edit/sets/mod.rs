@@ -140,8 +140,8 @@ impl<'a> NamedSet<'a> {
         };
         planned.change.summary = match self.recorded() {
             _ if planned.change.files.is_empty() => format!("the set {name} is already in {file}; nothing changed"),
-            None => format!("added the set {name} ({contents}) to {file}"),
-            Some(_) => format!("updated the set {name} ({contents}) in {file}"),
+            Some(set) if !set.removed => format!("updated the set {name} ({contents}) in {file}"),
+            _ => format!("added the set {name} ({contents}) to {file}"),
         };
         planned.change.notes.extend(source.snippet.notes.iter().cloned());
         Ok(planned)
@@ -155,11 +155,14 @@ impl<'a> NamedSet<'a> {
         }
         let mut planned = self.reconcile(&Wanted::default(), overwrite)?;
         let file = self.config.environment.display(&self.settings_path());
-        planned.change.summary = format!("removed the set {name} from {file}");
+        planned.change.summary = match planned.change.files.is_empty() {
+            true => format!("the set {name} has already been removed; nothing changed"),
+            false => format!("removed the set {name} from {file}"),
+        };
         Ok(planned)
     }
 
-    /// Makes what is installed into `wanted`. Without hooks, the set is gone afterwards.
+    /// Makes what is installed into `wanted`. Wanting no hooks removes the set.
     fn reconcile(&self, wanted: &Wanted, overwrite: Overwrite) -> Result<Outcome> {
         let Self { config, name, ownership } = self;
         let old = &self.recorded().cloned().unwrap_or_default();
@@ -174,15 +177,18 @@ impl<'a> NamedSet<'a> {
         let beside =
             if change.files.is_empty() && hooks.owned == old.hooks { old.beside.clone() } else { hooks.beside };
         let files = FilePlanner { config, ownership, name, old, overwrite }.plan(&mut change, &wanted.files)?;
-        let set = OwnedSet { hooks: hooks.owned, files: files.owned, beside };
-        ownership.record(&mut change, name, (!wanted.hooks.is_empty()).then_some(set))?;
+        let set = OwnedSet { hooks: hooks.owned, files: files.owned, beside, removed: wanted.hooks.is_empty() };
+        let is_gone = set.removed && set.hooks.is_empty() && set.files.is_empty();
+        ownership.record(&mut change, name, (!is_gone).then_some(set))?;
         Ok(Outcome { change, kept: hooks.kept.into_iter().chain(files.kept).collect() })
     }
 
     /// Each way in which it is not as it was installed, or not as `source` has it. Empty if all is well.
     pub fn drift(&self, source: Option<&SetSource>) -> Result<Vec<String>> {
         let environment = &self.config.environment;
-        let Some(set) = self.recorded() else { return Ok(vec!["it is not installed".into()]) };
+        let Some(set) = self.recorded().filter(|set| !set.removed) else {
+            return Ok(vec!["it is not installed".into()]);
+        };
         let mut drift = Vec::new();
         for hook in self.installed()? {
             match (hook.present, hook.kept()) {

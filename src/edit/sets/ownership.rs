@@ -44,6 +44,9 @@ pub struct OwnedSet {
     /// The IDs of the other hooks that were on its events, so that none of them is taken for an edit of its own.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub beside: Vec<String>,
+    /// The set has been removed, and this is what had to stay.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub removed: bool,
 }
 
 /// A hook as it was installed.
