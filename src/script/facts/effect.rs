@@ -11,7 +11,8 @@ use crate::script::source::Place;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Effect {
     pub kind: EffectKind,
-    /// The program, host, path, variable or package. A part that is only known at run time is written `*`.
+    /// The program, host, path, variable or package. A part that is only known at run time is written `*`, or
+    /// `$NAME` if a path or an address starts with an inherited variable. Downloaded code has its host.
     pub target: Option<CompactString>,
     pub place: Place,
     /// Where the data that flows into it comes from. [`Self::inflows`] says so in plain terms.

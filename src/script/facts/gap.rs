@@ -33,6 +33,10 @@ pub enum GapReason {
     Unparsed,
     /// A function is called whose code was not found.
     UnknownCall,
+    /// A library's function or a method is called that is not known to be harmless. It is taken to make no decision.
+    UnknownLibrary,
+    /// A program or a function is given code in a language that is not followed. It is taken to make no decision.
+    UnreadCode,
     /// The machine has no model of the construct, such as a trap or a third descriptor.
     Unsupported,
     /// The code takes more steps, or is nested deeper, than an analysis allows.
@@ -42,7 +46,7 @@ pub enum GapReason {
 impl GapReason {
     /// Whether the code behind the gap may read the event, write output or exit.
     pub fn may_decide(self) -> bool {
-        self != Self::Package
+        !matches!(self, Self::Package | Self::UnknownLibrary | Self::UnreadCode)
     }
 }
 
@@ -61,6 +65,8 @@ impl fmt::Display for Gap {
             GapReason::UnknownLanguage => "is in a language that hookctl does not read",
             GapReason::Unparsed => "could not be parsed",
             GapReason::UnknownCall => "calls a function that hookctl did not find",
+            GapReason::UnknownLibrary => "has effects that hookctl does not know",
+            GapReason::UnreadCode => "is given code that hookctl does not follow",
             GapReason::Unsupported => "uses a construct that hookctl does not follow",
             GapReason::Limit => "is longer or more deeply nested than hookctl follows",
         };

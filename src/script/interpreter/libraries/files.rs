@@ -18,12 +18,11 @@ pub enum OnStdin {
 impl<'a> Machine<'a, '_> {
     /// A function that takes a path and perhaps a mode, and gives the file or its content.
     pub fn open_file(&mut self, on_stdin: OnStdin, call: &Call<'a>) -> Abstract<'a> {
-        let (path, place) = (call.argument(0), call.place);
+        let (path, place) = (call.path(), call.place);
         let content = match on_stdin {
             _ if !path.names_stdin() => {
                 self.consume(std::slice::from_ref(&path));
-                self.record_open(&path, call.option("mode").unwrap_or(&call.argument(1)), place);
-                path.derived(place).tainted(Taint::FILE)
+                self.open_path(&path, call.option("mode").unwrap_or(&call.argument(1)), place)
             }
             OnStdin::ReadsAll => self.drain_stdin(place),
             OnStdin::ReadsSome => self.peek_stdin(place),
@@ -36,15 +35,18 @@ impl<'a> Machine<'a, '_> {
     }
 
     /// `mode` is as for C's `fopen`. Anything else that is constant, such as an encoding, means reading.
-    pub fn record_open(&mut self, path: &Abstract<'a>, mode: &Abstract<'a>, place: Place) {
-        let change = match mode.as_str().filter(|mode| mode.len() <= 3) {
+    pub(super) fn open_path(&mut self, path: &Abstract<'a>, mode: &Abstract<'a>, place: Place) -> Abstract<'a> {
+        let change = match mode.as_str().filter(|mode| mode.len() <= 4) {
             Some(mode) if mode.starts_with(['w', 'x']) => FileChange::Replace,
             Some(mode) if mode.starts_with('a') => FileChange::Append,
             Some(mode) if mode.contains('+') => FileChange::Other,
-            None if matches!(mode.shape, Shape::Unknown | Shape::Choice(_)) => FileChange::Other,
-            _ if path.is("/dev/tty") => return self.facts.terminal_uses.push(place),
-            _ => return self.record_read(path, place),
+            None if matches!(mode.shape, Shape::Unknown | Shape::Choice(_) | Shape::Library(_)) => FileChange::Other,
+            _ if path.is("/dev/tty") => {
+                self.facts.terminal_uses.push(place);
+                return Abstract::unknown(Taint::FILE, place);
+            }
+            _ => return path.derived(place).tainted(self.record_read(path, place)),
         };
-        self.record_write(change, path, Taint::NONE, place);
+        self.open_for_writing(change, path, Taint::NONE, place)
     }
 }

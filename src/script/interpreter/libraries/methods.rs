@@ -1,10 +1,42 @@
 //! Methods of values. Python's and JavaScript's names do not clash, so one table serves both.
 
 use crate::script::domain::{Abstract, ObjectBuilder, Shape};
-use crate::script::facts::{FileChange, Stream, Taint};
+use crate::script::facts::{GapReason, Stream, Taint};
+use crate::script::interpreter::effects::Table;
 use crate::script::interpreter::eval::Call;
 use crate::script::interpreter::machine::Machine;
 use crate::script::source::Language;
+
+/// Methods of texts, lists and dictionaries. On a value from a package they are taken to be those too.
+static DATA_METHODS: Table<()> = Table::new(&[(
+    (),
+    "split rsplit splitlines partition rpartition join replace replaceAll upper title capitalize swapcase center ljust \
+     rjust zfill expandtabs translate remove{prefix,suffix} is{digit,alpha,alnum,space,upper,lower,numeric,ascii} \
+     is{decimal,identifier,printable,title} count find rfind index rindex format format_map slice prefix items keys \
+     values entries pop popitem sort reverse union intersection difference is{subset,superset,disjoint} discard \
+     toUpperCase toLocale{Lower,Upper}Case substring substr charAt charCodeAt codePointAt at pad{Start,End} repeat \
+     concat normalize localeCompare lastIndexOf matchAll map flatMap flat filter forEach reduce findIndex findLast \
+     findLastIndex shift splice fill toSorted toReversed toFixed toPrecision valueOf",
+)]);
+
+/// Other methods of what the harmless functions of the libraries give. One that is in neither table may do anything.
+static LIBRARY_METHODS: Table<()> = Table::new(&[(
+    (),
+    "update setdefault remove clear set delete next popleft appendleft most_common bit_length hex digest hexdigest \
+     group groups groupdict span start end findall finditer sub subn ratio \
+     read readline readlines seek tell write writelines writerow writerows writeheader flush close fileno isatty \
+     getvalue json stat lstat glob rglob iterdir relative_to is_{relative_to,absolute,symlink} samefile with_stem \
+     as_uri is{File,Directory,SymbolicLink} __truediv__ \
+     isoformat strftime timestamp total_seconds date time weekday astimezone toISOString toJSON \
+     toLocale{,Date,Time}String to{Date,Time,UTC}String getTime getTimezoneOffset \
+     {get,set}{,UTC}{FullYear,Month,Date,Day,Hours,Minutes,Seconds,Milliseconds} \
+     add_{argument,argument_group,mutually_exclusive_group,subparsers,parser} set_defaults parse_{,known_}args \
+     print_{help,usage} debug info log setLevel addHandler setFormatter sections getboolean getint has_{section,option} \
+     acquire release wait communicate poll is_alive cancel submit result shutdown put \
+     raise_for_status iter_{content,lines} getcode add_header arrayBuffer blob \
+     execute executemany executescript cursor commit rollback fetch{one,all,many} prepare \
+     on once off removeListener setEncoding resume pause pipe destroy ref unref abort setTimeout",
+)]);
 
 impl<'a> Machine<'a, '_> {
     pub fn call_method(&mut self, name: &'a str, call: &mut Call<'a>) -> Abstract<'a> {
@@ -14,14 +46,36 @@ impl<'a> Machine<'a, '_> {
             kind => matches!(kind, Shape::Module(_) | Shape::Library(_)),
         };
         if let Some((owner, _)) = receiver.alternatives().find(|(value, _)| has_method(value)) {
+            // Each of several clients or open files is given the call.
+            for index in receiver.alternatives().filter(|it| !it.0.is_same(owner)).filter_map(|it| it.0.as_handle()) {
+                self.call_handle(index, call);
+            }
             let method = self.member(owner, name, place);
             return self.call(&method, call);
+        }
+        if self.frame.language == Language::Python
+            && let Some(result) = self.call_path_method(name, call)
+        {
+            return result;
         }
         let first = call.argument(0);
         match name {
             "get" => receiver.map(|receiver| self.get(receiver, call)),
             "strip" | "lstrip" | "rstrip" | "trim" | "trimEnd" | "trimStart" | "toString" | "decode" | "encode"
-            | "text" | "copy" | "resolve" | "absolute" | "expanduser" | "as_posix" => receiver,
+            | "text" | "copy" | "resolve" | "absolute" | "as_posix" | "quiet" | "nothrow" | "bind" => receiver,
+            "call" | "apply" if matches!(receiver.shape, Shape::Function(_)) => {
+                let arguments = match (name, call.argument(1).shape) {
+                    ("apply", Shape::List(items)) => items,
+                    _ => call.arguments.get(1..).unwrap_or_default(),
+                };
+                self.call(&receiver, &mut Call { receiver: first, ..Call::with(arguments, place) })
+            }
+            "split"
+                if call.arguments.is_empty()
+                    && let Some(words) = self.words_of(&receiver) =>
+            {
+                words
+            }
             "read" | "json" if matches!(receiver.shape, Shape::Input(None)) => receiver,
             "lower" | "toLowerCase" | "casefold" => receiver.map(|text| match (&text.shape, text.as_str()) {
                 (_, Some(constant)) => {
@@ -38,23 +92,14 @@ impl<'a> Machine<'a, '_> {
                 self.search(&[results], place)
             }
             "exists" | "is_file" | "is_dir" => self.file_exists(&receiver, place),
-            "read_text" | "read_bytes" => {
-                self.record_read(&receiver, place);
-                call.derived().tainted(Taint::FILE)
-            }
-            "write_text" | "write_bytes" | "touch" | "unlink" | "rmdir" | "mkdir" | "chmod" | "rename"
-            | "symlink_to" => {
-                let change = match name {
-                    "write_text" | "write_bytes" | "touch" => FileChange::Replace,
-                    "unlink" | "rmdir" => FileChange::Remove,
-                    _ => FileChange::Other,
-                };
-                self.record_write(change, &receiver, first.taint, place);
+            // The program's name and first arguments say what a command line does.
+            "append" | "push" | "extend"
+                if let Shape::List(items @ [Abstract { shape: Shape::Str(_), .. }, ..]) = receiver.shape
+                    && items.iter().any(|item| matches!(item.shape, Shape::Str(word) if word.starts_with('-'))) =>
+            {
+                let more = if let ("extend", Shape::List(more)) = (name, first.shape) { more } else { call.arguments };
+                call.receiver = Abstract::list(self.arena.collect(items.iter().chain(more).copied()), receiver.place);
                 Abstract::default()
-            }
-            "open" if self.frame.language == Language::Python => {
-                self.record_open(&receiver, call.option("mode").unwrap_or(&first), place);
-                self.call_harmless(call)
             }
             "append" | "push" | "add" | "extend" | "insert" | "unshift" => {
                 // One item stands for all, or each optional item would double the alternatives.
@@ -84,7 +129,10 @@ impl<'a> Machine<'a, '_> {
             "format" if matches!(receiver.shape, Shape::Str(_)) => {
                 Abstract::concat(self.arena, [receiver, call.derived()], place)
             }
-            "then" => self.call(&first, &mut Call::with(self.arena.alloc([receiver]), place)),
+            "then" => {
+                self.play_callbacks(&call.argument(1), call, 0);
+                self.call(&first, &mut Call::with(self.arena.alloc([receiver]), place))
+            }
             "finally" => {
                 self.call(&first, &mut Call::with(&[], place));
                 receiver
@@ -94,16 +142,23 @@ impl<'a> Machine<'a, '_> {
                 self.write(Stream::Stderr, &Abstract::unknown(Taint::OPAQUE, place), place);
                 Abstract::default()
             }
-            _ if receiver.taint.has(Taint::FOREIGN)
-                || matches!(&receiver.shape, Shape::Object(object) if object.is_open) =>
+            _ => self.call_other_method(name, call),
+        }
+    }
+
+    fn call_other_method(&mut self, name: &str, call: &mut Call<'a>) -> Abstract<'a> {
+        let receiver = call.receiver;
+        if !DATA_METHODS.contains(name) {
+            if receiver.taint.has(Taint::FOREIGN) || matches!(&receiver.shape, Shape::Object(object) if object.is_open)
             {
-                self.call_unknown(call)
+                return self.call_unknown(call);
             }
-            _ => {
-                self.consume(std::slice::from_ref(&receiver));
-                self.call_harmless(call)
+            if !LIBRARY_METHODS.contains(name) {
+                self.record_gap(GapReason::UnknownLibrary, Some(&format!(".{name}()")), call.place);
             }
         }
+        self.consume(std::slice::from_ref(&receiver));
+        self.call_plainly(call)
     }
 
     /// Python's `dict.get`.

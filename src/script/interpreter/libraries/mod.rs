@@ -1,53 +1,54 @@
 //! The libraries of each language, as far as hooks use them.
 //!
 //! A name that a script has not defined is a dotted name in its language's library, such as `sys.stdin.read`. Each
-//! language has a file with a [`Library`] of tables, and with the values and calls that need code. The other files
+//! language has a folder with a [`Library`] of tables, and with the values and calls that need code. The other files
 //! hold what the languages have in common.
 
+mod behaviour;
 mod files;
+mod handles;
 mod javascript;
 mod methods;
+mod paths;
 mod processes;
 mod python;
 mod streams;
 mod values;
 
-use super::effects::pattern_of;
+use super::effects::Table;
 use super::eval::Call;
 use super::machine::Machine;
 use crate::script::domain::{Abstract, Shape};
-use crate::script::facts::{EffectKind, GapReason};
+use crate::script::facts::{GapReason, Taint};
 use crate::script::source::{Language, Place};
+use behaviour::Behaviour;
 
 /// Where `process.exitCode` is kept among the process's variables.
 pub const EXIT_CODE: &str = "process.exitCode";
+/// Where the folders that a script has added to `sys.path` are kept.
+pub const MODULE_PATH: &str = "sys.path";
 /// Longer than any name that is known, and a bound on chains of attributes.
 const MAX_NAME_BYTES: usize = 80;
 
 /// What tables can say about a language's library.
 pub struct Library {
     /// Modules that never read the event, write a decision or exit, except through the functions that are modelled.
-    pub modules: &'static [&'static str],
+    pub modules: &'static Table<()>,
     /// The objects whose members are the environment's variables.
     environments: &'static [&'static str],
-    /// Functions with an effect on their first argument. A name that ends in `*` stands for all that start so.
-    effects: &'static [(EffectKind, &'static [&'static str])],
+    functions: &'static Table<Behaviour>,
 }
 
-impl Library {
-    fn effect_of(&self, function: &str) -> Option<EffectKind> {
-        let is_match =
-            |name: &&str| name.strip_suffix('*').map_or(*name == function, |start| function.starts_with(start));
-        self.effects.iter().find(|(_, names)| names.iter().any(is_match)).map(|(kind, _)| *kind)
-    }
-}
+static NO_MODULES: Table<()> = Table::new(&[]);
+static NO_FUNCTIONS: Table<Behaviour> = Table::new(&[]);
+static NO_LIBRARY: Library = Library { modules: &NO_MODULES, environments: &[], functions: &NO_FUNCTIONS };
 
 impl<'a> Machine<'a, '_> {
     pub fn library(&self) -> &'static Library {
         match self.frame.language {
             Language::Python => &python::LIBRARY,
             Language::JavaScript | Language::TypeScript => &javascript::LIBRARY,
-            _ => &Library { modules: &[], environments: &[], effects: &[] },
+            _ => &NO_LIBRARY,
         }
     }
 
@@ -59,12 +60,16 @@ impl<'a> Machine<'a, '_> {
             _ => None,
         };
         let kind = if name.len() > MAX_NAME_BYTES { Shape::Unknown } else { Shape::Library(name) };
-        value.unwrap_or(Abstract::of(kind, place))
+        let taint = if self.library().environments.contains(&name) { Taint::ENVIRONMENT } else { Taint::NONE };
+        value.unwrap_or(Abstract::new(kind, taint, place))
     }
 
     pub fn library_member(&mut self, owner: &'a str, name: &str, place: Place) -> Abstract<'a> {
+        if let Some(index) = handles::effect_behind(owner) {
+            return self.handle_member(owner, index, name, place);
+        }
         let is_method =
-            matches!(name, "get" | "copy" | "items" | "keys" | "setdefault" | "pop" | "update" | "toObject");
+            matches!(name, "get" | "copy" | "items" | "keys" | "values" | "setdefault" | "pop" | "update" | "toObject");
         if self.library().environments.contains(&owner) && !is_method {
             return self.environment_variable(name, place);
         }
@@ -86,6 +91,9 @@ impl<'a> Machine<'a, '_> {
     }
 
     pub fn call_library(&mut self, name: &str, call: &mut Call<'a>) -> Abstract<'a> {
+        if let Some(index) = handles::effect_behind(name) {
+            return self.call_handle(index, call);
+        }
         if let Some(method) = streams::method_of_stdin(name) {
             return self.call_on_stdin(method, call);
         }
@@ -95,18 +103,6 @@ impl<'a> Machine<'a, '_> {
             _ => None,
         };
         result.unwrap_or_else(|| self.call_by_table(name, call))
-    }
-
-    /// Calls a function of which no more is known than its row in [`Library::effects`], if it has one.
-    fn call_by_table(&mut self, name: &str, call: &mut Call<'a>) -> Abstract<'a> {
-        let (first, place) = (call.argument(0), call.place);
-        match self.library().effect_of(name) {
-            Some(EffectKind::ContactsHost) => self.record_request(&first, call.taint(), place),
-            Some(EffectKind::WritesFile(change)) => self.record_write(change, &first, call.taint(), place),
-            Some(kind) => self.record_effect(kind, pattern_of(&first).as_deref(), call.taint(), place),
-            None => {}
-        }
-        self.call_harmless(call)
     }
 
     /// The program's arguments, after those that its language puts `before` them.
@@ -126,6 +122,15 @@ impl<'a> Machine<'a, '_> {
         self.record_evaluation(&call.argument(0), call.place);
         let result = self.call_harmless(call);
         result.tainted(self.give_up(GapReason::DynamicCode, call.place).taint)
+    }
+
+    /// Changes to a folder, which is only followed if its path is absolute.
+    fn change_to(&mut self, folder: Abstract<'a>) -> Abstract<'a> {
+        if !folder.likely_str().is_some_and(|(path, _)| path.starts_with('/')) {
+            return self.call_chdir();
+        }
+        self.define(self.process.environment, "PWD", folder);
+        Abstract::default()
     }
 
     fn call_chdir(&mut self) -> Abstract<'a> {

@@ -1,11 +1,11 @@
 //! Commands that a Python or JavaScript program starts.
 
 use crate::script::domain::{Abstract, Frame, ObjectBuilder, Shape};
-use crate::script::facts::Taint;
+use crate::script::facts::{GapReason, Taint};
 use crate::script::interpreter::eval::Call;
 use crate::script::interpreter::io::{Sink, Stdin};
 use crate::script::interpreter::machine::Machine;
-use crate::script::source::Language;
+use crate::script::source::{Language, Place};
 
 /// How a library function runs its command.
 #[derive(Clone, Copy)]
@@ -27,6 +27,10 @@ pub enum Gives {
 
 impl Spawner {
     pub const PLAIN: Self = Self { uses_shell: false, captures: false, throws: false, gives: Gives::Result };
+}
+
+pub fn is_spawner(name: &str) -> bool {
+    super::python::spawner(name).or(super::javascript::spawner(name)).is_some()
 }
 
 impl<'a> Machine<'a, '_> {
@@ -76,9 +80,10 @@ impl<'a> Machine<'a, '_> {
     }
 
     fn start(&mut self, call: &Call<'a>, uses_shell: bool) -> Abstract<'a> {
-        let (command, place) = (call.argument(0), call.place);
-        if call.option("cwd").is_some() {
-            self.define(self.process.environment, "PWD", Abstract::default());
+        let command = call.named(&["cmd"]).or(call.arguments.first().copied()).or(call.named(&["args"]));
+        let (command, place) = (command.unwrap_or_default(), call.place);
+        if let Some(folder) = call.option("cwd") {
+            self.change_to(folder.tainted(Taint::GUESSED));
         }
         self.process.has_unknown_variables |= call.option("env").is_some();
         if uses_shell {
@@ -88,10 +93,35 @@ impl<'a> Machine<'a, '_> {
             };
             return self.spawn(Abstract::default(), &[], run);
         }
-        let items =
-            |value: &Abstract<'a>| if let Shape::List(items) = &value.shape { Some(items.to_vec()) } else { None };
-        let words =
-            items(&command).unwrap_or_else(|| [vec![command], items(&call.argument(1)).unwrap_or_default()].concat());
-        self.run_program(&words, place)
+        let items = |value: &Abstract<'a>| if let Shape::List(items) = value.shape { Some(items) } else { None };
+        let arguments = items(&call.argument(1)).or_else(|| items(call.option("args")?));
+        // What is neither a list nor options may be a list that is not known.
+        let unknown = Some(call.argument(1)).filter(|it| matches!(it.shape, Shape::Unknown | Shape::Choice(_)));
+        let mut lists = command.alternatives().filter_map(|(list, _)| items(list));
+        let Some(words) = lists.next() else {
+            return self.run_program(&[&[command], arguments.unwrap_or(unknown.as_slice())].concat(), place);
+        };
+        for other in lists {
+            self.play_fallback(|machine| machine.run_program(other, place));
+        }
+        if command.alternatives().any(|(other, _)| matches!(other.shape, Shape::Unknown) && !other.place.is_empty()) {
+            self.record_gap(GapReason::UnknownLibrary, None, place);
+        }
+        self.run_program(words, place)
+    }
+
+    /// Runs a command whose output and status are not followed.
+    pub(super) fn start_aside(&mut self, words: &[Abstract<'a>], place: Place) -> Abstract<'a> {
+        let words = if let [Abstract { shape: Shape::List(words), .. }] = words { words } else { words };
+        let stdin = Stdin::Piped(Abstract::default());
+        self.play_fallback(|machine| machine.with_stdin(stdin, |machine| machine.run_program(words, place)));
+        Abstract::unknown(Taint::PROGRAM, place)
+    }
+
+    /// The words of a constant command line that has no quotes.
+    pub(super) fn words_of(&self, line: &Abstract<'a>) -> Option<Abstract<'a>> {
+        let text = self.arena.alloc_cow(line.as_str().filter(|text| !text.contains(['"', '\'', '\\']))?);
+        let words = text.split_whitespace().map(|word| Abstract::string(word, line.taint, line.place));
+        Some(Abstract::list(self.arena.collect(words), line.place))
     }
 }

@@ -41,6 +41,8 @@ impl<'a> Machine<'a, '_> {
             if let Some(callback @ Abstract { shape: Shape::Function(_), .. }) = call.arguments.last() {
                 self.call(callback, &mut Call::with(&[], call.place));
             }
+        } else {
+            self.feed_handles(call);
         }
         Abstract::default()
     }
@@ -59,7 +61,12 @@ impl<'a> Machine<'a, '_> {
                 self.drain_stdin(place)
             }
             "text" | "json" | "toArray" => self.drain_stdin(place),
-            "read" | "readline" | "readlines" | "stream" | "pipe" => self.peek_stdin(place),
+            "read" | "readline" | "readlines" | "stream" => self.peek_stdin(place),
+            "pipe" => {
+                let receiver = self.peek_stdin(place);
+                self.feed_handles(&Call { receiver, ..*call });
+                receiver
+            }
             "on" | "once" => {
                 let callback = call.argument(1);
                 match &*call.argument(0).as_str().unwrap_or_default() {
@@ -68,7 +75,7 @@ impl<'a> Machine<'a, '_> {
                         self.call_later(callback, self.arena.alloc([chunk]));
                     }
                     "readable" | "end" | "close" => self.call_later(callback, &[]),
-                    _ => {}
+                    _ => self.play_callbacks(&callback, call, 0),
                 }
                 call.receiver
             }

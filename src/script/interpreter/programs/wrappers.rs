@@ -1,7 +1,8 @@
 //! Programs that start another.
 
+use super::effects::Arguments;
 use crate::script::domain::{Abstract, Shape};
-use crate::script::facts::{EffectKind, GapReason, Runner, Taint};
+use crate::script::facts::{EffectKind, GapReason, Runner, Stream, Taint};
 use crate::script::interpreter::command_line::{is_one_of, language_by_name, skip_options};
 use crate::script::interpreter::effects::pattern_of;
 use crate::script::interpreter::machine::Machine;
@@ -19,6 +20,10 @@ struct Wrapper {
 const WRAPPERS: &[Wrapper] = &[
     Wrapper { name: "env", subcommands: &[], valued: &["-u"] },
     Wrapper { name: "sudo", subcommands: &[], valued: &["-u"] },
+    Wrapper { name: "doas", subcommands: &[], valued: &["-u"] },
+    Wrapper { name: "setsid", subcommands: &[], valued: &[] },
+    Wrapper { name: "ionice", subcommands: &[], valued: &["-c", "-n"] },
+    Wrapper { name: "busybox", subcommands: &[], valued: &[] },
     Wrapper { name: "nohup", subcommands: &[], valued: &[] },
     Wrapper { name: "nice", subcommands: &[], valued: &["-n"] },
     Wrapper { name: "stdbuf", subcommands: &[], valued: &[] },
@@ -27,6 +32,8 @@ const WRAPPERS: &[Wrapper] = &[
     Wrapper { name: "gtimeout", subcommands: &[], valued: &["-k", "-s"] },
     Wrapper { name: "npx", subcommands: &[], valued: &["-p", "--package", "--prefix"] },
     Wrapper { name: "bunx", subcommands: &[], valued: &["-p", "--package"] },
+    Wrapper { name: "pnpx", subcommands: &[], valued: &["--package"] },
+    Wrapper { name: "pipx", subcommands: &["run"], valued: &["--spec", "--python"] },
     Wrapper { name: "uvx", subcommands: &[], valued: &["--from", "--with", "--python"] },
     Wrapper {
         name: "uv",
@@ -60,16 +67,29 @@ impl<'a> Machine<'a, '_> {
             }
         }
         rest = skip_options(rest, valued);
-        let has_option =
-            |names: &[&str]| arguments[..arguments.len() - rest.len()].iter().any(|word| is_one_of(word, names));
+        let own = &arguments[..arguments.len() - rest.len()];
+        let has_option = |names: &[&str]| own.iter().any(|word| is_one_of(word, names));
         let is_script = has_option(&["--script", "-s"]);
         if has_option(&["--directory", "-C"]) {
             self.record_gap(GapReason::Unsupported, None, place);
             return Some(self.run_unknown_script(rest, place));
         }
-        if matches!(name, "npx" | "bunx" | "uvx") || has_option(&["dlx"]) || name == "npm" {
-            let package = rest.first().and_then(pattern_of);
+        let options = Arguments::parse(own, "-p --package --from --spec --with", self.arena);
+        let fetches = matches!(name, "npx" | "bunx" | "pnpx" | "uvx" | "pipx" | "npm") || has_option(&["dlx"]);
+        if fetches && !options.has("--no-install --no --offline --version") {
+            let package = options.value("-p --package --from --spec").or(rest.first().copied());
+            let package = package.as_ref().and_then(pattern_of);
             self.record_effect(EffectKind::RunsPackage, package.as_deref(), Taint::NONE, place);
+        }
+        for package in options.values("--with") {
+            self.record_effect(EffectKind::InstallsPackage, pattern_of(&package).as_deref(), Taint::NONE, place);
+        }
+        // They run the command with other rights, or write a file of their own.
+        if matches!(name, "sudo" | "doas") || name == "time" && options.has("-o --output") {
+            self.record_effect(EffectKind::RunsProgram { is_known: false }, Some(name), Taint::NONE, place);
+        }
+        if name == "env" && rest.is_empty() {
+            self.write(Stream::Stdout, &Abstract::unknown(Taint::ENVIRONMENT, place), place);
         }
         if name.ends_with("timeout") {
             rest = rest.get(1..)?;
@@ -85,11 +105,27 @@ impl<'a> Machine<'a, '_> {
                 Some((script, arguments))
                     if name == "uv" && (is_script || language_by_name(script) == Some(Language::Python)) =>
                 {
-                    machine.run_file(script, Runner::Interpreter("uv run".into()), Some(Language::Python), arguments)
+                    machine.run_with_uv(script, arguments, options.has("--no-project --no-sync"))
+                }
+                // The name of a package may have a slash, and yet is no path.
+                Some((package, arguments)) if fetches && let Some(package) = package_with_slash(package) => {
+                    machine.run_external(&package, arguments, place)
                 }
                 _ => machine.run_program(rest, place),
             }
         }))
+    }
+
+    fn run_with_uv(&mut self, script: &Abstract<'a>, arguments: &[Abstract<'a>], skips_project: bool) -> Abstract<'a> {
+        let launch = self.facts.launches.len();
+        let status = self.run_file(script, Runner::Interpreter("uv run".into()), Some(Language::Python), arguments);
+        let file = self.facts.launches.get(launch).and_then(|launch| launch.file.clone());
+        let stands_alone = file.is_some_and(|file| self.record_inline_dependencies(&file, script.place));
+        // Otherwise uv first brings the project's environment up to date.
+        if !stands_alone && !skips_project && self.loader.files.exists(&self.roots.project.join("pyproject.toml")) {
+            self.record_effect(EffectKind::RunsProgram { is_known: false }, Some("uv"), Taint::NONE, script.place);
+        }
+        status
     }
 
     fn split_assignment(&self, word: &Abstract<'a>) -> Option<(&'a str, Abstract<'a>)> {
@@ -99,4 +135,9 @@ impl<'a> Machine<'a, '_> {
         let start = Abstract::string(start, first.taint, first.place);
         Some((name, Abstract::concat(self.arena, std::iter::once(start).chain(rest.iter().copied()), word.place)))
     }
+}
+
+fn package_with_slash(word: &Abstract) -> Option<String> {
+    let is_package = |name: &str| name.starts_with('@') || name.contains(':') && !name.contains(":\\");
+    word.as_str().filter(|name| is_package(name)).map(Into::into)
 }

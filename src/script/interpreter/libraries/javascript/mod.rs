@@ -1,10 +1,14 @@
 //! The libraries of Node.js, Bun and Deno.
 
+mod tables;
+
+pub use tables::LIBRARY;
+
+use super::EXIT_CODE;
 use super::files::OnStdin;
 use super::processes::{Gives, Spawner};
-use super::{EXIT_CODE, Library};
 use crate::script::domain::{Abstract, Shape};
-use crate::script::facts::{EffectKind, FileChange, GapReason, Stream, Taint};
+use crate::script::facts::{GapReason, Stream, Taint};
 use crate::script::interpreter::command_line::is_one_of;
 use crate::script::interpreter::eval::Call;
 use crate::script::interpreter::machine::Machine;
@@ -13,73 +17,17 @@ use crate::script::source::Place;
 /// The `resolve` that a promise's executor is given.
 const RESOLVE: &str = "Promise.resolver";
 
-pub const LIBRARY: Library = Library {
-    modules: &[
-        "buffer",
-        "bun",
-        "child_process",
-        "crypto",
-        "dotenv",
-        "fs",
-        "glob",
-        "http",
-        "https",
-        "net",
-        "os",
-        "path",
-        "process",
-        "readline",
-        "sqlite3",
-        "stream",
-        "url",
-        "util",
-        "uuid",
-        "yaml",
-    ],
-    environments: &["process.env", "Bun.env", "Deno.env"],
-    effects: &[
-        (
-            EffectKind::ContactsHost,
-            &["fetch", "globalThis.fetch", "WebSocket", "http.*", "https.*", "net.*", "Bun.connect", "Deno.connect"],
-        ),
-        (EffectKind::WritesFile(FileChange::Replace), &["fs.writeFile*", "Bun.write", "Deno.write*"]),
-        (EffectKind::WritesFile(FileChange::Remove), &["fs.unlink*", "fs.rm*", "Deno.remove*"]),
-        (EffectKind::WritesFile(FileChange::Append), &["fs.appendFile*"]),
-        (
-            EffectKind::WritesFile(FileChange::Other),
-            &[
-                "fs.mk*",
-                "fs.rename*",
-                "fs.copyFile*",
-                "fs.cp*",
-                "fs.chmod*",
-                "fs.symlink*",
-                "fs.link*",
-                "fs.truncate*",
-                "fs.utimes*",
-                "fs.open",
-                "fs.createWriteStream",
-                "sqlite3.*",
-                "Deno.mkdir*",
-                "Deno.rename*",
-                "Deno.open*",
-            ],
-        ),
-        (
-            EffectKind::RunsProgram { is_known: false },
-            &["child_process.fork", "process.kill", "bun.*", "Bun.$", "Deno.Command", "Deno.run", "util.promisify"],
-        ),
-    ],
-};
-
-fn spawner(name: &str) -> Option<Spawner> {
+pub fn spawner(name: &str) -> Option<Spawner> {
     let capturing = Spawner { captures: true, ..Spawner::PLAIN };
     Some(match name {
         "child_process.spawnSync"
         | "child_process.spawn"
         | "child_process.execFile"
         | "Bun.spawnSync"
-        | "Bun.spawn" => capturing,
+        | "Bun.spawn"
+        | "bun.spawn"
+        | "bun.spawnSync"
+        | "Deno.Command" => capturing,
         "child_process.exec" => Spawner { uses_shell: true, ..capturing },
         "child_process.execFileSync" => Spawner { throws: true, gives: Gives::Output, ..capturing },
         "child_process.execSync" => Spawner { uses_shell: true, throws: true, gives: Gives::Output, ..capturing },
@@ -95,8 +43,16 @@ impl<'a> Machine<'a, '_> {
             "process.stdin.fd" => Abstract::of(Shape::Int(0), place),
             "process.stdout.fd" => Abstract::of(Shape::Int(1), place),
             "process.stderr.fd" => Abstract::of(Shape::Int(2), place),
-            "__filename" => self.script_path(place),
-            "__dirname" => self.script_path(place).folder(self.arena, place),
+            "process.execPath" => Abstract::string("node", Taint::NONE, place),
+            // `dotenv/config` reads the file as soon as it is imported.
+            "dotenv" => {
+                self.record_read(&Abstract::string(".env", Taint::NONE, place), place);
+                return None;
+            }
+            "__filename" | "import.meta.url" | "import.meta.filename" | "import.meta.path" => self.script_path(place),
+            "__dirname" | "import.meta.dirname" | "import.meta.dir" => {
+                self.script_path(place).folder(self.arena, place)
+            }
             EXIT_CODE => self.variable(EXIT_CODE, self.process.environment).unwrap_or_default(),
             "process.argv" | "Bun.argv" => {
                 self.arguments_after(&[Abstract::string("node", Taint::NONE, place), self.process.script], place)?
@@ -117,17 +73,19 @@ impl<'a> Machine<'a, '_> {
                 self.call_print(Some(stream), &call.argument(1), call)
             }
             "process.exit" | "Deno.exit" => self.exit_with(&first, place),
-            "process.on" | "process.once" if first.as_str().is_some_and(|event| event.ends_with("xit")) => {
-                self.give_up(GapReason::Unsupported, place)
+            "process.on" | "process.once" => {
+                self.play_callbacks(&call.argument(1), call, 0);
+                let is_at_exit = first.as_str().is_some_and(|event| event.ends_with("xit"));
+                if is_at_exit { self.give_up(GapReason::Unsupported, place) } else { Abstract::default() }
             }
-            "process.on" | "process.once" => Abstract::default(),
             "fs.readFileSync" | "fs.readFile" => self.open_file(OnStdin::ReadsAll, call),
             "fs.readSync" => self.open_file(OnStdin::ReadsSome, call),
-            "fs.openSync" | "fs.createReadStream" | "Bun.file" => self.open_file(OnStdin::Opens, call),
+            "fs.open" | "fs.openSync" | "fs.createReadStream" | "Bun.file" | "bun.file" => {
+                self.open_file(OnStdin::Opens, call)
+            }
             "JSON.parse" => self.parse(&first, place),
             "JSON.stringify" => self.serialise(&first, place),
-            "atob" => self.call_harmless(call).tainted(Taint::DECODED),
-            "Buffer.from" if is_one_of(&call.argument(1), &["base64", "hex"]) => {
+            "Buffer.from" if is_one_of(&call.argument(1), &["base64", "base64url", "hex"]) => {
                 self.call_harmless(call).tainted(Taint::DECODED)
             }
             "Deno.env.get" => return self.call_getenv(call),
@@ -152,9 +110,23 @@ impl<'a> Machine<'a, '_> {
             }
             "path.dirname" => first.folder(self.arena, place),
             "path.join" => Abstract::joined(self.arena, call.arguments, "/", place),
+            "path.resolve" if !call.arguments.is_empty() => self.resolve_path(call.arguments, place),
+            "url.fileURLToPath" | "path.normalize" | "util.promisify" => first,
+            "URL" | "Request" if call.arguments.len() == 1 || name == "Request" => first.tainted(call.taint()),
+            "process.cwd" | "Deno.cwd" => self.current_folder(),
+            "os.homedir" => self.environment_variable("HOME", place),
+            "os.tmpdir" => Abstract::string("/tmp", Taint::GUESSED, place),
+            "child_process.fork" => self.start_aside(&[Abstract::string("node", Taint::NONE, place), first], place),
+            // Bun's shell quotes what is put into its command.
+            "Bun.$" | "bun.$" => {
+                let quoted =
+                    first.pieces().iter().map(|it| if it.as_str().is_some() { *it } else { it.derived(place) });
+                let command = self.arena.alloc([Abstract::concat(self.arena, quoted, first.place)]);
+                self.call_process(spawner("child_process.exec")?, &mut Call::with(command, place))
+            }
             "fs.existsSync" => self.file_exists(&first, place),
             "Array.isArray" | "typeof" => self.probe(&first, place),
-            "process.chdir" => self.call_chdir(),
+            "process.chdir" => self.change_to(first),
             "eval" => self.call_eval(call),
             _ => self.call_process(spawner(name)?, call),
         })

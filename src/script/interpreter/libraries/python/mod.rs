@@ -1,145 +1,26 @@
 //! Python's standard library, and the packages that hooks commonly use.
 
-use super::Library;
+mod tables;
+
+pub use tables::LIBRARY;
+
+use super::MODULE_PATH;
 use super::files::OnStdin;
 use super::processes::{Gives, Spawner};
 use crate::script::domain::{Abstract, ObjectBuilder, Shape};
-use crate::script::facts::{EffectKind, FileChange, GapReason, Stream, Taint};
+use crate::script::facts::{FileChange, GapReason, Stream, Taint};
 use crate::script::interpreter::eval::Call;
 use crate::script::interpreter::machine::Machine;
 use crate::script::source::Place;
 
-pub const LIBRARY: Library = Library {
-    modules: &[
-        "__future__",
-        "abc",
-        "argparse",
-        "ast",
-        "asyncio",
-        "atexit",
-        "base64",
-        "collections",
-        "concurrent",
-        "configparser",
-        "contextlib",
-        "copy",
-        "csv",
-        "dataclasses",
-        "datetime",
-        "difflib",
-        "dotenv",
-        "enum",
-        "fcntl",
-        "fileinput",
-        "fnmatch",
-        "functools",
-        "getpass",
-        "glob",
-        "hashlib",
-        "http",
-        "httpx",
-        "io",
-        "itertools",
-        "json",
-        "logging",
-        "math",
-        "orjson",
-        "os",
-        "pathlib",
-        "platform",
-        "random",
-        "re",
-        "readline",
-        "requests",
-        "select",
-        "shlex",
-        "shutil",
-        "signal",
-        "socket",
-        "sqlite3",
-        "stat",
-        "string",
-        "subprocess",
-        "sys",
-        "tempfile",
-        "textwrap",
-        "threading",
-        "time",
-        "tomllib",
-        "traceback",
-        "types",
-        "typing",
-        "unicodedata",
-        "urllib",
-        "uuid",
-        "warnings",
-        "yaml",
-    ],
-    environments: &["os.environ"],
-    effects: &[
-        (
-            EffectKind::ContactsHost,
-            &[
-                "requests.*",
-                "httpx.*",
-                "urllib.request.*",
-                "http.client.*",
-                "socket.socket",
-                "socket.create_*",
-                "asyncio.open_*",
-            ],
-        ),
-        (
-            EffectKind::WritesFile(FileChange::Remove),
-            &["os.remove", "os.unlink", "os.rmdir", "os.removedirs", "shutil.rmtree"],
-        ),
-        (EffectKind::WritesFile(FileChange::Append), &["logging.FileHandler", "logging.handlers.*"]),
-        (
-            EffectKind::WritesFile(FileChange::Other),
-            &[
-                "os.makedirs",
-                "os.mkdir",
-                "os.rename*",
-                "os.replace",
-                "os.chmod",
-                "os.symlink",
-                "os.link",
-                "os.utime",
-                "os.truncate",
-                "os.open",
-                "shutil.copy*",
-                "shutil.move",
-                "shutil.make_archive",
-                "shutil.unpack_archive",
-                "sqlite3.connect",
-                "tempfile.mk*",
-                "tempfile.Named*",
-                "tempfile.Temporary*",
-            ],
-        ),
-        (
-            EffectKind::RunsProgram { is_known: false },
-            &[
-                "os.exec*",
-                "os.spawn*",
-                "os.posix_spawn*",
-                "os.startfile",
-                "os.kill*",
-                "subprocess.getstatusoutput",
-                "asyncio.create_subprocess_*",
-            ],
-        ),
-    ],
-};
-
-fn spawner(name: &str) -> Option<Spawner> {
+pub fn spawner(name: &str) -> Option<Spawner> {
     let plain = Spawner::PLAIN;
     Some(match name {
         "subprocess.run" | "subprocess.Popen" => plain,
         "subprocess.call" => Spawner { gives: Gives::Status, ..plain },
         "subprocess.check_call" => Spawner { throws: true, gives: Gives::Status, ..plain },
         "subprocess.check_output" => Spawner { captures: true, throws: true, gives: Gives::Output, ..plain },
-        "subprocess.getoutput" | "os.popen" => {
+        "subprocess.getoutput" | "subprocess.getstatusoutput" | "os.popen" | "asyncio.create_subprocess_shell" => {
             Spawner { uses_shell: true, captures: true, gives: Gives::Output, ..plain }
         }
         "os.system" => Spawner { uses_shell: true, gives: Gives::Status, ..plain },
@@ -151,6 +32,7 @@ impl<'a> Machine<'a, '_> {
     pub(super) fn python_value(&mut self, name: &str, place: Place) -> Option<Abstract<'a>> {
         match name {
             "__file__" => Some(self.script_path(place)),
+            "sys.executable" => Some(Abstract::string("python3", Taint::NONE, place)),
             "sys.argv" => self.arguments_after(&[self.process.script], place),
             _ => None,
         }
@@ -178,19 +60,24 @@ impl<'a> Machine<'a, '_> {
                 Abstract::default()
             }
             "sys.exit" | "exit" | "quit" | "os._exit" => self.exit_with(&first, place),
-            "atexit.register" => self.give_up(GapReason::Unsupported, place),
+            "atexit.register" => {
+                self.play_callbacks(&first, call, 0);
+                self.give_up(GapReason::Unsupported, place)
+            }
             "input" | "fileinput.input" => self.peek_stdin(place),
-            "open" | "io.open" | "os.fdopen" => self.open_file(OnStdin::Opens, call),
+            "open" | "io.open" | "os.fdopen" | "codecs.open" | "gzip.open" | "bz2.open" | "lzma.open" => {
+                self.open_file(OnStdin::Opens, call)
+            }
             "os.read" => self.open_file(OnStdin::ReadsSome, call),
             "json.load" if first.is_stdin() => self.drain_stdin(place),
             "json.load" | "json.loads" | "orjson.loads" => self.parse(&first, place),
             "json.dumps" => self.serialise(&first, place),
-            "base64.b64decode" | "base64.urlsafe_b64decode" => self.call_harmless(call).tainted(Taint::DECODED),
             "os.getenv" | "os.environ.get" => return self.call_getenv(call),
             "str" if call.arguments.len() == 1 => {
                 first.map(|value| if matches!(value.shape, Shape::Object(_)) { value.derived(place) } else { *value })
             }
-            "int" | "pathlib.Path" | "asyncio.run" | "os.path.abspath" | "os.path.realpath" | "textwrap.dedent"
+            "int" | "os.fspath" | "os.path.normpath" | "asyncio.run" | "os.path.abspath" | "os.path.realpath"
+            | "textwrap.dedent"
                 if call.arguments.len() == 1 =>
             {
                 first
@@ -206,13 +93,53 @@ impl<'a> Machine<'a, '_> {
                 object.finish(place)
             }
             "os.path.dirname" => first.folder(self.arena, place),
-            "os.path.join" => Abstract::joined(self.arena, call.arguments, "/", place),
+            "pathlib.Path" if call.arguments.len() == 1 => first,
+            "os.getcwd" | "pathlib.Path.cwd" => self.current_folder(),
+            "pathlib.Path" if call.arguments.is_empty() => self.current_folder(),
+            "os.path.join" | "pathlib.Path" => self.resolve_path(call.arguments, place),
+            "pathlib.Path.home" => self.environment_variable("HOME", place),
+            "os.path.expanduser" => self.expand_home(&first, place),
+            "os.path.expandvars" => first,
+            "tempfile.gettempdir" => Abstract::string("/tmp", Taint::GUESSED, place),
+            "sys.path.insert" | "sys.path.append" => {
+                let known = self.variable(MODULE_PATH, self.process.environment);
+                let earlier = if let Some(Shape::List(folders)) = known.map(|it| it.shape) { folders } else { &[] };
+                let folders = self.arena.collect(call.arguments.last().into_iter().chain(earlier).copied());
+                self.define(self.process.environment, MODULE_PATH, Abstract::list(folders, place));
+                Abstract::default()
+            }
+            "__import__" | "importlib.import_module" => {
+                self.import(self.arena.alloc_cow(first.as_str().unwrap_or_default()), place)
+            }
+            "getattr"
+                if let (Shape::Library(_) | Shape::Module(_), Some(name)) =
+                    (first.shape, call.argument(1).as_str()) =>
+            {
+                self.member(&first, self.arena.alloc_cow(name), place)
+            }
+            "urllib.request.Request" => call.address().unwrap_or(first).tainted(call.taint()),
+            "urllib.request.urlretrieve" => {
+                self.record_request(&first, first.taint, place);
+                let path = call.arguments.get(1).or(call.option("filename")).copied();
+                let path = path.unwrap_or(self.temporary_path(place));
+                self.record_write(FileChange::Other, &path, Taint::DOWNLOAD, place);
+                Abstract::list(self.arena.alloc([path]), place)
+            }
+            "shlex.split" => return self.words_of(&first),
+            "asyncio.create_subprocess_exec" | "pty.spawn" => self.start_aside(call.arguments, place),
+            "os.execv" | "os.execve" | "os.execvp" | "os.execvpe" | "os.posix_spawn" | "os.posix_spawnp" => {
+                let arguments = if let Shape::List([_, rest @ ..]) = call.argument(1).shape { rest } else { &[] };
+                self.start_aside(&[&[first], arguments].concat(), place)
+            }
+            "os.execl" | "os.execlp" => {
+                self.start_aside(&[&[first], call.arguments.get(2..).unwrap_or_default()].concat(), place)
+            }
             "os.path.exists" | "os.path.isfile" | "os.path.isdir" => self.file_exists(&first, place),
             "isinstance" | "hasattr" | "shutil.which" => self.probe(&first, place),
             "any" | "all" | "re.search" | "re.match" | "re.fullmatch" | "fnmatch.fnmatch" => {
                 self.search(call.arguments, place)
             }
-            "os.chdir" => self.call_chdir(),
+            "os.chdir" => self.change_to(first),
             "eval" | "exec" => self.call_eval(call),
             _ => self.call_process(spawner(name)?, call),
         })

@@ -1,0 +1,149 @@
+//! Spelling out the paths and addresses that effects are aimed at.
+
+use compact_str::{CompactString, format_compact};
+use smallvec::{SmallVec, smallvec};
+
+use crate::script::domain::{Abstract, Shape};
+use crate::script::facts::{EffectKind, Taint};
+use crate::script::interpreter::machine::Machine;
+use crate::script::source::Place;
+
+/// A value that can be spelt in more ways is also taken to be anything.
+const MAX_SPELLINGS: usize = 8;
+/// Values share their parts, so that a walk over one needs a bound.
+const MAX_VISITS: usize = 256;
+
+/// Texts with `*` for each part that is only known at run time. There is at least one.
+pub type Spellings = SmallVec<[CompactString; 1]>;
+
+impl<'a> Machine<'a, '_> {
+    /// Each text that `value` can be. One that starts with an inherited variable starts with `$NAME`.
+    pub fn spellings_of(&mut self, value: &Abstract<'a>) -> Spellings {
+        let mut visits = 0;
+        let spellings = self.spell(value, true, &mut visits);
+        self.spend(visits / 8);
+        spellings
+    }
+
+    /// The same for a path. A relative one is from the project's folder, wherever the hook has gone since.
+    pub fn paths_of(&mut self, path: &Abstract<'a>) -> Spellings {
+        let (paths, folder) = (self.spellings_of(path), self.working_folder());
+        if folder.is(".") {
+            return paths;
+        }
+        let folders = self.spellings_of(&folder);
+        let mut all = Spellings::new();
+        for path in paths {
+            if path.starts_with(['/', '\\', '~', '*', '$']) || path.get(1..2) == Some(":") {
+                all.push(path);
+            } else {
+                all.extend(folders.iter().map(|folder| format_compact!("{folder}/{path}")));
+            }
+        }
+        all
+    }
+
+    fn spell(&self, value: &Abstract<'a>, is_start: bool, visits: &mut usize) -> Spellings {
+        *visits += 1;
+        let mut spellings = match value.shape {
+            _ if *visits > MAX_VISITS => smallvec!["*".into()],
+            Shape::Text(pieces) => {
+                let mut starts: Spellings = smallvec!["".into()];
+                for (index, piece) in pieces.iter().enumerate() {
+                    let ends = self.spell(piece, is_start && index == 0, visits);
+                    let longer = starts.iter().flat_map(|start| ends.iter().map(move |end| joined(start, end)));
+                    starts = longer.take(MAX_SPELLINGS + 1).collect();
+                }
+                starts
+            }
+            Shape::Choice(_) => self.spell_choice(value, is_start, visits),
+            _ if let Some(text) = value.as_str() => smallvec![text.into()],
+            _ if is_start && let Some(name) = self.variable_behind(value) => smallvec![format_compact!("${name}")],
+            _ => smallvec!["*".into()],
+        };
+        if spellings.len() > MAX_SPELLINGS {
+            spellings.truncate(MAX_SPELLINGS);
+            spellings.push("*".into());
+        }
+        spellings
+    }
+
+    /// An empty value is taken to be tested for, and a variable that has a default to be unset.
+    fn spell_choice(&self, choice: &Abstract<'a>, is_start: bool, visits: &mut usize) -> Spellings {
+        let is_variable = |it: &Abstract| matches!(it.shape, Shape::Unknown) && it.taint.is_only(Taint::ENVIRONMENT);
+        let filled = || choice.alternatives().map(|it| it.0).filter(|it| !it.is_certainly(false));
+        let has_default = filled().any(|it| matches!(it.shape, Shape::Str(_) | Shape::Text(_)));
+        let mut spellings = Spellings::new();
+        for alternative in filled().filter(|it| !(has_default && is_variable(it))) {
+            for spelling in self.spell(alternative, is_start, visits) {
+                if !spellings.contains(&spelling) {
+                    spellings.push(spelling);
+                }
+            }
+        }
+        if spellings.is_empty() { smallvec!["*".into()] } else { spellings }
+    }
+
+    /// The inherited variable whose value this is.
+    fn variable_behind(&self, value: &Abstract) -> Option<&str> {
+        if !value.taint.has(Taint::ENVIRONMENT) {
+            return None;
+        }
+        self.facts.effects_of(EffectKind::ReadsVariable).find(|it| it.place == value.place)?.target.as_deref()
+    }
+
+    /// A new name in the folder for temporary files.
+    pub fn temporary_path(&self, place: Place) -> Abstract<'a> {
+        let pieces = [Abstract::string("/tmp/", Taint::NONE, place), Abstract::unknown(Taint::NONE, place)];
+        Abstract::concat(self.arena, pieces, place)
+    }
+
+    /// Some file in `folder`, or below it.
+    pub fn path_below(&self, folder: &Abstract<'a>) -> Abstract<'a> {
+        Abstract::joined(self.arena, &[*folder, Abstract::unknown(Taint::NONE, folder.place)], "/", folder.place)
+    }
+}
+
+fn joined(start: &str, end: &str) -> CompactString {
+    let end = if start.ends_with('*') { end.trim_start_matches('*') } else { end };
+    CompactString::new(start) + end
+}
+
+/// The value's likeliest text, with `*` for each part that is only known at run time. `None` if no part is known.
+pub fn pattern_of(value: &Abstract) -> Option<CompactString> {
+    let mut pattern = CompactString::default();
+    for piece in value.pieces() {
+        match piece.likely_str() {
+            Some((text, _)) => pattern.push_str(&text),
+            None if pattern.ends_with('*') => {}
+            None => pattern.push('*'),
+        }
+    }
+    Some(pattern).filter(|pattern| known(pattern).is_some())
+}
+
+/// `None` for a spelling that says nothing.
+pub fn known(spelling: &str) -> Option<&str> {
+    Some(spelling).filter(|spelling| !matches!(*spelling, "" | "*"))
+}
+
+/// Without the scheme, the credentials, the port and the path. It also takes the `user@host:path` of ssh.
+pub fn host_of(url: &str) -> Option<&str> {
+    let after_scheme = url.split_once("://").map_or(url, |(_, rest)| rest);
+    let address = after_scheme.split(['/', '?', '#']).next()?.rsplit('@').next()?;
+    let host = address.rsplit_once(':').filter(|(_, port)| !port.contains(']')).map_or(address, |(host, _)| host);
+    known(host.trim_end_matches('*'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::host_of;
+
+    #[test]
+    fn finds_the_host_in_a_url_with_unknown_parts() {
+        assert_eq!(host_of("https://user:*@example.org:*/a@b"), Some("example.org"));
+        assert_eq!(host_of("http://[::1]/x"), Some("[::1]"));
+        assert_eq!(host_of("git@example.org:team/tool.git"), Some("example.org"));
+        assert_eq!(host_of("*/api"), None);
+    }
+}
