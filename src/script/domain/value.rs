@@ -270,12 +270,23 @@ impl<'a> Abstract<'a> {
 
     /// The folder that holds this path.
     pub fn folder(&self, arena: &'a Arena, place: Place) -> Self {
-        match self.as_str().map(|path| arena.alloc_cow(path)) {
-            Some(path) => {
-                Self::string(path.trim_end_matches('/').rsplit_once('/').map_or(".", |it| it.0), self.taint, place)
+        let folder_in = |path: &'a str| path.rsplit_once('/').map(|it| it.0);
+        self.map(|path| {
+            if let Some(text) = path.as_str() {
+                let folder = folder_in(arena.alloc_cow(text).trim_end_matches('/'));
+                return Self::string(folder.unwrap_or("."), path.taint, place);
             }
-            None => Self::unknown(self.taint, place),
-        }
+            // What is not known after the last slash is taken for one name.
+            for (index, piece) in path.pieces().iter().enumerate().rev() {
+                if let Shape::Str(text) = piece.shape
+                    && let Some(end) = folder_in(text)
+                {
+                    let start = path.pieces()[..index].iter().copied();
+                    return Self::concat(arena, start.chain([Self::string(end, path.taint, place)]), place);
+                }
+            }
+            Self::unknown(path.taint, place)
+        })
     }
 
     /// Applies `change` to each alternative.

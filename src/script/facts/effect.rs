@@ -30,7 +30,8 @@ pub enum EffectKind {
     WritesFile(FileChange),
     /// Text that is made at run time is run as code.
     EvaluatesCode,
-    /// An environment variable that the hook has not set itself is read.
+    /// An environment variable that the hook has not set itself is read. The taint is `GUESSED` if code that was
+    /// not followed may have set it.
     ReadsVariable,
     InstallsPackage,
     /// A package is fetched if need be, and run, as by `npx`.

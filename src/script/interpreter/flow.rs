@@ -79,6 +79,8 @@ impl<'a> Machine<'a, '_> {
         let (state, process, jumps) = (self.state.clone(), self.process, self.jumps.len());
         let (exits, writes, discarded) = (self.facts.exits.len(), self.facts.writes.len(), self.facts.discarded.len());
         let (checks, last_work) = (self.facts.checks.len(), self.facts.last_work);
+        let (slips, delays, comparisons) =
+            (self.facts.slips.len(), self.facts.delays.len(), self.facts.comparisons.len());
         self.state.drained = None;
         self.assume_failure();
         work(self);
@@ -88,6 +90,9 @@ impl<'a> Machine<'a, '_> {
         self.facts.writes.truncate(writes);
         self.facts.discarded.truncate(discarded);
         self.facts.checks.truncate(checks);
+        self.facts.slips.truncate(slips);
+        self.facts.delays.truncate(delays);
+        self.facts.comparisons.truncate(comparisons);
         self.facts.last_work = last_work;
     }
 

@@ -200,6 +200,24 @@ impl<'a> Machine<'a, '_> {
         value
     }
 
+    /// Plays `work` for each of `items`, as if one of them were picked for no reason that matters.
+    pub fn with_one_of(
+        &mut self,
+        items: &[Abstract<'a>],
+        mut work: impl FnMut(&mut Self, &Abstract<'a>) -> Abstract<'a>,
+    ) -> Abstract<'a> {
+        let Some((last, others)) = items.split_last() else { return Abstract::default() };
+        let (cause, mut ladder) = (self.state.cause, Ladder::default());
+        for item in others {
+            self.branch(&mut ladder, &Abstract::either(), |machine| {
+                machine.state.cause = cause;
+                work(machine, item)
+            });
+            self.state.cause = cause;
+        }
+        self.otherwise(ladder, |machine| work(machine, last))
+    }
+
     /// Plays `work` as something that may or may not happen.
     pub fn perhaps(&mut self, mut work: impl FnMut(&mut Self)) {
         let cause = self.state.cause;

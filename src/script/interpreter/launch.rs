@@ -4,12 +4,12 @@ use std::borrow::Cow;
 
 use std::sync::Arc;
 
-use super::command_line::{Code, find_code, language_by_name};
+use super::command_line::{Code, find_code, is_one_of, language_by_name};
 use super::effects::pattern_of;
 use super::io::Stdin;
 use super::machine::Machine;
 use super::programs::is_wrapper;
-use crate::script::domain::{Abstract, Frame};
+use crate::script::domain::{Abstract, Frame, Shape};
 use crate::script::facts::{Anchor, CodeText, GapReason, Launch, Runner, Taint};
 use crate::script::ir::{Unparsed, lower_program};
 use crate::script::source::{File, Language, Place, Source};
@@ -25,6 +25,7 @@ impl<'a> Machine<'a, '_> {
             machine.spend(words.len());
             let Some((first, arguments)) = words.split_first() else { return Abstract::status(0) };
             let Some((path, _)) = first.likely_str().or_else(|| interpreter_in_unknown_folder(first)) else {
+                machine.record_run_of_written_file(first);
                 machine.record_gap(GapReason::DynamicCode, None, place);
                 return machine.run_unknown_script(words, place);
             };
@@ -36,6 +37,15 @@ impl<'a> Machine<'a, '_> {
                 }
             }
             let language = Language::of_interpreter(name);
+            for other in machine.other_choices(first) {
+                let other_name = other.as_str().unwrap_or_default();
+                let other_language = Language::of_interpreter(other_name.rsplit('/').next().unwrap_or_default());
+                // `run_file` plays the other scripts, and another interpreter would run the same code.
+                if !(path.contains('/') && other_name.contains('/') || language.is_some() && other_language == language)
+                {
+                    machine.play_fallback(|machine| machine.run_program(&[&[other], arguments].concat(), place));
+                }
+            }
             if path.contains(['/', '\\']) && !is_installed(&path, name, first.taint) {
                 if language.is_none() && !is_wrapper(name) {
                     return machine.run_file(first, Runner::Direct, None, arguments);
@@ -50,6 +60,31 @@ impl<'a> Machine<'a, '_> {
         })
     }
 
+    /// The texts that `word` can be besides its likeliest.
+    fn other_choices(&mut self, word: &Abstract<'a>) -> Vec<Abstract<'a>> {
+        let Shape::Choice(alternatives) = word.shape else { return Vec::new() };
+        let mut seen: Vec<_> = word.likely_str().map(|(text, _)| text).into_iter().collect();
+        let mut others = Vec::new();
+        for value in alternatives.iter().map(|it| it.value).filter(|it| !it.is_certainly(false)) {
+            match value.likely_str() {
+                Some((text, _)) if seen.contains(&text) => {}
+                Some((text, _)) => {
+                    others.push(Abstract::string(
+                        self.arena.alloc_str(&text),
+                        value.taint | Taint::GUESSED,
+                        value.place,
+                    ));
+                    seen.push(text);
+                }
+                None if value.taint.has(Taint::INPUT | Taint::FILE | Taint::DOWNLOAD | Taint::DECODED) => {
+                    self.record_gap(GapReason::UnknownLibrary, None, word.place);
+                }
+                None => {}
+            }
+        }
+        others
+    }
+
     fn run_interpreter(
         &mut self,
         name: &str,
@@ -62,6 +97,12 @@ impl<'a> Machine<'a, '_> {
             && language.is_shell()
         {
             self.process.options_for_child = self.arena.alloc_copy(&arguments[..arguments.len() - rest.len()]);
+        }
+        if let Code::File(rest) | Code::Inline(rest) | Code::Stdin(rest) = code {
+            let preloads = ["-r", "--require", "--import", "--loader", "--preload", "--rcfile"];
+            for pair in arguments[..arguments.len() - rest.len()].windows(2).filter(|it| is_one_of(&it[0], &preloads)) {
+                self.record_gap(GapReason::Package, pattern_of(&pair[1]).as_deref(), pair[1].place);
+            }
         }
         match code {
             Code::File([script, rest @ ..]) => {
@@ -136,7 +177,16 @@ impl<'a> Machine<'a, '_> {
         arguments: &[Abstract<'a>],
     ) -> Abstract<'a> {
         let (is_sourced, is_direct) = (runner == Runner::Sourced, runner == Runner::Direct);
-        let launch = self.record_launch(path, runner, language, arguments);
+        self.record_run_of_written_file(path);
+        if is_sourced && language_by_name(path).is_none() {
+            self.record_read(path, path.place);
+        }
+        let launch = self.record_launch(path, runner.clone(), language, arguments);
+        for other in self.other_choices(path) {
+            if self.loader.files.exists(&self.roots.project.join(&*other.as_str().unwrap_or_default())) {
+                self.play_fallback(|machine| machine.run_file(&other, runner.clone(), language, arguments));
+            }
+        }
         let (file, language) = match launch {
             Some((file, language)) if file.code().is_some() => (file, language),
             unread => {
@@ -152,6 +202,9 @@ impl<'a> Machine<'a, '_> {
                 };
             }
         };
+        if is_direct && file.shebang().is_some_and(|line| line.contains("uv run")) {
+            self.record_inline_dependencies(&file, path.place);
+        }
         let run = |machine: &mut Self| {
             let frame = machine.file_frame(&file, language);
             let whole = Place::new(frame.source, &(0..file.code().unwrap_or_default().len()));

@@ -64,7 +64,10 @@ impl<'a> Machine<'a, '_> {
             "PWD" => return Abstract::string(".", Taint::NONE, place),
             "$" | "BASHPID" => return Abstract::unknown(Taint::PROCESS_ID, place),
             "PPID" | "CLAUDE_CODE_SESSION_ID" => return Abstract::unknown(Taint::SESSION, place),
-            _ if self.process.has_unknown_variables => return Abstract::unknown(Taint::NONE, place),
+            _ if self.process.has_unknown_variables => {
+                self.record_effect(EffectKind::ReadsVariable, Some(name), Taint::GUESSED, place);
+                return Abstract::unknown(Taint::NONE, place);
+            }
             _ => self.record_effect(EffectKind::ReadsVariable, Some(name), Taint::NONE, place),
         }
         // A stand-in counts as what it was meant to hold, so that the script's other faults are found as well.

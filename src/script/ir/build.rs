@@ -104,6 +104,20 @@ impl<'a> Builder<'a> {
         ExprKind::Throw { class: self.0.alloc_str(class), message: self.0.alloc(message) }
     }
 
+    pub fn aside(self, code: Expr<'a>) -> Expr<'a> {
+        let span = code.span.clone();
+        ExprKind::Aside(self.0.alloc(code)).at(span)
+    }
+
+    pub fn finally(self, body: Expr<'a>, cleanup: Expr<'a>) -> ExprKind<'a> {
+        ExprKind::Finally { body: self.0.alloc(body), cleanup: self.0.alloc(cleanup) }
+    }
+
+    /// The key of a class's member that runs without being called by name, which the machine tells by the underscores.
+    pub fn implicit_key(self, span: Span) -> Expr<'a> {
+        self.string(&format!("__{}__", span.start), span)
+    }
+
     pub fn function(self, function: Function<'a>) -> ExprKind<'a> {
         ExprKind::Function(self.0.alloc(function))
     }

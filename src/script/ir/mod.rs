@@ -72,7 +72,18 @@ pub enum ExprKind<'a> {
         body: &'a Expr<'a>,
         handlers: &'a [Handler<'a>],
     },
+    /// `cleanup` runs however `body` ends.
+    Finally {
+        body: &'a Expr<'a>,
+        cleanup: &'a Expr<'a>,
+    },
+    /// Code that only counts for its effects, such as a decorator. If it gives a function, that is called too.
+    Aside(&'a Expr<'a>),
     Import(&'a str),
+    ImportFrom {
+        module: &'a str,
+        name: &'a str,
+    },
     /// Code that is left out, and so may do anything.
     Unfollowed(GapReason),
 }

@@ -1,5 +1,5 @@
 use crate::lint::{Context, Findings, Rule, Severity};
-use crate::script::{EffectKind, Facts, variables};
+use crate::script::{EffectKind, Facts, Taint, variables};
 use rustc_hash::FxHashSet;
 
 pub static RULE: Rule = Rule {
@@ -19,7 +19,7 @@ pub static RULE: Rule = Rule {
 fn check(context: &Context, findings: &mut Findings) {
     for run in context.runs() {
         let mut seen = FxHashSet::default();
-        for variable in run.facts.effects_of(EffectKind::ReadsVariable) {
+        for variable in run.facts.effects_of(EffectKind::ReadsVariable).filter(|it| !it.taint.has(Taint::GUESSED)) {
             let Some(name) = variable.target.as_deref().filter(|name| seen.insert(*name)) else { continue };
             let Some(field) = variables::field_meant_by(name) else { continue };
             if is_also_read(field, &run.facts) || context.sets_variable(name) {

@@ -14,8 +14,11 @@ pub static RULE: Rule = Rule {
     check,
 };
 
+/// A hook that runs one of these is taken to check what it has downloaded.
+const VERIFIERS: [&str; 6] = ["sha256sum", "sha512sum", "shasum", "gpg", "cosign", "minisign"];
+
 fn check(context: &Context, findings: &mut Findings) {
-    for run in context.runs() {
+    for run in context.runs().iter().filter(|run| !VERIFIERS.iter().any(|name| run.facts.program(name).is_some())) {
         for evaluation in run.facts.effects_of(EffectKind::EvaluatesCode).filter(|it| it.taint.has(Taint::DOWNLOAD)) {
             run.report(
                 findings,

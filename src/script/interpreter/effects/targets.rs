@@ -86,10 +86,28 @@ impl<'a> Machine<'a, '_> {
 
     /// The inherited variable whose value this is.
     fn variable_behind(&self, value: &Abstract) -> Option<&str> {
-        if !value.taint.has(Taint::ENVIRONMENT) {
+        if !value.taint.has(Taint::ENVIRONMENT) && !self.process.has_unknown_variables {
             return None;
         }
         self.facts.effects_of(EffectKind::ReadsVariable).find(|it| it.place == value.place)?.target.as_deref()
+    }
+
+    /// A loop's item, if it goes through a short list of paths or addresses.
+    pub fn one_of_paths(&mut self, items: &[Abstract<'a>]) -> Option<Abstract<'a>> {
+        let is_path = |item: &Abstract| {
+            let is_plain = |text: &str| text.contains(['/', '.']) && !text.contains([' ', '\\', '^', '(', '[', '|']);
+            item.taint.has(Taint::HOME | Taint::ANCHORED) && matches!(item.shape, Shape::Str(_) | Shape::Text(_))
+                || pattern_of(item).is_some_and(|text| is_plain(&text))
+        };
+        if items.is_empty() || items.len() > MAX_SPELLINGS || !items.iter().all(is_path) {
+            return None;
+        }
+        Some(self.with_one_of(items, |machine, item| {
+            let path = item.as_str().unwrap_or_default();
+            let Some((start, _)) = path.split_once(['*', '?', '{']) else { return item.tainted(Taint::GUESSED) };
+            let start = Abstract::string(machine.arena.alloc_str(start), item.taint, item.place);
+            Abstract::concat(machine.arena, [start, Abstract::unknown(Taint::NONE, item.place)], item.place)
+        }))
     }
 
     /// A new name in the folder for temporary files.

@@ -1,11 +1,16 @@
 //! Calling the script's own functions and classes.
 
+use smallvec::SmallVec;
+
 use crate::script::domain::{Abstract, Closure, Frame, Object, Shape, taint_of};
 use crate::script::facts::{GapReason, Taint};
 use crate::script::interpreter::flow::JumpKind;
 use crate::script::interpreter::machine::Machine;
 use crate::script::ir::{Expr, ExprKind, Function};
 use crate::script::source::Place;
+
+/// A name that stands for more functions than this is only known at run time.
+const MAX_CALLEES: usize = 8;
 
 /// What is passed in a call. A function that changes a list or an object leaves the new one here.
 #[derive(Default)]
@@ -90,15 +95,25 @@ impl<'a> Machine<'a, '_> {
         let is_callable = |value: &&Abstract| {
             matches!(value.shape, Shape::Function(_) | Shape::Library(_) | Shape::Object(_) | Shape::Module(_))
         };
-        let mut callable = callee.alternatives().map(|(value, _)| value).filter(is_callable);
-        let first = callable.next();
-        if callable.next().is_some() {
-            self.record_gap(GapReason::DynamicCode, None, call.place);
+        let mut callable = SmallVec::<[Abstract; 2]>::new();
+        for value in callee.alternatives().map(|(value, _)| value).filter(is_callable) {
+            if callable.len() == MAX_CALLEES {
+                self.record_gap(GapReason::DynamicCode, None, call.place);
+            } else if !callable.iter().any(|earlier| earlier.is_same(value)) {
+                callable.push(*value);
+            }
         }
-        match first.map(|value| &value.shape) {
+        if callable.len() > 1 {
+            return self.with_one_of(&callable, |machine, callee| machine.call(callee, call));
+        }
+        match callable.first().map(|value| &value.shape) {
             Some(Shape::Function(closure)) => self.call_closure(closure, call),
             Some(Shape::Library(name)) => self.call_library_and_note(name, call),
-            Some(Shape::Object(class)) => self.instantiate(class, call),
+            Some(Shape::Object(class)) => {
+                let instance = self.instantiate(class, call);
+                self.play_implicit_methods(class, instance, call.place);
+                instance
+            }
             Some(&Shape::Module(scope)) if let Some(main) = self.variable("exports", scope) => {
                 self.step(call.place, |it| it.call(&main, call))
             }
@@ -120,7 +135,8 @@ impl<'a> Machine<'a, '_> {
         self.consume(call.arguments);
         let mut result = call.derived();
         for callback in call.arguments.iter().filter(|argument| matches!(argument.shape, Shape::Function(_))) {
-            let item = Abstract::unknown(call.taint(), call.place);
+            let path = if let Shape::List(items) = call.receiver.shape { self.one_of_paths(items) } else { None };
+            let item = path.unwrap_or(Abstract::unknown(call.taint(), call.place));
             self.perhaps(|machine| {
                 result.taint |=
                     machine.call(callback, &mut Call::with(machine.arena.alloc([item; 2]), call.place)).taint
@@ -184,6 +200,17 @@ impl<'a> Machine<'a, '_> {
             }
         }
         call.arguments = arguments;
+    }
+
+    /// Plays the methods that run without being called by name, as for `with`, a property or a conversion.
+    fn play_implicit_methods(&mut self, class: &Object<'a>, receiver: Abstract<'a>, place: Place) {
+        for member in class.members.iter().filter(|member| matches!(member.value.shape, Shape::Function(_))) {
+            let is_special = member.key.starts_with("__") && member.key.ends_with("__") && member.key != "__init__";
+            if is_special || matches!(member.key, "toString" | "toJSON" | "valueOf") {
+                let mut call = Call { receiver, ..Call::with(&[], place) };
+                self.play_fallback(|machine| machine.step(place, |machine| machine.call(&member.value, &mut call)));
+            }
+        }
     }
 
     /// A class is an object of its methods and defaults, and an instance starts as a copy of it.

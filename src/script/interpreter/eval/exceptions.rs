@@ -52,6 +52,18 @@ impl<'a> Machine<'a, '_> {
         self.join(&mut paths, before.cause)
     }
 
+    pub fn eval_finally(&mut self, body: &Expr<'a>, cleanup: &Expr<'a>) -> Abstract<'a> {
+        let jumps = self.jumps.len();
+        self.eval(body);
+        // Where every path has returned or exited, the cleanup still has its effects.
+        if let Some(jump) = self.jumps[jumps..].first().filter(|_| !self.state.is_live) {
+            let dead = std::mem::replace(&mut self.state, jump.state.clone());
+            self.play_fallback(|machine| machine.eval(cleanup));
+            self.state = dead;
+        }
+        self.eval(cleanup)
+    }
+
     fn run_handler_of(&mut self, handler: &Handler<'a>, exception: Abstract<'a>) -> Abstract<'a> {
         if let Some(name) = handler.variable {
             self.define(self.frame.scope, name, exception);

@@ -14,6 +14,10 @@ impl<'a> Machine<'a, '_> {
             // An enumeration's member stands for its value, and an exception for its message.
             (Shape::Int(_) | Shape::Str(_) | Shape::Text(_), "value" | "message") => *object,
             (Shape::Str(_) | Shape::Text(_), "parent") => object.folder(self.arena, place),
+            (Shape::Str(_) | Shape::Text(_), "parents") => {
+                let folders = std::iter::successors(Some(*object), |path| Some(path.folder(self.arena, place)));
+                Abstract::list(self.arena.collect(folders.skip(1).take(6)), place)
+            }
             (Shape::Input(_), _) if is_python => object.derived(place),
             _ => self.member(object, name, place),
         })

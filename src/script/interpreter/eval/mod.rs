@@ -86,7 +86,18 @@ impl<'a> Machine<'a, '_> {
                 self.throw(class, message, Abstract::status(1), place)
             }
             ExprKind::Try { body, handlers } => self.eval_try(body, handlers),
+            ExprKind::Finally { body, cleanup } => self.eval_finally(body, cleanup),
+            ExprKind::Aside(code) => {
+                self.play_fallback(|machine| match machine.eval(code) {
+                    function @ Abstract { shape: Shape::Function(_), .. } => {
+                        machine.call(&function, &mut Call::with(&[], place))
+                    }
+                    other => other,
+                });
+                Abstract::default()
+            }
             ExprKind::Import(name) => self.import(name, place),
+            ExprKind::ImportFrom { module, name } => self.import_from(module, name, place),
             ExprKind::Unfollowed(reason) => self.give_up(*reason, place),
         }
     }
@@ -186,7 +197,8 @@ impl<'a> Machine<'a, '_> {
             return self.drain_stdin(place);
         }
         self.consume(std::slice::from_ref(collection));
-        Abstract::unknown(collection.taint, place)
+        let path = if let Shape::List(items) = collection.shape { self.one_of_paths(items) } else { None };
+        path.unwrap_or(Abstract::unknown(collection.taint, place))
     }
 
     pub fn assign(&mut self, target: &Expr<'a>, value: Abstract<'a>, declares: bool) {
@@ -270,6 +282,12 @@ fn add<'a>(arena: &'a Arena, left: &Abstract<'a>, right: &Abstract<'a>, place: P
             let mut merged = object.to_builder(arena);
             merged.merge(right);
             merged.finish(place)
+        }
+        // A command line that is put together.
+        Shape::List(start @ [Abstract { shape: Shape::Str(_), .. }, ..]) => {
+            let unknown = Abstract::unknown(right.taint, place);
+            let end = if let Shape::List(end) = right.shape { end } else { std::slice::from_ref(&unknown) };
+            Abstract::list(arena.collect(start.iter().chain(end).copied()), place)
         }
         _ if is_text(left) || is_text(right) => Abstract::concat(arena, [*left, *right], place),
         _ => Abstract::unknown(left.taint | right.taint, place),

@@ -1,12 +1,13 @@
 //! Whole programs, and the modules that they import.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::calls::Call;
 use crate::script::domain::{Abstract, Frame, Key, Outcome, ScopeId, Shape};
 use crate::script::facts::{GapReason, Stream, Taint};
 use crate::script::interpreter::flow::JumpKind;
-use crate::script::interpreter::libraries::EXIT_CODE;
+use crate::script::interpreter::libraries::{EXIT_CODE, MODULE_PATH};
 use crate::script::interpreter::machine::Machine;
 use crate::script::interpreter::notes::{AGENT_SDK, is_agent_sdk};
 use crate::script::ir::Expr;
@@ -39,8 +40,7 @@ impl<'a> Machine<'a, '_> {
 
     pub fn import(&mut self, name: &'a str, place: Place) -> Abstract<'a> {
         let name = name.strip_prefix("node:").unwrap_or(name);
-        let root = name.split(['.', '/']).next().unwrap_or_default();
-        if self.library().modules.contains(&root) {
+        if self.is_library(name) {
             return self.library_value(name.split('/').next().unwrap_or_default(), place);
         }
         let Some((file, language)) = self.find_module(name) else {
@@ -70,24 +70,66 @@ impl<'a> Machine<'a, '_> {
         Abstract::of(Shape::Module(scope), place)
     }
 
+    /// Python's `from module import name`, where the name may be a module too.
+    pub fn import_from(&mut self, module: &'a str, name: &'a str, place: Place) -> Abstract<'a> {
+        let inner = self.arena.concat([module, if module.ends_with('.') { "" } else { "." }, name]);
+        let has_inner = !self.is_library(module) && self.find_module(inner).is_some();
+        if has_inner && self.find_module(module).is_none() {
+            return self.import(inner, place);
+        }
+        let package = self.import(module, place);
+        let member = self.attribute(&package, name, place);
+        if has_inner && member.taint.has(Taint::FOREIGN) { self.import(inner, place) } else { member }
+    }
+
+    /// Python prefers a file beside the main script to a library of that name.
+    fn is_library(&mut self, module: &str) -> bool {
+        let root = module.split(['.', '/']).next().unwrap_or_default();
+        if !self.library().modules.contains(root) {
+            return false;
+        }
+        let can_be_shadowed = self.frame.language == Language::Python && !matches!(root, "sys" | "os" | "time");
+        let folder = self.main_folder().filter(|_| can_be_shadowed);
+        !folder.is_some_and(|folder| self.loader.load(&folder.join(format!("{root}.py"))).is_file())
+    }
+
+    fn main_folder(&self) -> Option<PathBuf> {
+        Some(Path::new(&*self.process.script.as_str()?).parent()?.to_owned())
+    }
+
     fn find_module(&mut self, name: &str) -> Option<(Arc<File>, Language)> {
-        let folder = self.script()?.path.parent()?.to_owned();
-        let candidates: Vec<String> = if self.frame.language == Language::Python {
+        let own_folder = self.script().and_then(|script| script.path.parent()).map(Path::to_owned);
+        let mut candidates: Vec<PathBuf> = Vec::new();
+        if self.frame.language == Language::Python {
             let bare = name.trim_start_matches('.');
             let path = "../".repeat((name.len() - bare.len()).saturating_sub(1)) + &bare.replace('.', "/");
-            // The last two are where scripts commonly point `sys.path`.
-            vec![format!("{path}.py"), format!("{path}/__init__.py"), format!("lib/{path}.py"), format!("../{path}.py")]
-        } else if name.starts_with('.') {
-            let stem = name.strip_suffix(".js").unwrap_or(name);
-            std::iter::once(name.to_owned())
-                .chain([".ts", ".js", "/index.ts", "/index.js"].map(|end| format!("{stem}{end}")))
-                .collect()
-        } else {
-            Vec::new()
-        };
+            let mut folders = Vec::new();
+            if bare.len() == name.len() {
+                let added = self.variable(MODULE_PATH, self.process.environment).unwrap_or_default();
+                for (list, _) in added.alternatives() {
+                    let Shape::List(items) = list.shape else { continue };
+                    folders.extend(items.iter().filter_map(|it| Some(self.roots.project.join(&*it.likely_str()?.0))));
+                }
+                folders.extend(self.main_folder());
+            }
+            folders.extend(own_folder.clone());
+            folders.dedup();
+            for folder in folders {
+                candidates.extend([folder.join(format!("{path}.py")), folder.join(&path).join("__init__.py")]);
+            }
+            // Where scripts commonly point `sys.path`, in case that was not followed.
+            for guess in [format!("lib/{path}.py"), format!("../{path}.py")] {
+                candidates.extend(own_folder.as_ref().map(|folder| folder.join(guess)));
+            }
+        } else if name.starts_with(['.', '/']) {
+            let (folder, stem) =
+                (own_folder.unwrap_or(self.roots.project.into()), name.strip_suffix(".js").unwrap_or(name));
+            candidates.push(folder.join(name));
+            candidates.extend([".ts", ".js", "/index.ts", "/index.js"].map(|end| folder.join(format!("{stem}{end}"))));
+        }
         candidates.iter().find_map(|candidate| {
-            let language = Language::of_extension(candidate)?;
-            Some((self.loader.load(&folder.join(candidate)), language)).filter(|(file, _)| file.is_file())
+            let language = Language::of_extension(&candidate.to_string_lossy())?;
+            Some((self.loader.load(candidate), language)).filter(|(file, _)| file.is_file())
         })
     }
 

@@ -50,6 +50,7 @@ impl<'a> Machine<'a, '_> {
         let file = |path| Abstract::string(path, Taint::NONE, place);
         let mut origins = Taint::NONE;
         match self.library().functions.get(name).copied() {
+            None if self.frame.language == Language::Other => {}
             None => self.record_gap(GapReason::UnknownLibrary, Some(name), place),
             Some(Behaviour::Harmless) => {}
             Some(Behaviour::Reads) => origins = self.record_read(&call.path(), place),

@@ -153,7 +153,8 @@ impl<'a> Machine<'a, '_> {
             {
                 return self.call_unknown(call);
             }
-            if !LIBRARY_METHODS.contains(name) {
+            // jq's functions are lowered to methods, and none has an effect.
+            if !LIBRARY_METHODS.contains(name) && self.frame.language != Language::Other {
                 self.record_gap(GapReason::UnknownLibrary, Some(&format!(".{name}()")), call.place);
             }
         }

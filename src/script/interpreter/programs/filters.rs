@@ -52,10 +52,11 @@ impl<'a> Machine<'a, '_> {
         if files.iter().all(|file| file.as_str().is_some_and(|name| matches!(&*name, "-" | "/dev/stdin"))) {
             return self.drain_stdin(place);
         }
+        let mut content = Taint::FILE;
         for file in files {
-            self.record_read(file, place);
+            content |= self.record_read(file, place) | file.derived(place).taint;
         }
-        Abstract::unknown(files.iter().fold(Taint::FILE, |taint, file| taint | file.derived(place).taint), place)
+        Abstract::unknown(content, place)
     }
 
     fn searched_input(&mut self, files: &[&Abstract<'a>], place: Place) -> Abstract<'a> {

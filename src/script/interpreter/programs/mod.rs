@@ -17,11 +17,15 @@ use roles::Role;
 impl<'a> Machine<'a, '_> {
     /// Runs a program that is found on the `PATH`, and gives its status.
     pub fn run_external(&mut self, name: &str, arguments: &[Abstract<'a>], place: Place) -> Abstract<'a> {
-        self.record_program(name, arguments, place);
+        let read = self.record_program(name, arguments, place);
         if let Some(status) = self.run_filter(name, arguments, place) {
             return status;
         }
         self.facts.last_work = Some(self.new_point());
+        if name == "mktemp" {
+            self.write(Stream::Stdout, &self.temporary_path(place), place);
+            return Abstract::new(Shape::Status, Taint::NONE, place);
+        }
         let words =
             &*self.arena.alloc_slice(arguments.iter().map(|it| self.arena.alloc_cow(it.as_str().unwrap_or_default())));
         let given = self.hand_over(arguments, place);
@@ -63,7 +67,7 @@ impl<'a> Machine<'a, '_> {
             }
         };
         if let Some(taint) = output {
-            self.write(Stream::Stdout, &Abstract::unknown(given | taint, place), place);
+            self.write(Stream::Stdout, &Abstract::unknown(given | read | taint, place), place);
         }
         Abstract::new(Shape::Status, status, place)
     }

@@ -21,6 +21,7 @@ const WRAPPERS: &[Wrapper] = &[
     Wrapper { name: "env", subcommands: &[], valued: &["-u"] },
     Wrapper { name: "sudo", subcommands: &[], valued: &["-u"] },
     Wrapper { name: "doas", subcommands: &[], valued: &["-u"] },
+    Wrapper { name: "caffeinate", subcommands: &[], valued: &["-t", "-w"] },
     Wrapper { name: "setsid", subcommands: &[], valued: &[] },
     Wrapper { name: "ionice", subcommands: &[], valued: &["-c", "-n"] },
     Wrapper { name: "busybox", subcommands: &[], valued: &[] },
@@ -107,10 +108,6 @@ impl<'a> Machine<'a, '_> {
                 {
                     machine.run_with_uv(script, arguments, options.has("--no-project --no-sync"))
                 }
-                // The name of a package may have a slash, and yet is no path.
-                Some((package, arguments)) if fetches && let Some(package) = package_with_slash(package) => {
-                    machine.run_external(&package, arguments, place)
-                }
                 _ => machine.run_program(rest, place),
             }
         }))
@@ -135,9 +132,4 @@ impl<'a> Machine<'a, '_> {
         let start = Abstract::string(start, first.taint, first.place);
         Some((name, Abstract::concat(self.arena, std::iter::once(start).chain(rest.iter().copied()), word.place)))
     }
-}
-
-fn package_with_slash(word: &Abstract) -> Option<String> {
-    let is_package = |name: &str| name.starts_with('@') || name.contains(':') && !name.contains(":\\");
-    word.as_str().filter(|name| is_package(name)).map(Into::into)
 }

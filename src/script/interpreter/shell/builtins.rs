@@ -41,6 +41,8 @@ impl<'a> Machine<'a, '_> {
         let operand = *arguments.first().unwrap_or(&self.process.last_status);
         match &*name {
             "exit" => return self.exit(&operand, place),
+            // This is how a script finds out that it is not being sourced.
+            "return" if self.is_top_of_bash_script(place) => return Abstract::status(2),
             "return" => return self.jump(JumpKind::Return, operand),
             "break" | "continue" => return self.jump(JumpKind::Break, Abstract::status(0)),
             // A flag, as in `if $blocked`.
@@ -90,17 +92,37 @@ impl<'a> Machine<'a, '_> {
                 let rest = self.process.arguments.take().filter(|_| arguments.is_empty());
                 self.process.arguments = rest.map(|all| all.get(1..).unwrap_or_default());
             }
-            // A trap can change the status and write anything.
-            "trap" if first.contains("exit") || self.process.functions.get(Key::of(&first)).is_some() => {
-                self.record_gap(GapReason::Unsupported, None, place);
-            }
             "trap" if matches!(&*first, "-" | "-p" | "-l") || operand.is_empty() => {}
-            "trap" => self.play_fallback(|machine| machine.run_shell_text(&operand, place)),
+            "trap" => self.play_trap(&operand, place),
+            "wait" if arguments.is_empty() => {}
             "wait" => return self.give_up(GapReason::Unsupported, place),
             "true" | ":" | "shopt" | "umask" | "popd" | "disown" | "let" | "ulimit" => {}
             _ => return self.run_program(words, place),
         }
         Abstract::status(0)
+    }
+
+    fn is_top_of_bash_script(&self, place: Place) -> bool {
+        self.frame.language == Language::Bash
+            && !self.frame.is_in_function
+            && self.frame.is_condition
+            && self.process.script.as_str().is_some_and(|script| self.script_path(place).is(&script))
+    }
+
+    /// A trap's effects are followed. What it does to the hook's status and output is a gap.
+    fn play_trap(&mut self, code: &Abstract<'a>, place: Place) {
+        let (jumps, writes) = (self.jumps.len(), self.facts.writes.len());
+        let is_function = self.process.functions.get(Key::of(&code.as_str().unwrap_or_default())).is_some();
+        let mut decides = false;
+        self.play_fallback(|machine| {
+            machine.process.exits_on_error = false;
+            let status = machine.run_shell_text(code, place);
+            decides = machine.jumps.len() > jumps || is_function && machine.facts.writes.len() > writes;
+            status
+        });
+        if decides {
+            self.record_gap(GapReason::Unsupported, None, place);
+        }
     }
 
     fn declare(&mut self, builtin: &str, simple: &Simple<'a>, arguments: &[Abstract<'a>], place: Place) {

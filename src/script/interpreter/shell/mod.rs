@@ -173,7 +173,7 @@ impl<'a> Machine<'a, '_> {
                     Some(words) => self.expand_words(words),
                     None => self.process.arguments.unwrap_or_default(),
                 };
-                let item = Abstract::unknown(taint_of(items), place);
+                let item = self.one_of_paths(items).unwrap_or(Abstract::unknown(taint_of(items), place));
                 self.searches.loops.push((place, items));
                 self.repeat(&Abstract::either(), |machine| {
                     machine.assign_variable(variable, item);

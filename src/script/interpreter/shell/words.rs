@@ -133,8 +133,7 @@ impl<'a> Machine<'a, '_> {
                 return self.drain_stdin(place);
             }
             let path = self.expand(&redirect.target);
-            self.record_read(&path, place);
-            return Abstract::unknown(Taint::FILE | path.taint & Taint::TRANSCRIPT, place);
+            return Abstract::unknown(self.record_read(&path, place), place);
         }
         let (output, status) = self.capture(|machine| {
             machine.process.exits_on_error = false;

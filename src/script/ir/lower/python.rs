@@ -73,9 +73,14 @@ impl<'a> Lowering<'a> {
                 self.assign(&it.target, value)
             }
             Stmt::FunctionDef(it) => {
-                self.ir.declare(self.ir.name(&it.name, at.clone()), self.function(it, false).at(at))
+                let definition =
+                    self.ir.declare(self.ir.name(&it.name, at.clone()), self.function(it, false).at(at.clone()));
+                self.ir.block([definition.at(at), self.decorators(&it.decorator_list, Some(&it.name))])
             }
-            Stmt::ClassDef(it) => self.ir.declare(self.ir.name(&it.name, at.clone()), self.class(it).at(at)),
+            Stmt::ClassDef(it) => {
+                let definition = self.ir.declare(self.ir.name(&it.name, at.clone()), self.class(it).at(at.clone()));
+                self.ir.block([definition.at(at), self.decorators(&it.decorator_list, Some(&it.name))])
+            }
             Stmt::Return(it) => self.ir.returned(self.optional(it.value.as_deref(), at)).kind,
             Stmt::If(it) => self.if_statement(it),
             Stmt::For(it) => {
@@ -83,7 +88,10 @@ impl<'a> Lowering<'a> {
                     self.ir.repetition(Some(self.expr(&it.target)), self.expr(&it.iter), self.block(&it.body));
                 self.ir.block([repeated.at(at), self.block(&it.orelse)])
             }
-            Stmt::While(it) => self.ir.repetition(None, self.expr(&it.test), self.block(&it.body)),
+            Stmt::While(it) => {
+                let repeated = self.ir.repetition(None, self.expr(&it.test), self.block(&it.body));
+                self.ir.block([repeated.at(at), self.block(&it.orelse)])
+            }
             Stmt::With(it) => self.with(it),
             Stmt::Match(it) => {
                 let subject = self.ir.declare(self.ir.name(SUBJECT, at.clone()), self.expr(&it.subject)).at(at);
@@ -187,10 +195,20 @@ impl<'a> Lowering<'a> {
                 body: self.block(&handler.body),
             });
         }
-        self.ir.block([
-            ExprKind::Try { body: self.arena.alloc(body), handlers: handlers.into_bump_slice() }.at(span(statement)),
-            self.block(&statement.finalbody),
-        ])
+        let attempt = ExprKind::Try { body: self.arena.alloc(body), handlers: handlers.into_bump_slice() };
+        self.ir.finally(attempt.at(span(statement)), self.block(&statement.finalbody))
+    }
+
+    /// Calls each decorator with what has the name `decorated`, for its effects.
+    fn decorators(&mut self, decorators: &[py::Decorator], decorated: Option<&str>) -> Expr<'a> {
+        let mut calls = Vec::new();
+        for decorator in decorators.iter().filter(|it| !PLAIN_DECORATORS.contains(&last_name(&it.expression))) {
+            let at = span(decorator);
+            let argument = decorated.map(|name| self.ir.name(name, at.clone())).unwrap_or_default();
+            let call = self.ir.call(self.expr(&decorator.expression), self.arena.alloc([argument]));
+            calls.push(self.ir.aside(call.at(at)));
+        }
+        ExprKind::Block(self.arena.alloc_slice(calls)).at(0..0)
     }
 
     fn parameters(&mut self, parameters: &py::Parameters) -> &'a [(Expr<'a>, Option<Expr<'a>>)] {
@@ -207,9 +225,6 @@ impl<'a> Lowering<'a> {
     fn function(&mut self, definition: &py::StmtFunctionDef, is_in_class: bool) -> ExprKind<'a> {
         let is_decorated =
             |with: &str| definition.decorator_list.iter().any(|it| last_name(&it.expression).contains(with));
-        if is_decorated("property") {
-            return ExprKind::Derived(&[]);
-        }
         let (receiver, parameters) = match self.parameters(&definition.parameters) {
             [(Expr { kind: ExprKind::Name(name), .. }, _), rest @ ..]
                 if is_in_class && !is_decorated("staticmethod") =>
@@ -226,16 +241,33 @@ impl<'a> Lowering<'a> {
 
     fn class(&mut self, class: &py::StmtClassDef) -> ExprKind<'a> {
         let mut entries: Vec<_> = class.bases().iter().map(|base| (None, self.expr(base))).collect();
+        let is_accessor = |it: &py::Decorator| {
+            matches!(last_name(&it.expression), "property" | "cached_property" | "setter" | "deleter")
+        };
+        let mut steps = Vec::new();
         for statement in &class.body {
             let (name, value) = match statement {
-                Stmt::FunctionDef(it) => (it.name.as_str(), self.function(it, true)),
+                Stmt::FunctionDef(it) if it.decorator_list.iter().any(is_accessor) => {
+                    let at = span(statement);
+                    entries.push((Some(self.ir.implicit_key(at.clone())), self.function(it, true).at(at)));
+                    (it.name.as_str(), ExprKind::Derived(&[]))
+                }
+                Stmt::FunctionDef(it) => {
+                    steps.push(self.decorators(&it.decorator_list, None));
+                    (it.name.as_str(), self.function(it, true))
+                }
                 Stmt::Assign(it) => (it.targets.first().map_or("", last_name), self.expr(&it.value).kind),
                 Stmt::AnnAssign(it) => (last_name(&it.target), self.optional(it.value.as_deref(), 0..0).kind),
-                _ => continue,
+                Stmt::Expr(it) if it.value.is_string_literal_expr() => continue,
+                other => {
+                    steps.push(self.ir.aside(self.block(std::slice::from_ref(other))));
+                    continue;
+                }
             };
             entries.push((Some(self.ir.string(name, span(statement))), value.at(span(statement))));
         }
-        ExprKind::Object(self.arena.alloc_slice(entries))
+        steps.push(ExprKind::Object(self.arena.alloc_slice(entries)).at(span(class)));
+        ExprKind::Block(self.arena.alloc_slice(steps))
     }
 
     fn optional(&mut self, expr: Option<&py::Expr>, at: Span) -> Expr<'a> {
@@ -361,6 +393,8 @@ impl<'a> Lowering<'a> {
         let (left, right) = (self.expr(left), self.expr(right));
         match operator {
             py::Operator::Add => self.ir.binary(left, Operator::Add, right),
+            // It joins paths more often than it divides.
+            py::Operator::Div => self.ir.method(left, "__truediv__", self.arena.alloc([right])),
             py::Operator::Mod => self.ir.binary(left, Operator::Format, right),
             _ => self.ir.derived([left, right]),
         }
@@ -403,10 +437,25 @@ impl<'a> Lowering<'a> {
             return ExprKind::Unfollowed(GapReason::Unsupported).at(span(alias));
         }
         let module = self.arena.concat((0..statement.level).map(|_| ".").chain(statement.module.as_deref()));
-        let value = self.ir.attribute(ExprKind::Import(module).at(span(alias)), &alias.name);
+        let value = ExprKind::ImportFrom { module, name: self.arena.alloc_str(&alias.name) }.at(span(alias));
         self.ir.declare(self.ir.name(alias.asname.as_ref().unwrap_or(&alias.name), span(alias)), value).at(span(alias))
     }
 }
+
+/// They neither call the function nor add effects to it.
+const PLAIN_DECORATORS: [&str; 11] = [
+    "staticmethod",
+    "classmethod",
+    "abstractmethod",
+    "dataclass",
+    "cache",
+    "lru_cache",
+    "wraps",
+    "overload",
+    "override",
+    "contextmanager",
+    "unique",
+];
 
 /// Holds the subject of a `match`.
 const SUBJECT: &str = "match subject";

@@ -124,6 +124,10 @@ impl<'a> Machine<'a, '_> {
                 let command = self.arena.alloc([Abstract::concat(self.arena, quoted, first.place)]);
                 self.call_process(spawner("child_process.exec")?, &mut Call::with(command, place))
             }
+            "import" => {
+                self.record_run_of_written_file(&first);
+                self.import(self.arena.alloc_cow(first.likely_str().unwrap_or_default().0), place)
+            }
             "fs.existsSync" => self.file_exists(&first, place),
             "Array.isArray" | "typeof" => self.probe(&first, place),
             "process.chdir" => self.change_to(first),

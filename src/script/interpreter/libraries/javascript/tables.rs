@@ -12,7 +12,7 @@ pub static LIBRARY: Library =
 static MODULES: Table<()> = Table::new(&[
     (
         (),
-        "assert buffer bun bun:sqlite child_process crypto dgram dns events fs http http2 https net os path perf_hooks \
+        "assert buffer bun bun:sqlite child_process crypto dgram dns events fs http http2 https module net os path perf_hooks \
          process querystring readline sqlite stream string_decoder timers tls url util vm zlib",
     ),
     (
@@ -40,10 +40,10 @@ static FUNCTIONS: Table<Behaviour> = Table::new(&[
         Harmless,
         "{assert,buffer,crypto,events,glob,js-yaml,minimatch,os,path,perf_hooks,querystring,readline,stream}.* \
          {string_decoder,timers,url,util,uuid,yaml,zlib}.* assert events glob minimatch \
-         process.{stdout,stderr,platform,version,versions,argv,env,hrtime}.* Deno.env.toObject \
+         process.{stdout,stderr,platform,version,versions,argv,env,hrtime}.* Deno.env.* \
          process.{hrtime,uptime,memoryUsage,getuid,umask,emitWarning,removeListener,removeAllListeners} \
          fs.{access,exists,stat,lstat,fstat,readdir,opendir,realpath,readlink,glob,close,fsync,write,read}{,Sync} \
-         {Bun,bun}.{sleep,sleepSync,which,hash,Glob} Deno.{stat,readDir}{,Sync} http{,s}.Agent require.resolve",
+         {Bun,bun}.{sleep,sleepSync,which,hash,Glob} Deno.{stat,readDir}{,Sync} http{,s}.Agent require.resolve module.createRequire",
     ),
     (Reads, "Deno.read{,Text}File{,Sync}"),
     (Loads(".env"), "dotenv.config process.loadEnvFile"),

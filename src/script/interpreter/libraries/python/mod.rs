@@ -135,7 +135,11 @@ impl<'a> Machine<'a, '_> {
                 self.start_aside(&[&[first], call.arguments.get(2..).unwrap_or_default()].concat(), place)
             }
             "os.path.exists" | "os.path.isfile" | "os.path.isdir" => self.file_exists(&first, place),
-            "isinstance" | "hasattr" | "shutil.which" => self.probe(&first, place),
+            "isinstance" | "hasattr" => self.probe(&first, place),
+            "shutil.which" => {
+                let found = self.probe(&first, place);
+                self.fork(&found, |_, exists| if exists { first } else { Abstract::of(Shape::Null, place) })
+            }
             "any" | "all" | "re.search" | "re.match" | "re.fullmatch" | "fnmatch.fnmatch" => {
                 self.search(call.arguments, place)
             }

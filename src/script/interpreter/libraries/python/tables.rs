@@ -48,7 +48,7 @@ static FUNCTIONS: Table<Behaviour> = Table::new(&[
          {orjson,platform,posixpath,pprint,queue,random,re,secrets,select,shlex,signal,ssl,stat,statistics,string}.* \
          {struct,textwrap,threading,time,tokenize,tomli,tomllib,traceback,types,typing,typing_extensions}.* \
          {unicodedata,uuid,warnings,zlib,zoneinfo}.* urllib.{parse,error}.* os.{path,environ,environb,sep,linesep,name}.* \
-         os.{getenv,getpid,getppid,getuid,geteuid,getgid,getlogin,uname,cpu_count,getloadavg,times,urandom,strerror} \
+         os.{getenv,putenv,getpid,getppid,getuid,geteuid,getgid,getlogin,uname,cpu_count,getloadavg,times,urandom,strerror} \
          os.{listdir,scandir,walk,stat,lstat,fstat,access,readlink,fspath,fsencode,fsdecode,isatty,umask,setsid} \
          os.{close,fsync,write,lseek,dup,dup2,pipe,set_blocking,get_terminal_size} \
          sys.{stdout,stderr,platform,version,version_info,path,argv,modules}.* \

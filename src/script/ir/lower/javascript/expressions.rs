@@ -57,6 +57,7 @@ impl<'a> Lowering<'a> {
                 other => other.as_member_expression().map_or(ExprKind::Absent, |member| self.member(member)),
             },
             Expression::AwaitExpression(it) => self.ir.block([self.expr(&it.argument)]),
+            Expression::YieldExpression(it) => self.ir.derived([self.optional(it.argument.as_ref())]),
             Expression::SequenceExpression(it) => {
                 ExprKind::Block(self.arena.alloc_slice(it.expressions.iter().map(|it| self.expr(it))))
             }
@@ -121,6 +122,9 @@ impl<'a> Lowering<'a> {
 
     fn property(&mut self, property: &js::ObjectPropertyKind) -> (Option<Expr<'a>>, Expr<'a>) {
         match property {
+            js::ObjectPropertyKind::ObjectProperty(it) if it.kind != js::PropertyKind::Init => {
+                (Some(self.key(&it.key)), self.ir.aside(self.expr(&it.value)))
+            }
             js::ObjectPropertyKind::ObjectProperty(it) => (Some(self.key(&it.key)), self.expr(&it.value)),
             js::ObjectPropertyKind::SpreadProperty(it) => (None, self.expr(&it.argument)),
         }
@@ -176,9 +180,9 @@ impl<'a> Lowering<'a> {
     }
 
     fn import_call(&mut self, module: &Expression) -> ExprKind<'a> {
-        match self.expr(module).kind {
-            ExprKind::Str(name) => ExprKind::Import(name),
-            _ => ExprKind::Import(""),
+        match self.expr(module) {
+            Expr { kind: ExprKind::Str(name), .. } => ExprKind::Import(name),
+            computed => self.ir.call(self.ir.name("import", span(module)), self.arena.alloc([computed])),
         }
     }
 

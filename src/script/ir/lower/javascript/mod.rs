@@ -217,6 +217,12 @@ impl<'a> Lowering<'a> {
                 js::ClassElement::MethodDefinition(it) if !it.kind.is_accessor() => {
                     entries.push((Some(self.key(&it.key)), self.function(&it.value).at(span(&**it))));
                 }
+                js::ClassElement::MethodDefinition(it) => {
+                    entries.push((Some(self.ir.implicit_key(span(&**it))), self.function(&it.value).at(span(&**it))));
+                }
+                js::ClassElement::StaticBlock(it) => {
+                    entries.push((Some(self.ir.implicit_key(span(&**it))), self.ir.aside(self.block(&it.body))));
+                }
                 js::ClassElement::PropertyDefinition(it) if let Some(value) = &it.value => {
                     entries.push((Some(self.key(&it.key)), self.expr(value)))
                 }
@@ -253,9 +259,10 @@ impl<'a> Lowering<'a> {
         let handlers = arena.alloc_slice(handlers);
         let attempt =
             ExprKind::Try { body: arena.alloc(self.block(&statement.block.body)), handlers }.at(span(statement));
-        ExprKind::Block(
-            arena.collect(std::iter::once(attempt).chain(statement.finalizer.iter().map(|it| self.block(&it.body)))),
-        )
+        match &statement.finalizer {
+            Some(cleanup) => self.ir.finally(attempt, self.block(&cleanup.body)),
+            None => attempt.kind,
+        }
     }
 
     fn switch(&mut self, switch: &js::SwitchStatement) -> ExprKind<'a> {
