@@ -24,8 +24,11 @@ impl<'a> Machine<'a, '_> {
         self.step(place, |machine| {
             machine.spend(words.len());
             let Some((first, arguments)) = words.split_first() else { return Abstract::status(0) };
-            let Some((path, _)) = first.likely_str().or_else(|| interpreter_in_unknown_folder(first)) else {
+            let Some((path, _)) = first.likely_str().or_else(|| program_in_unknown_folder(first)) else {
                 machine.record_run_of_written_file(first);
+                if matches!(arguments, [option, module, ..] if option.is("-m") && is_one_of(module, &["pip", "venv"])) {
+                    machine.record_program("python", arguments, place);
+                }
                 machine.record_gap(GapReason::DynamicCode, None, place);
                 return machine.run_unknown_script(words, place);
             };
@@ -92,6 +95,9 @@ impl<'a> Machine<'a, '_> {
         arguments: &[Abstract<'a>],
         place: Place,
     ) -> Abstract<'a> {
+        if matches!(arguments, [only] if is_one_of(only, &["--version", "-V"])) {
+            return self.run_external(name, arguments, place);
+        }
         let code = find_code(name, language, arguments);
         if let Code::File(rest) | Code::Inline(rest) | Code::Stdin(rest) = code
             && language.is_shell()
@@ -309,9 +315,10 @@ fn is_installed(path: &str, name: &str, taint: Taint) -> bool {
         || path.split_inclusive('/').any(|folder| folder.ends_with("node_modules/") || folder.ends_with("venv/"))
 }
 
-/// Recognises the like of `"$VENV/bin/python"`.
-fn interpreter_in_unknown_folder<'a>(word: &Abstract<'a>) -> Option<(Cow<'a, str>, bool)> {
+/// Recognises the like of `"$VENV/bin/python"` and `"$DIR/node_modules/.bin/tsc"`.
+fn program_in_unknown_folder<'a>(word: &Abstract<'a>) -> Option<(Cow<'a, str>, bool)> {
     let last = word.pieces().last()?.as_str()?;
     let name = last.rsplit_once('/')?.1;
-    Language::of_interpreter(name).map(|_| (name.to_owned().into(), true))
+    let is_installed = Language::of_interpreter(name).is_some() || last.contains("node_modules/.bin/");
+    is_installed.then(|| (name.to_owned().into(), true))
 }

@@ -24,10 +24,11 @@ impl<'a> Machine<'a, '_> {
     /// Says where the file's content comes from.
     pub fn record_read(&mut self, path: &Abstract<'a>, place: Place) -> Taint {
         // Whatever is read from the transcript's path is the transcript.
-        let transcript = path.taint & Taint::TRANSCRIPT;
-        let inflow = if transcript.is_empty() { path.taint } else { path.taint | Taint::FILE };
-        let mut content = Taint::FILE | transcript;
+        let origins = if path.taint.has(Taint::TRANSCRIPT) { path.taint | Taint::FILE } else { path.taint };
+        let mut content = Taint::FILE | origins & Taint::TRANSCRIPT;
         for path in self.paths_of(path) {
+            // No variable holds that path, whatever its name promises.
+            let inflow = if path.starts_with('$') { origins.without(Taint::TRANSCRIPT) } else { origins };
             match socket_address(&path) {
                 Some(address) => self.record_contact(host_of(address), Taint::NONE, place),
                 None => self.record_effect(EffectKind::ReadsFile, known(&path), inflow, place),

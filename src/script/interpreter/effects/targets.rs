@@ -6,7 +6,7 @@ use smallvec::{SmallVec, smallvec};
 use crate::script::domain::{Abstract, Shape};
 use crate::script::facts::{EffectKind, Taint};
 use crate::script::interpreter::machine::Machine;
-use crate::script::source::Place;
+use crate::script::source::{Language, Place};
 
 /// A value that can be spelt in more ways is also taken to be anything.
 const MAX_SPELLINGS: usize = 8;
@@ -92,12 +92,12 @@ impl<'a> Machine<'a, '_> {
         self.facts.effects_of(EffectKind::ReadsVariable).find(|it| it.place == value.place)?.target.as_deref()
     }
 
-    /// A loop's item, if it goes through a short list of paths or addresses.
+    /// A loop's item, if it goes through a short list of paths, addresses or interpreters.
     pub fn one_of_paths(&mut self, items: &[Abstract<'a>]) -> Option<Abstract<'a>> {
         let is_path = |item: &Abstract| {
             let is_plain = |text: &str| text.contains(['/', '.']) && !text.contains([' ', '\\', '^', '(', '[', '|']);
             item.taint.has(Taint::HOME | Taint::ANCHORED) && matches!(item.shape, Shape::Str(_) | Shape::Text(_))
-                || pattern_of(item).is_some_and(|text| is_plain(&text))
+                || pattern_of(item).is_some_and(|text| is_plain(&text) || Language::of_interpreter(&text).is_some())
         };
         if items.is_empty() || items.len() > MAX_SPELLINGS || !items.iter().all(is_path) {
             return None;

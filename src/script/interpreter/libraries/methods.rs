@@ -33,7 +33,7 @@ static LIBRARY_METHODS: Table<()> = Table::new(&[(
      add_{argument,argument_group,mutually_exclusive_group,subparsers,parser} set_defaults parse_{,known_}args \
      print_{help,usage} debug info log setLevel addHandler setFormatter sections getboolean getint has_{section,option} \
      acquire release wait communicate poll is_alive cancel submit result shutdown put \
-     raise_for_status iter_{content,lines} getcode add_header arrayBuffer blob \
+     raise_for_status iter_{content,lines} getcode add_header arrayBuffer blob getReader releaseLock \
      execute executemany executescript cursor commit rollback fetch{one,all,many} prepare \
      on once off removeListener setEncoding resume pause pipe destroy ref unref abort setTimeout",
 )]);

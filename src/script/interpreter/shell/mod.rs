@@ -39,7 +39,11 @@ impl<'a> Machine<'a, '_> {
 
     /// Runs a string in the current shell, as `eval` does.
     pub fn run_shell_text(&mut self, code: &Abstract<'a>, place: Place) -> Abstract<'a> {
-        self.record_evaluation(code, place);
+        // A branch's name or a number in a command line is an argument, and the rest of the line is followed.
+        let foreign = Taint::SUBJECT | Taint::FILE | Taint::ENVIRONMENT | Taint::DOWNLOAD | Taint::DECODED;
+        if code.taint.has(foreign | Taint::VERBATIM | Taint::FOREIGN) || code.pieces()[0].as_str().is_none() {
+            self.record_evaluation(code, place);
+        }
         let (frame, text) = self.embedded_frame(code, self.frame.language);
         self.process.has_unknown_variables |= code.pieces()[0].as_str().is_none();
         let (script, whole) = (shell::parse(text, self.arena), Place::new(frame.source, &(0..text.len())));

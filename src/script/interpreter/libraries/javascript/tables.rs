@@ -31,7 +31,7 @@ static FUNCTIONS: Table<Behaviour> = Table::new(&[
     (
         Harmless,
         "{Array,BigInt,Buffer,Date,Intl,JSON,Math,Number,Object,Promise,String,Symbol,URL,console,performance}.* \
-         Array BigInt Date Map Number Object RegExp Set String Symbol WeakMap WeakSet URL URLSearchParams Headers Blob \
+         Array BigInt Date Map Number Object RegExp Set String Symbol WeakMap WeakSet URL URLSearchParams Response Proxy Headers Blob \
          FormData Text{De,En}coder AbortController AbortSignal.* {Uint8,Int32}Array {,Shared}ArrayBuffer Atomics.wait \
          {,Type,Range,Syntax}Error Error.captureStackTrace parse{Int,Float} is{NaN,Finite} {en,de}codeURI{,Component} \
          btoa structuredClone queueMicrotask {set,clear}{Timeout,Interval} clearImmediate reject",

@@ -125,6 +125,9 @@ impl<'a> Machine<'a, '_> {
                 self.record_write(FileChange::Other, &path, Taint::DOWNLOAD, place);
                 Abstract::list(self.arena.alloc([path]), place)
             }
+            "socket.socket" if matches!(first.shape, Shape::Library("socket.AF_UNIX")) => {
+                self.connect(Abstract::string("localhost", Taint::NONE, place), call)
+            }
             "shlex.split" => return self.words_of(&first),
             "asyncio.create_subprocess_exec" | "pty.spawn" => self.start_aside(call.arguments, place),
             "os.execv" | "os.execve" | "os.execvp" | "os.execvpe" | "os.posix_spawn" | "os.posix_spawnp" => {

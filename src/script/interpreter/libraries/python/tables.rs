@@ -37,7 +37,7 @@ static FUNCTIONS: Table<Behaviour> = Table::new(&[
         Harmless,
         "abs ascii bin bytearray bytes callable chr compile complex dict dir divmod enumerate filter float \
          format frozenset getattr hash hex id int issubclass iter list map max min next object oct ord pow range \
-         repr reversed round set slice sorted str sum tuple type vars zip {dict,str,int,float,bytes}.* \
+         repr reversed round set slice sorted staticmethod classmethod property str sum tuple type vars zip {dict,str,int,float,bytes}.* \
          {,Base}Exception {Value,Type,Key,Index,Runtime,OS,IO,Timeout,Permission,FileNotFound,NotImplemented}Error",
     ),
     (

@@ -39,7 +39,7 @@ struct Run<'a, 'w> {
 
 impl<'a> Machine<'a, '_> {
     /// Records the run of a program, with what it is known to do. Says what it reads besides its arguments and stdin.
-    pub(super) fn record_program(&mut self, name: &str, words: &[Abstract<'a>], place: Place) -> Taint {
+    pub fn record_program(&mut self, name: &str, words: &[Abstract<'a>], place: Place) -> Taint {
         let piped = if let Stdin::Piped(value) = self.stdin { value.taint } else { Taint::NONE };
         let (inflow, language) = (piped | taint_of(words), Language::of_interpreter(name));
         let (program, words) = match words {
@@ -53,7 +53,7 @@ impl<'a> Machine<'a, '_> {
         let is_known = !UNSAFE_OPTIONS.get(&program).is_some_and(|options| arguments.has(options))
             && INJECTING_VARIABLES.iter().all(|name| self.variable(name, self.frame.scope).is_none());
         let mut run = Run { name: &program, words, arguments, inflow, place, output: Taint::NONE, is_known };
-        let asks_version = matches!(words, [only] if is_one_of(only, &["--version"]));
+        let asks_version = matches!(words, [only] if is_one_of(only, &["--version", "-V"]));
         match behaviour {
             _ if asks_version => run.is_known &= behaviour.is_some() || language.is_some(),
             Some(behaviour) => self.record_behaviour(behaviour, &mut run),

@@ -166,6 +166,13 @@ impl<'a> Lowering<'a> {
         let first = call.arguments.first().and_then(|argument| argument.as_expression());
         match (&call.callee, first) {
             (Expression::Identifier(name), Some(module)) if name.name == "require" => self.import_call(module),
+            // What bundlers and TypeScript put around a `require`.
+            (Expression::Identifier(name), Some(module))
+                if matches!(name.name.as_str(), "__toESM" | "__importDefault" | "__importStar")
+                    && matches!(module, Expression::CallExpression(inner) if inner.is_require_call()) =>
+            {
+                self.expr(module).kind
+            }
             (Expression::StaticMemberExpression(method), Some(callback)) if method.property.name == "catch" => {
                 let error = self.ir.name("caught error", span(callback));
                 let body = self.ir.call(self.expr(callback), self.arena.alloc([error])).at(span(callback));
