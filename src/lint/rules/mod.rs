@@ -7,6 +7,7 @@ mod command;
 pub(super) mod file;
 pub(super) mod matcher;
 mod overlap;
+mod portability;
 mod safety;
 mod script;
 
@@ -21,6 +22,7 @@ pub static FAMILIES: &[(&str, &[&Rule])] = &[
     ("Command", command::RULES),
     ("Script", script::RULES),
     ("Safety", safety::RULES),
+    ("Portability", portability::RULES),
     ("Across files", overlap::RULES),
 ];
 

@@ -1,4 +1,6 @@
+use crate::lint::rules::portability::{Audience, is_powershell_in_sh};
 use crate::lint::{Context, Findings, Rule, Severity};
+use crate::platform::Platform;
 use crate::script::Origin;
 use crate::shell::InDash;
 
@@ -9,7 +11,8 @@ pub static RULE: Rule = Rule {
     explanation: "Claude Code gives a command to `/bin/sh`, even with `\"shell\": \"bash\"`. On Debian and Ubuntu that \
         is dash: `[[` is an unknown command, so the test is always false, and `<<<` or an array is a syntax error, \
         which exits 2 and blocks. The same goes for a script that is run by `sh` or starts with `#!/bin/sh`. Use POSIX \
-        syntax, or run the code with `bash`.",
+        syntax, or run the code with `bash`. On macOS and Windows `sh` is bash, so for a hook that runs only there \
+        this is advice.",
     evidence: "Recorded with Claude Code on Debian.",
     bad: &[hook!(
         "PostToolUse",
@@ -26,9 +29,10 @@ pub static RULE: Rule = Rule {
 
 fn check(context: &Context, findings: &mut Findings) {
     for run in context.runs() {
-        if run.facts.bashisms.is_empty() || run.facts.mentions("BASH_VERSION") {
+        if run.facts.bashisms.is_empty() || run.facts.mentions("BASH_VERSION") || is_powershell_in_sh(run) {
             continue;
         }
+        let audience = Audience::of(run.hook, context);
         for worst in &run.facts.bashisms {
             let effect = match worst.in_dash {
                 InDash::Aborts => match run.hook.event.filter(|event| event.can_block()) {
@@ -44,7 +48,14 @@ fn check(context: &Context, findings: &mut Findings) {
             };
             let message =
                 format!("`{}` needs bash, but `sh` runs this, and on Debian and Ubuntu that {effect}", worst.syntax);
-            run.report(findings, worst.place, message).help(help);
+            // Elsewhere `sh` is bash, though on macOS one that refuses `<(...)` under that name.
+            let fails_on_macos = worst.syntax == "<(...)" && audience.includes(Platform::Macos);
+            let is_met = audience.includes(Platform::Linux) || fails_on_macos;
+            run.report(findings, worst.place, message).help(help).severity(if is_met {
+                Severity::Warning
+            } else {
+                Severity::Info
+            });
         }
     }
 }

@@ -1,8 +1,14 @@
+use std::path::Path;
+
+use rustc_hash::FxHashSet;
+
+use crate::git::LineEnds;
 use crate::lint::rules::example::{GUARD_HOOK, GUARD_SCRIPT};
+use crate::lint::rules::portability::Audience;
 use crate::lint::{Context, Findings, Place, Rule, Severity};
+use crate::platform::Platform;
 use crate::script::Runner;
 use crate::text::Splice;
-use rustc_hash::FxHashSet;
 
 pub static RULE: Rule = Rule {
     name: "crlf-script",
@@ -10,7 +16,8 @@ pub static RULE: Rule = Rule {
     summary: "A script has Windows line ends",
     explanation: "The carriage return becomes part of the `#!` line, so the interpreter is not found and a guard is \
         skipped. A shell that is named in the command takes it for part of each line's last word. Convert the script \
-        to LF, and keep it so with `*.sh text eol=lf` in .gitattributes.",
+        to LF, and keep it so with `*.sh text eol=lf` in .gitattributes. On Windows, where git converts a script \
+        that is committed with LF, this is advice.",
     evidence: "Recorded with Claude Code.",
     bad: &[GUARD_HOOK, (".claude/hooks/guard.sh", "#!/bin/sh\r\nexit 0\r\n")],
     good: &[GUARD_HOOK, GUARD_SCRIPT],
@@ -29,15 +36,54 @@ fn check(context: &Context, findings: &mut Findings) {
             }
             let returns: Vec<_> = code.match_indices("\r\n").map(|(at, _)| Splice::delete(at..at + 1)).collect();
             let Some(first) = returns.first() else { continue };
-            let message = match spoils_shebang {
+            let line = crate::text::line_start(code, first.span.start)..first.span.start;
+            let place = Place::in_script(file, line);
+            let effect = match spoils_shebang {
                 true => format!("with CRLF line ends the interpreter is not found, so {}", run.consequence_of(127)),
                 false => "the shell reads each CRLF's carriage return as part of a word, so the script fails".into(),
             };
-            let line = crate::text::line_start(code, first.span.start)..first.span.start;
-            findings
-                .about(run.hook, Place::in_script(file, line), message)
-                .help("convert it to LF, and add `*.sh text eol=lf` to .gitattributes")
-                .safe_fix("convert to LF", returns);
+            if !is_from_checkout(&file.path, context) {
+                let finding = findings.about(run.hook, place, effect);
+                finding.help("convert it to LF, and add `*.sh text eol=lf` to .gitattributes");
+                // cmd.exe reads such a file too, and may need the CRLF.
+                if file
+                    .path
+                    .extension()
+                    .is_some_and(|it| it.eq_ignore_ascii_case("cmd") || it.eq_ignore_ascii_case("bat"))
+                {
+                    finding.unsafe_fix("convert to LF", returns);
+                } else {
+                    finding.safe_fix("convert to LF", returns);
+                }
+                continue;
+            }
+            let help = "add `*.sh text eol=lf` to .gitattributes, and check the file out again";
+            let is_for_windows = context.config.environment.platform == Platform::Windows
+                || Audience::of(run.hook, context) == Audience::Team(&[Platform::Windows]);
+            if is_for_windows {
+                let message =
+                    "git has this script with LF and checked it out with CRLF, which fails under WSL or in a container";
+                findings.about(run.hook, place, message).severity(Severity::Info).help(help);
+            } else {
+                let message = format!("git has this script with LF but checked it out with CRLF: {effect}");
+                findings
+                    .about(run.hook, place, message)
+                    .severity(Severity::Warning)
+                    .help(help)
+                    .safe_fix("convert to LF", returns);
+            }
         }
     }
+}
+
+/// Whether the commit has LF, and only this checkout's settings put the carriage returns in.
+fn is_from_checkout(script: &Path, context: &Context) -> bool {
+    let Some(git) = context.repository(script) else { return false };
+    let is_stored_with_lf = git.staged_text(script).is_some_and(|text| !text.as_str().contains("\r\n"));
+    is_stored_with_lf
+        && match git.attributes(script).line_ends {
+            LineEnds::Crlf | LineEnds::Untouched | LineEnds::Lf => false,
+            LineEnds::Native => true,
+            LineEnds::Unspecified => context.config.environment.platform == Platform::Windows || git.converts_to_crlf(),
+        }
 }

@@ -1,4 +1,5 @@
 use crate::lint::rules::example::GUARD_SCRIPT;
+use crate::lint::rules::overlap::demote_merging_fixes;
 use crate::lint::{Context, Findings, Place, Rule, Run, Severity};
 use crate::script::{Launch, Runner};
 use crate::settings::Source;
@@ -50,6 +51,7 @@ fn check(context: &Context, findings: &mut Findings) {
             }
         }
     }
+    demote_merging_fixes(context, findings);
 }
 
 /// Whether the argument after this one is a program in some language, and no path.

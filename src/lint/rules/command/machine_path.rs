@@ -1,5 +1,6 @@
-use super::status_when_missing;
+use super::consequence_when_missing;
 use crate::lint::rules::example::{GUARD_HOOK, GUARD_SCRIPT};
+use crate::lint::rules::portability::{is_in_windows_folder, is_misread};
 use crate::lint::{Context, Findings, Rule, Run, Severity};
 use crate::script::{Anchor, Launch};
 
@@ -19,7 +20,7 @@ pub static RULE: Rule = Rule {
 fn check(context: &Context, findings: &mut Findings) {
     for run in context.runs() {
         for launch in run.facts.launches.iter().filter(|launch| is_personal(launch, run, context)) {
-            let consequence = run.consequence_of(status_when_missing(launch, run));
+            let consequence = consequence_when_missing(launch, run, context);
             let root =
                 if run.hook.file.plugin_root().is_some() { "${CLAUDE_PLUGIN_ROOT}" } else { "$CLAUDE_PROJECT_DIR" };
             run.report(
@@ -38,6 +39,9 @@ pub(super) fn is_personal(launch: &Launch, run: &Run, context: &Context) -> bool
     let environment = &context.config.environment;
     let may_be_personal = matches!(launch.anchor, Anchor::Absolute | Anchor::Home) && run.is_shared();
     if !may_be_personal || run.hook.file.path.starts_with(&environment.config_dir) || run.facts.probes_script(launch) {
+        return false;
+    }
+    if is_in_windows_folder(&launch.path) || is_misread(launch, run) {
         return false;
     }
     let path = launch.path.replace('\\', "/");

@@ -1,8 +1,10 @@
 use std::path::Path;
 
-use super::{exec_form, machine_path, status_when_missing};
+use super::{consequence_when_missing, exec_form, ignored_script, machine_path, missing_interpreter};
 use crate::lint::rules::example::{GUARD_HOOK, GUARD_SCRIPT};
+use crate::lint::rules::portability::{Audience, Spellings, is_in_windows_folder, is_misread, is_powershell_in_sh};
 use crate::lint::{Context, Findings, Rule, Run, Severity};
+use crate::platform::Platform;
 use crate::script::{Anchor, File, Launch};
 use crate::settings::Source;
 use crate::text::{Presence, closest};
@@ -12,7 +14,7 @@ pub static RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "A hook runs a script that is not there",
     explanation: "A missing script fails in opposite ways. Run directly or by `bash` it exits 127, so a guard is \
-        skipped without a word. Run by `python3`, `uv` or dash it exits 2, so every matching call is blocked. A script \
+        skipped without a word. Run by `python3`, `uv` or Debian's `sh` it exits 2, so every matching call is blocked. A script \
         whose presence the hook tests first is not reported, and one that git ignores, such as a build's output, is \
         only mentioned.",
     evidence: "Recorded with Claude Code, for each of these ways to run a script.",
@@ -26,19 +28,30 @@ const MAX_SUGGESTIONS: usize = 20;
 
 fn check(context: &Context, findings: &mut Findings) {
     let mut suggestions = 0..MAX_SUGGESTIONS;
+    let mut spellings = Spellings::default();
     for run in context.runs() {
         for launch in &run.facts.launches {
             let Some(file) = launch.file.as_ref().filter(|file| !file.is_file() && !is_excused(launch, run, context))
             else {
                 continue;
             };
+            if spellings.correction(&file.path, run, context).is_some() {
+                continue;
+            }
             let severity = severity(launch, &file.path, run, context);
             let problem = if file.presence == Presence::Missing { "does not exist" } else { "is not a file" };
-            let consequence = run.consequence_of(status_when_missing(launch, run));
+            let consequence = consequence_when_missing(launch, run, context);
             let message = format!("{} {problem}, so {consequence}", context.config.environment.display(&file.path));
             let similar = suggestions.next().and_then(|_| similar_name(file, context));
-            let help =
-                similar.map_or("add the script, or correct the path".into(), |name| format!("did you mean `{name}`?"));
+            let is_installed =
+                matches!(launch.anchor, Anchor::Home | Anchor::Absolute) && launch.path.contains("/bin/");
+            let help = match similar {
+                Some(name) => format!("did you mean `{name}`?"),
+                None if is_installed && missing_interpreter::has_version(&launch.path) => {
+                    "an upgrade may have removed it: name the program without its folder".into()
+                }
+                None => "add the script, or correct the path".into(),
+            };
             run.report(findings, launch.place, message).severity(severity).help(help);
         }
     }
@@ -53,7 +66,23 @@ fn is_excused(launch: &Launch, run: &Run, context: &Context) -> bool {
         Anchor::WorkingFolder => !launch.is_in_command || is_in_plugin(),
         Anchor::Home | Anchor::Absolute => !launch.is_in_command || machine_path::is_personal(launch, run, context),
     };
-    is_elsewhere || run.facts.probes_script(launch) || exec_form::has_arguments(run)
+    let is_on_another_system = is_in_windows_folder(&launch.path)
+        && context.config.environment.platform != Platform::Windows
+        && !Audience::of(run.hook, context).is_this_machine();
+    let is_ignored = || {
+        let file = launch
+            .file
+            .as_ref()
+            .filter(|_| launch.is_in_command && matches!(launch.anchor, Anchor::Root | Anchor::WorkingFolder));
+        file.is_some_and(|file| ignored_script::is_left_out_of_git(&file.path, run, context))
+    };
+    is_elsewhere
+        || is_on_another_system
+        || run.facts.probes_script(launch)
+        || exec_form::has_arguments(run)
+        || is_misread(launch, run)
+        || is_powershell_in_sh(run)
+        || is_ignored()
 }
 
 fn severity(launch: &Launch, path: &Path, run: &Run, context: &Context) -> Severity {

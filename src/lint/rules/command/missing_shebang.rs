@@ -1,3 +1,4 @@
+use crate::lint::rules::portability::is_bare_powershell_script;
 use crate::lint::{Context, Findings, Rule, Severity};
 use crate::script::{Language, Runner};
 
@@ -24,6 +25,9 @@ fn check(context: &Context, findings: &mut Findings) {
     for run in context.runs() {
         for launch in run.facts.launches.iter().filter(|launch| launch.runner == Runner::Direct) {
             let Some(file) = &launch.file else { continue };
+            if file.is_batch() || is_bare_powershell_script(launch, run) || run.hook.handler.uses_powershell() {
+                continue;
+            }
             let Some(text) = file.text().filter(|text| file.shebang().is_none() || text.bom_len() > 0) else {
                 continue;
             };

@@ -4,7 +4,9 @@ mod async_guard;
 mod bash_syntax_in_sh;
 mod crlf_script;
 mod exec_form;
+mod ignored_script;
 mod machine_path;
+mod missing_interpreter;
 mod missing_script;
 mod missing_shebang;
 mod not_executable;
@@ -16,9 +18,11 @@ mod syntax_error;
 mod unexpanded_path;
 mod unquoted_path;
 mod unset_variable;
+mod wrong_module_system;
 
-use crate::lint::Rule;
-use crate::lint::Run;
+use super::portability::Audience;
+use crate::lint::{Context, Rule, Run};
+use crate::platform::Platform;
 use crate::script::{Language, Launch, Runner};
 
 pub static RULES: &[&Rule] = &[
@@ -29,22 +33,36 @@ pub static RULES: &[&Rule] = &[
     &relative_path::RULE,
     &machine_path::RULE,
     &missing_script::RULE,
+    &ignored_script::RULE,
+    &missing_interpreter::RULE,
     &not_executable::RULE,
     &missing_shebang::RULE,
     &crlf_script::RULE,
     &bash_syntax_in_sh::RULE,
     &syntax_error::RULE,
+    &wrong_module_system::RULE,
     &unset_variable::RULE,
     &swallowed_block::RULE,
     &async_guard::RULE,
     &powershell_unchecked::RULE,
 ];
 
-/// The status that the hook has when the script of `launch` is not there.
-fn status_when_missing(launch: &Launch, run: &Run) -> i64 {
+/// What happens when the script of `launch` is not there, to follow "so".
+fn consequence_when_missing(launch: &Launch, run: &Run, context: &Context) -> String {
+    let (skipped, with_exit_2) = (run.consequence_of(127), run.consequence_of(2));
     // On these events Claude Code knows the complaint about a missing file, and does not block.
     let is_excused = run.hook.event.is_some_and(|event| event.is_stop());
-    let exits_2 =
-        matches!(launch.runner, Runner::Interpreter(_)) && matches!(launch.language, Language::Python | Language::Sh);
-    if exits_2 && !is_excused { 2 } else { 127 }
+    let Runner::Interpreter(interpreter) = &launch.runner else { return skipped };
+    if is_excused || skipped == with_exit_2 || !matches!(launch.language, Language::Python | Language::Sh) {
+        return skipped;
+    }
+    // `sh` is dash on Debian and Ubuntu, which exits 2. On macOS and in Git Bash it is bash, which exits 127.
+    let audience = Audience::of(run.hook, context);
+    let may_be_bash =
+        interpreter == "sh" && (audience.includes(Platform::Macos) || audience.includes(Platform::Windows));
+    match (may_be_bash, audience.includes(Platform::Linux)) {
+        (false, _) => with_exit_2,
+        (true, false) => skipped,
+        (true, true) => format!("on Debian and Ubuntu {with_exit_2}, and on macOS and Windows {skipped}"),
+    }
 }

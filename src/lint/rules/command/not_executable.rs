@@ -1,5 +1,7 @@
 use crate::lint::rules::example::{GUARD_HOOK, GUARD_SCRIPT};
+use crate::lint::rules::portability::{Audience, is_bare_powershell_script};
 use crate::lint::{Context, Edit, Findings, Fix, Rule, Severity};
+use crate::platform::Platform;
 use crate::script::{Anchor, Runner};
 use crate::shell::quote;
 use crate::text::Presence;
@@ -21,6 +23,15 @@ fn check(context: &Context, findings: &mut Findings) {
     for run in context.runs().iter().filter(|run| run.facts.program("chmod").is_none()) {
         for launch in run.facts.launches.iter().filter(|it| it.runner == Runner::Direct && it.anchor != Anchor::Guess) {
             let Some(file) = &launch.file else { continue };
+            // The bit would not help these.
+            if file.is_batch() || launch.path.ends_with(".exe") || is_bare_powershell_script(launch, run) {
+                continue;
+            }
+            // Windows does not look at it.
+            let audience = Audience::of(run.hook, context);
+            if !audience.includes(Platform::Linux) && !audience.includes(Platform::Macos) {
+                continue;
+            }
             let Presence::File { is_executable, .. } = file.presence else { continue };
             let name = || context.config.environment.display(&file.path);
             if !is_executable {

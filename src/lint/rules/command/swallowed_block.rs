@@ -64,6 +64,7 @@ fn is_lost(exit: &Exit, facts: &Facts, event: &Event, run: &Run) -> bool {
     let is_passed_on = |other: &Exit| other.code == 2 && (other.place == exit.place || other.cause == exit.cause);
     let blocks_anyway = |status| status != Status::Code(0) && run.hook.handler.blocks_on_failure();
     exit.code == 2
+        && !exit.is_in_helper
         && !after().filter_map(|ending| facts.exit_of(ending)).any(is_passed_on)
         && after().any(|ending| !facts.may_block(ending, event) && !blocks_anyway(ending.status))
         && (!exit.cause.is_trouble()

@@ -1,3 +1,4 @@
+use crate::lint::rules::portability::is_powershell_in_sh;
 use crate::lint::{Context, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -14,7 +15,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context, findings: &mut Findings) {
-    for run in context.runs() {
+    for run in context.runs().iter().filter(|run| !run.facts.syntax_errors.is_empty() && !is_powershell_in_sh(run)) {
         for error in &run.facts.syntax_errors {
             let status = if error.language.is_shell() { 2 } else { 1 };
             let message = format!("{}: the code exits {status}, so {}", error.message, run.consequence_of(status));

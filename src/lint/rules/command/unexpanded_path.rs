@@ -1,4 +1,5 @@
 use crate::lint::rules::example::{GUARD_HOOK, GUARD_SCRIPT};
+use crate::lint::rules::overlap::demote_merging_fixes;
 use crate::lint::{Context, Findings, Rule, Severity};
 use crate::script::Nesting;
 
@@ -41,4 +42,5 @@ fn check(context: &Context, findings: &mut Findings) {
             }
         }
     }
+    demote_merging_fixes(context, findings);
 }

@@ -1,8 +1,11 @@
 //! Hooks that get in one another's way, mostly across files.
 
 mod competing_rewrites;
+mod merging_fixes;
 mod runs_twice;
 mod weakened_duplicate;
+
+pub(super) use merging_fixes::demote_merging_fixes;
 
 use crate::claude::Event;
 use crate::lint::Context;

@@ -47,7 +47,7 @@ fn check(context: &Context, findings: &mut Findings) {
     }
 }
 
-fn weakening(winner: &Hook, loser: &Hook, event: &Event) -> Option<(&'static str, String, Severity)> {
+pub(super) fn weakening(winner: &Hook, loser: &Hook, event: &Event) -> Option<(&'static str, String, Severity)> {
     let (new, old) = (&winner.handler, &loser.handler);
     let (timeout, old_timeout) = (new.timeout_on(event), old.timeout_on(event));
     if old.is_async() {
