@@ -7,9 +7,9 @@ use anyhow::Result;
 use super::paths::Anchor;
 use super::{Change, walk};
 use crate::platform::real_path;
-use crate::script;
+use crate::script::{self, Language};
 use crate::settings::{Config, Environment, HookFile, Scope};
-use crate::text::{Files, Overlay, Text};
+use crate::text::{Disk, Files, Overlay, Presence, Text};
 
 /// Everything that could name a script once a change has been made.
 pub struct ScriptUsers<'a> {
@@ -72,17 +72,21 @@ fn neighbours(environment: &Environment) -> Vec<PathBuf> {
     const MAX_ENTRIES: usize = 2000;
     const SKIPPED: &[&str] = &[".git", ".gitattributes", "node_modules", ".venv", "venv", "__pycache__", "README.md"];
     const INERT: &[&str] = &["json", "jsonl", "log", "txt", "mp3", "wav", "png", "jpg", "pdf"];
+    const FOLDERS: &[&str] = &["hooks", "scripts", "bin", "skills", "agents", "commands", ".husky"];
+    let mut roots: Vec<PathBuf> = Scope::available(environment).iter().map(|scope| scope.folder(environment)).collect();
+    roots.push(environment.project.clone());
+    roots.dedup();
     let mut files = Vec::new();
-    for scope in Scope::available(environment).into_iter().filter(|scope| *scope != Scope::Local) {
-        for name in ["hooks", "scripts", "skills", "agents", "commands"] {
-            let folder = scope.folder(environment).join(name);
-            files.extend(walk::files_in(&folder, SKIPPED, MAX_ENTRIES).unwrap_or_default());
+    for root in roots {
+        let at_top = Disk.list(&root).into_iter().map(|(path, _)| path);
+        files.extend(at_top.filter(|path| Language::of_extension(&path.to_string_lossy()).is_some()));
+        for name in FOLDERS {
+            files.extend(walk::files_in(&root.join(name), SKIPPED, MAX_ENTRIES).unwrap_or_default());
         }
     }
-    for name in ["scripts", ".husky"] {
-        files.extend(walk::files_in(&environment.project.join(name), SKIPPED, MAX_ENTRIES).unwrap_or_default());
-    }
     files.retain(|file| !file.extension().is_some_and(|extension| INERT.iter().any(|inert| extension == *inert)));
+    // A large file in a `bin` folder is a compiled program.
+    files.retain(|file| !matches!(Disk.presence(file), Presence::File { bytes, .. } if bytes > 1 << 20));
     files.extend(["package.json", "Makefile", "justfile"].map(|name| environment.project.join(name)));
     files
 }

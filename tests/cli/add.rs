@@ -189,13 +189,14 @@ fn a_recipes_script_stays_while_anything_else_runs_it() {
     );
     let status_line = json!({"statusLine": command(&format!("\"$CLAUDE_PROJECT_DIR\"/{SCRIPT}"))}).to_string();
     let runs_wrapper = settings("PreToolUse", "Bash", &[command("sh tools/run.sh guard-bash")]);
-    let cases: [(&[(&str, &str)], bool); 11] = [
+    let cases: [(&[(&str, &str)], bool); 12] = [
         (&[(".claude/skills/s/SKILL.md", &skill)], true),
         (&[(".claude/agents/a.md", &skill)], true),
         (&[(".claude/hooks/all.sh", "#!/bin/sh\nexec \"$(dirname \"$0\")/guard-bash.sh\"\n")], true),
         (&[(".claude/hooks/all.py", "run([str(Path(__file__).parent / 'guard-bash.sh')])\n")], true),
         (&[(LOCAL, &runs_wrapper), ("tools/run.sh", "\"$CLAUDE_PROJECT_DIR/.claude/hooks/$1.sh\"\n")], true),
         (&[(LOCAL, &status_line)], true),
+        (&[("check.sh", &format!("sh {SCRIPT}\n"))], true),
         (&[("package.json", &json!({"scripts": {"guard": SCRIPT}}).to_string())], true),
         (&[(LOCAL, &format!("// broken\n{status_line}"))], true),
         (&[(".claude/hooks/other.sh", "#!/bin/sh\n# Unlike guard-bash.sh, this allows all.\n")], false),
