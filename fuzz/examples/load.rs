@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use hookctl::json::{Document, Mistake, Node, mask_secrets};
+use hookctl::json::{Document, Mistake, Node};
 use hookctl::text::{Splice, Text};
 use hookctl_fuzz::{Project, SETTINGS};
 use serde_json::value::RawValue;
@@ -15,7 +15,7 @@ const PATHS: [&str; 5] =
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some((&kind, bytes)) = input.split_first() else { return };
     let text = Text::decode(bytes.to_vec());
-    assert_eq!(mask_secrets(text.as_str()).len(), text.as_str().len());
+    assert_eq!(hookctl::redact::text(text.as_str()).len(), text.as_str().len());
     let json = Document::json(text.clone());
     check_agrees_with_serde(&json);
     check_document(&json);

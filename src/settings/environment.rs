@@ -30,9 +30,13 @@ impl Environment {
     pub fn from_process(directory: Option<&Path>) -> Result<Self> {
         let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
         let folders = directories::BaseDirs::new().context("cannot find the home folder; set HOME")?;
-        let home = platform::real_path(folders.home_dir()).unwrap_or_else(|_| folders.home_dir().into());
+        // On Windows Claude Code follows USERPROFILE, which the system's known folders do not.
+        let home = env::home_dir().unwrap_or_else(|| folders.home_dir().into());
+        let home = platform::real_path(&home).unwrap_or(home);
+        let state = folders.state_dir().unwrap_or(folders.data_local_dir());
+        let state = state.strip_prefix(folders.home_dir()).map_or(state.into(), |below| home.join(below));
         let cwd = match directory {
-            // On Windows the current folder can be spelt through a junction, which Claude Code resolves.
+            // On Windows the current folder can be spelt through a junction, which `-C` resolves too.
             None => {
                 let cwd = env::current_dir().context("cannot read the current folder")?;
                 platform::real_path(&cwd).unwrap_or(cwd)
@@ -50,7 +54,7 @@ impl Environment {
                 &cwd,
                 variable("HOOKCTL_MANAGED_DIR").unwrap_or(Platform::CURRENT.managed_dir().into()),
             ),
-            state_dir: folders.state_dir().unwrap_or(folders.data_local_dir()).join("hookctl"),
+            state_dir: state.join("hookctl"),
             platform: Platform::CURRENT,
             cwd,
             project,

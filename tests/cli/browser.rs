@@ -166,6 +166,7 @@ fn it_copes_with_a_thousand_hooks_and_any_size() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn the_real_binary_adds_disables_and_undoes_on_a_terminal() {
     use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};

@@ -1,7 +1,5 @@
 //! Each command, through the real binary.
 
-#![cfg(unix)]
-
 #[path = "../common/mod.rs"]
 mod common;
 

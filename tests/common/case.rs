@@ -67,7 +67,7 @@ impl Case {
 impl Sandbox {
     /// Cases were recorded in `/case`.
     pub fn relocate(&self, text: &str) -> String {
-        text.replace("/etc/claude-code", "/case/managed").replace("/case", self.root.to_str().unwrap())
+        text.replace("/etc/claude-code", "/case/managed").replace("/case", &hookctl::text::with_slashes(&self.root))
     }
 }
 

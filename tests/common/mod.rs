@@ -13,6 +13,7 @@ use std::process::{Command, Stdio};
 
 #[allow(unused_imports)]
 pub use case::{Case, in_parallel};
+use hookctl::platform::Platform;
 use hookctl::settings::{Config, Environment, Request, Source};
 use serde_json::{Value, json};
 
@@ -64,17 +65,21 @@ impl Sandbox {
             fs::create_dir_all(root.join(name)).unwrap();
         }
         let text = |name: &str| root.join(name).to_str().unwrap().to_owned();
-        let env = [
-            ("HOME", text("home")),
-            ("HOOKCTL_MANAGED_DIR", text("managed")),
-            ("PATH", text("bin") + ":/usr/bin:/bin:/usr/local/bin:/opt/homebrew/bin"),
-        ];
-        Self {
-            _folder: folder,
-            project: root.join(project),
-            env: env.map(|(name, value)| (name.into(), value)).into(),
-            root,
+        let system_folders: Vec<PathBuf> = match cfg!(windows) {
+            true => std::env::split_paths(&std::env::var_os("PATH").unwrap()).collect(),
+            false => ["/usr/bin", "/bin", "/usr/local/bin", "/opt/homebrew/bin"].map(PathBuf::from).into(),
+        };
+        let path = std::env::join_paths([root.join("bin")].into_iter().chain(system_folders)).unwrap();
+        let mut env = BTreeMap::from([
+            ("HOME".to_owned(), text("home")),
+            ("HOOKCTL_MANAGED_DIR".to_owned(), text("managed")),
+            ("PATH".to_owned(), path.into_string().unwrap()),
+        ]);
+        if cfg!(windows) {
+            env.insert("USERPROFILE".into(), text("home"));
+            env.insert("SystemRoot".into(), std::env::var("SystemRoot").unwrap());
         }
+        Self { _folder: folder, project: root.join(project), env, root }
     }
 
     pub fn with(files: &[(&str, &str)]) -> Self {
@@ -122,7 +127,7 @@ impl Sandbox {
         fn visit(folder: &Path, found: &mut BTreeMap<PathBuf, (Vec<u8>, u32)>) {
             for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
                 let metadata = path.symlink_metadata().unwrap();
-                if ![".local", "Library", "objects"].iter().any(|name| path.ends_with(name)) {
+                if ![".local", "Library", "AppData", "objects"].iter().any(|name| path.ends_with(name)) {
                     found.insert(
                         path.clone(),
                         (fs::read(&path).unwrap_or_default(), hookctl::platform::mode(&metadata)),
@@ -141,8 +146,11 @@ impl Sandbox {
     /// The hooks as the library loads them, for tests that call it directly.
     pub fn config(&self) -> Config {
         let home = self.root.join("home");
-        let state =
-            if cfg!(target_os = "macos") { "Library/Application Support/hookctl" } else { ".local/state/hookctl" };
+        let state = match Platform::CURRENT {
+            Platform::Linux => ".local/state/hookctl",
+            Platform::Macos => "Library/Application Support/hookctl",
+            Platform::Windows => r"AppData\Local\hookctl",
+        };
         let environment = Environment {
             cwd: self.project.clone(),
             project: self.project.clone(),
@@ -150,7 +158,7 @@ impl Sandbox {
             plugins_dir: home.join(".claude/plugins"),
             managed_dir: self.root.join("managed"),
             state_dir: home.join(state),
-            platform: hookctl::platform::Platform::CURRENT,
+            platform: Platform::CURRENT,
             home,
         };
         Config::load(&hookctl::text::Disk, &environment, &Request::of(&Source::ALL)).unwrap()
