@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::platform::{self, Platform};
-use crate::text::{Disk, absolute, printable};
+use crate::text::{Disk, absolute, printable, with_slashes};
 
 #[derive(Clone, Debug)]
 pub struct Environment {
@@ -79,7 +79,7 @@ impl Environment {
         below.chain([self.project.as_path()])
     }
 
-    /// The shortest plain way to name a path from here, safe to print.
+    /// The shortest plain way to name a path from here, safe to print. It has `/` on every system, as in git.
     pub fn display(&self, path: &Path) -> String {
         let from_project = || {
             let up: PathBuf = self.cwd.strip_prefix(&self.project).ok()?.iter().map(|_| "..").collect();
@@ -91,7 +91,7 @@ impl Environment {
             true => from_home().or(from_here),
             false => from_here.or_else(from_project).or_else(from_home),
         };
-        let text = short.as_deref().unwrap_or(path).to_string_lossy();
+        let text = with_slashes(short.as_deref().unwrap_or(path));
         if text.is_empty() { ".".into() } else { printable(&text).into_owned() }
     }
 }

@@ -7,7 +7,6 @@ mod environment;
 mod fault;
 mod file;
 mod frontmatter;
-pub mod git;
 mod hook;
 pub mod hookctl_toml;
 pub mod plugin;

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use super::Environment;
 use super::plugin::MANIFEST;
-pub use crate::git::checkout_root;
 use crate::text::{Files, with_slashes};
 
 /// The nearest folder with `.claude/`, not past the git root and not the home; else the git root; else the nearest

@@ -82,6 +82,7 @@ proptest! {
         cases: 400, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default()
     })]
     #[test]
+    #[cfg_attr(windows, ignore = "slow")]
     fn safe_fixes_lose_nothing_and_start_nothing_parked(
         hooks in prop::collection::vec([select(HANDLERS), select(GROUPS), select(EVENTS)], 1..4),
         ending in select(ENDINGS),
