@@ -57,13 +57,13 @@ def matching() -> Iterator[bytes]:
 
 def script() -> Iterator[bytes]:
     # In the order of SCRIPTS in script.rs.
-    languages = {".sh": 0, ".py": 2, ".js": 3, ".mjs": 3, ".ts": 4}
+    languages = {".sh": 0, ".py": 2, ".js": 3, ".mjs": 3, ".ts": 4, ".ps1": 5}
     for path in ROOT.glob("testdata/script/*.txt"):
         for case in path.read_text().split("\n=== ")[1:]:
             event = event_byte(case.split()[0])
             head, *files = case.split("\n--- ")
             for command in re.findall(r"^\$ (.*)", head, re.MULTILINE):
-                yield b"\5" + event + encode(command)
+                yield b"\6" + event + encode(command)
             for name, _, code in (file.partition("\n") for file in files):
                 yield bytes([languages.get(Path(name).suffix, 1)]) + event + encode(code)
 

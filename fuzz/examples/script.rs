@@ -7,8 +7,8 @@ use hookctl_fuzz::{Project, SETTINGS};
 use serde_json::json;
 
 /// Beyond the last of these, the text is the command itself.
-const SCRIPTS: [(&str, &str); 5] =
-    [("bash", "a.sh"), ("sh", "a.sh"), ("python3", "a.py"), ("node", "a.js"), ("bun", "a.ts")];
+const SCRIPTS: [(&str, &str); 6] =
+    [("bash", "a.sh"), ("sh", "a.sh"), ("python3", "a.py"), ("node", "a.js"), ("bun", "a.ts"), ("pwsh -File", "a.ps1")];
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let [language, event, code @ ..] = input else { return };

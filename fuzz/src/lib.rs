@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use hookctl::lint::{self, Edit, Options, Report, Target, report};
 use hookctl::platform::{Platform, real_path};
 use hookctl::settings::{Config, Environment, Request};
-use hookctl::text::{Overlay, Span};
+use hookctl::text::{Disk, Span};
 
 pub const SETTINGS: &str = ".claude/settings.json";
 
@@ -38,11 +38,11 @@ impl Project {
     }
 
     pub fn config(&self) -> Config {
-        Config::load(&Overlay::default(), &ENVIRONMENT, &Request::repository()).unwrap()
+        Config::load(&Disk, &ENVIRONMENT, &Request::repository()).unwrap()
     }
 
     pub fn check_lint(&self) {
-        let report = self.target().lint(&Overlay::default(), &Options::default()).unwrap();
+        let report = self.target().lint(&Disk, &Options::default()).unwrap();
         check_places(&report);
         report::text::render(&report, &ENVIRONMENT, 60);
         report::json::render(&report);
@@ -50,11 +50,9 @@ impl Project {
         report::sarif::render(&report, &ENVIRONMENT);
     }
 
-    /// It is an error for a fix to break a file that could be parsed.
+    /// It is an error for a fix to break a file that could be parsed, or for fixes not to converge.
     pub fn check_fixes(&self) {
-        let fixed = lint::fix_all(&[self.target()], &Options::default(), true).unwrap();
-        check_places(&fixed.report);
-        fixed.change.diff(&ENVIRONMENT);
+        lint::fix_all(&[self.target()], &Options::default(), true).unwrap().diff(&ENVIRONMENT);
     }
 
     fn target(&self) -> Target {
