@@ -26,14 +26,15 @@ pub fn changes(old: &Side, new: &Side) -> Vec<SettingChange> {
     };
 
     let mut changes = Vec::new();
+    let cases: Vec<Value> = after.test.iter().map(|case| fields_of(case.get_ref())).collect();
     for spanned in &before.test {
-        let (case, name) = (spanned.get_ref(), format!("test {}", spanned.get_ref().name));
-        if after.test.iter().any(|other| losses(case, other.get_ref()).is_empty()) {
+        let (case, name) = (fields_of(spanned.get_ref()), format!("test {}", spanned.get_ref().name));
+        if cases.contains(&case) || cases.iter().any(|other| losses(&case, other).is_empty()) {
             continue;
         }
-        changes.push(match after.test.iter().find(|other| other.get_ref().name == case.name) {
+        changes.push(match after.test.iter().find(|other| other.get_ref().name == spanned.get_ref().name) {
             Some(other) => SettingChange {
-                details: losses(case, other.get_ref()),
+                details: losses(&case, &fields_of(other.get_ref())),
                 ..change(Kind::Changed, name, after.line_of(other.span()), String::new())
             },
             None => change(Kind::Removed, name, before.line_of(spanned.span()), "this test case was deleted".into()),
@@ -58,9 +59,12 @@ pub fn changes(old: &Side, new: &Side) -> Vec<SettingChange> {
     changes
 }
 
+fn fields_of(case: &TestCase) -> Value {
+    serde_json::to_value(case).unwrap_or_default()
+}
+
 /// What `old` played or demanded and `new` does not, whatever their names.
-fn losses(old: &TestCase, new: &TestCase) -> Vec<String> {
-    let [old, new] = [old, new].map(|case| serde_json::to_value(case).unwrap_or_default());
+fn losses(old: &Value, new: &Value) -> Vec<String> {
     let values = |value: &Value| value.as_array().cloned().unwrap_or_else(|| vec![value.clone()]);
     let mut losses = Vec::new();
     for (key, was) in old.as_object().into_iter().flatten().filter(|(key, was)| *key != "name" && !was.is_null()) {

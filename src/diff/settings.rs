@@ -34,16 +34,16 @@ pub fn changes(old: &Side, new: &Side) -> Vec<SettingChange> {
 }
 
 fn additions(old: &Side, new: &Side) -> Vec<SettingChange> {
-    let mut earlier: FxHashMap<&str, Vec<(&Item, &Effect)>> = FxHashMap::default();
+    let mut earlier: FxHashMap<_, Vec<(&Item, &Effect)>> = FxHashMap::default();
     for (item, effect) in old.inventory.effects().filter(|(item, _)| item.hook.is_none()) {
-        earlier.entry(&item.name).or_default().push((item, effect));
+        earlier.entry((&item.name, &effect.target, &effect.value)).or_default().push((item, effect));
     }
     let mut changes: Vec<SettingChange> = Vec::new();
     for (item, effect) in new.inventory.effects().filter(|(item, it)| item.hook.is_none() && it.kind.is_notable()) {
         let had = |(was, earlier): &(&Item, &Effect)| {
             earlier.includes(effect) && (was.obstacle.is_none() || item.obstacle.is_some())
         };
-        if earlier.get(&*item.name).is_some_and(|effects| effects.iter().any(had)) {
+        if earlier.get(&(&item.name, &effect.target, &effect.value)).is_some_and(|effects| effects.iter().any(had)) {
             continue;
         }
         let is_own = |change: &&mut SettingChange| change.name == item.name && change.place.file == item.place.file;
