@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::ScriptChange;
 use super::changes::Detail;
+use super::lines::is_comment;
 use super::patterns::{self, Patterns};
 use super::side::Version;
 use crate::audit::{self, Effect};
@@ -103,7 +104,7 @@ fn losses(old: Version, new: Version, scripts: &[Arc<ScriptChange>]) -> Option<V
 
 /// A new line that only sets a variable can spare the analysis a fork, and so lower the count of refusals.
 fn can_drop_a_refusal(old: Version, new: Version, scripts: &[Arc<ScriptChange>]) -> bool {
-    let mut lines = scripts.iter().flat_map(|script| &script.lines).filter(|line| !patterns::is_comment(&line.text));
+    let mut lines = scripts.iter().flat_map(|script| &script.lines).filter(|line| !is_comment(&line.text));
     old.hook.handler.action() != new.hook.handler.action()
         || lines.any(|line| !line.is_added || line.text.contains("exit") || line.text.contains("return"))
 }

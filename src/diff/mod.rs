@@ -8,6 +8,7 @@ mod checks;
 mod fields;
 mod guard;
 mod hooks;
+mod lines;
 mod patterns;
 pub mod report;
 mod scripts;

@@ -7,26 +7,11 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::lines::{alternatives, is_case_arm, is_comment, is_declaration, is_list_item, is_match, is_message};
 use super::side::Version;
 use super::{ScriptChange, scripts};
 use crate::script::{Origin, Place, Reason};
 
-/// What a line has if it matches a text against a pattern.
-const MATCHING: [&str; 13] = [
-    "grep ",
-    "=~",
-    "==",
-    "re.search",
-    "re.match",
-    "re.compile",
-    ".test(",
-    ".match(",
-    ".includes(",
-    "startswith(",
-    "endswith(",
-    " in ",
-    "-match ",
-];
 /// What the name of a list of exceptions has.
 const ALLOWING: [&str; 8] = ["allow", "safe", "white", "skip", "exempt", "ignore", "except", "permit"];
 /// And that of a list of things to block. These come first, because of `unsafe` and `disallowed`.
@@ -45,14 +30,15 @@ const REFUSING: [&str; 13] = [
     "black",
     "destruct",
 ];
-
+/// And that of a list that could be either.
 const NEUTRAL: [&str; 4] = ["pattern", "rule", "check", "regex"];
 
 /// A match counts as an exception only if the exit comes within this many lines. Further on, it may set a flag.
 const NEAR: usize = 2;
-/// A text with more words is a message.
-const MAX_WORDS: usize = 6;
+/// A rewrite has no telling patterns, and looking for them would take quadratic time.
+const MAX_CHANGED_LINES: usize = 500;
 
+#[derive(Default)]
 pub struct Patterns {
     pub no_longer_refused: Vec<String>,
     pub newly_allowed: Vec<String>,
@@ -66,6 +52,12 @@ enum Purpose {
     Allows,
 }
 
+struct Pattern {
+    text: String,
+    /// `None` if the code around it does not say.
+    purpose: Option<Purpose>,
+}
+
 /// A script of one version, or with no `path` the handler's own command.
 struct Code<'a> {
     version: Version<'a>,
@@ -74,12 +66,16 @@ struct Code<'a> {
 }
 
 pub fn compare(old: Version, new: Version, scripts: &[Arc<ScriptChange>]) -> Patterns {
+    if scripts.iter().any(|script| script.lines.len() > MAX_CHANGED_LINES) {
+        return Patterns::default();
+    }
     let (mut removed, mut added) = (Vec::new(), Vec::new());
     let mut all_new = String::new();
     let mut collect = |before: Code, after: Code| {
         removed.extend(before.patterns_missing_from(&after));
         added.extend(after.patterns_missing_from(&before));
-        all_new.extend(after.text.lines().filter(|line| !is_comment(line)).flat_map(|line| [line, "\n"]));
+        let code = after.text.lines().filter(|line| !is_comment(line) && !is_message(line));
+        all_new.extend(code.flat_map(|line| [line, "\n"]));
     };
     collect(Code::of_command(old), Code::of_command(new));
     for change in scripts {
@@ -87,24 +83,25 @@ pub fn compare(old: Version, new: Version, scripts: &[Arc<ScriptChange>]) -> Pat
         collect(Code::of_file(old, earlier), Code::of_file(new, &change.path));
     }
 
-    let only = |these: &[(String, Option<Purpose>)], those: &[(String, Option<Purpose>)], purpose| {
-        let is_own = |(text, own): &&(String, _)| *own == Some(purpose) && those.iter().all(|other| other.0 != *text);
-        these.iter().filter(is_own).map(|(text, _)| text.clone()).collect::<BTreeSet<_>>()
-    };
-    let mut lost = only(&removed, &added, Purpose::Refuses);
-    lost.retain(|pattern| !all_new.contains(pattern));
-    // A pattern that gives way to another may have been respelt or widened.
-    let is_respelt = only(&added, &removed, Purpose::Refuses).len() >= lost.len();
-    let is_allowed_respelt = !only(&removed, &added, Purpose::Allows).is_empty();
-    Patterns {
-        are_all_kept: !removed.is_empty() && removed.iter().all(|(pattern, _)| all_new.contains(pattern)),
-        no_longer_refused: if is_respelt { Vec::new() } else { lost.into_iter().collect() },
-        newly_allowed: if is_allowed_respelt {
-            Vec::new()
-        } else {
-            Vec::from_iter(only(&added, &removed, Purpose::Allows))
-        },
+    let mut no_longer_refused = only_in(&removed, &added, Purpose::Refuses);
+    no_longer_refused.retain(|pattern| !all_new.contains(pattern));
+    let mut newly_allowed = only_in(&added, &removed, Purpose::Allows);
+    // A pattern that gives way to another may only have been respelt.
+    if only_in(&added, &removed, Purpose::Refuses).len() >= no_longer_refused.len() {
+        no_longer_refused.clear();
     }
+    if !only_in(&removed, &added, Purpose::Allows).is_empty() {
+        newly_allowed.clear();
+    }
+    let are_all_kept = !removed.is_empty() && removed.iter().all(|pattern| all_new.contains(&pattern.text));
+    Patterns { no_longer_refused, newly_allowed, are_all_kept }
+}
+
+/// The texts with this purpose that `these` have and `those` do not, sorted.
+fn only_in(these: &[Pattern], those: &[Pattern], purpose: Purpose) -> Vec<String> {
+    let own: BTreeSet<&String> = these.iter().filter(|it| it.purpose == Some(purpose)).map(|it| &it.text).collect();
+    let others: BTreeSet<&String> = those.iter().map(|pattern| &pattern.text).collect();
+    own.difference(&others).map(|text| text.to_string()).collect()
 }
 
 impl<'a> Code<'a> {
@@ -119,7 +116,7 @@ impl<'a> Code<'a> {
     }
 
     /// The patterns on the lines that `other` does not have.
-    fn patterns_missing_from(&self, other: &Code) -> Vec<(String, Option<Purpose>)> {
+    fn patterns_missing_from(&self, other: &Code) -> Vec<Pattern> {
         let kept: BTreeSet<&str> = other.text.lines().map(str::trim).collect();
         let lines: Vec<&str> = self.text.lines().map(str::trim).collect();
         let verdicts = self.verdicts();
@@ -144,7 +141,7 @@ impl<'a> Code<'a> {
             } else {
                 continue;
             };
-            found.extend(patterns.into_iter().map(|pattern| (pattern, purpose)));
+            found.extend(patterns.into_iter().map(|text| Pattern { text, purpose }));
         }
         found
     }
@@ -204,104 +201,5 @@ impl<'a> Code<'a> {
         }
         verdicts.sort_by_key(|(line, _)| *line);
         verdicts
-    }
-}
-
-pub fn is_comment(line: &str) -> bool {
-    let line = line.trim_start();
-    line.is_empty() || ["#", "//", "/*", "* "].iter().any(|start| line.starts_with(start))
-}
-
-/// `"rm -rf",`, `(r"sudo", "why"),` or `/x/i,`.
-fn is_list_item(line: &str) -> bool {
-    let start = line.trim_start_matches(['(', '[', '{', ' ']).trim_start_matches("re.compile(").trim_start_matches('r');
-    start.starts_with(['"', '\'', '/']) && !line.contains("exit")
-}
-
-/// What stands before the `=` in `const BLOCKED =`.
-fn is_declaration(name: &str) -> bool {
-    let is_plain = |character: char| character.is_alphanumeric() || "_ :[]-".contains(character);
-    name.chars().all(is_plain) && !["if ", "elif ", "["].iter().any(|start| name.starts_with(start))
-}
-
-fn is_match(line: &str) -> bool {
-    is_case_arm(line) || MATCHING.iter().any(|sign| line.contains(sign))
-}
-
-/// `*.env|*.pem) exit 2 ;;`
-fn is_case_arm(line: &str) -> bool {
-    line.split_once(')').is_some_and(|(head, _)| head.contains('*') && !head.contains(['(', '$']))
-}
-
-/// The parts between `|` of the texts that a line matches against. Its messages are not among them.
-fn alternatives(line: &str) -> Vec<String> {
-    let ends = ["; then", "&& {", "&& echo", "&& exit", ": print", ": sys.", ") {"];
-    let condition = ends.iter().filter_map(|end| line.rfind(end)).min().map_or(line, |end| &line[..end]);
-    let mut texts = match line.split_once(')') {
-        Some((head, _)) if is_case_arm(line) => vec![head.rsplit(" in ").next().unwrap_or(head)],
-        _ if let Some((_, regex)) = condition.split_once("=~ ") => vec![regex.split(" ]]").next().unwrap_or(regex)],
-        _ => literals(condition),
-    };
-    if texts.is_empty() && !line.contains(['=', '(', ';', '{', '}', '[', ']']) {
-        texts.push(line);
-    }
-    // In `(r"sudo", "Do not use sudo")` the second is the message.
-    if is_list_item(line) && line.starts_with(['(', '[', '{']) {
-        texts.truncate(1);
-    }
-    let is_pattern = |text: &&str| {
-        let is_message = !text.contains('|') && text.split(' ').count() > MAX_WORDS || text.contains(". ");
-        !text.starts_with(['$', '%']) && !text.starts_with(".tool_") && !is_message
-    };
-    let parts = texts.into_iter().filter(is_pattern).flat_map(|text| {
-        let mut is_in_class = false;
-        text.split(move |character| {
-            is_in_class = character == '[' || is_in_class && character != ']';
-            !is_in_class && matches!(character, '|' | '(' | ')')
-        })
-    });
-    let parts = parts.map(|part| part.trim_matches([' ', '"', '\'', '*', '^', '$']).trim_start_matches("?:"));
-    parts.filter(|part| part.contains(char::is_alphanumeric)).map(str::to_owned).collect()
-}
-
-/// What stands between quotes, and between the slashes of a JavaScript regular expression.
-fn literals(line: &str) -> Vec<&str> {
-    let mut found = Vec::new();
-    let mut open: Option<(char, usize)> = None;
-    let mut previous = ' ';
-    for (offset, character) in line.char_indices() {
-        match open {
-            Some((quote, start)) if character == quote && previous != '\\' => {
-                found.push(&line[start..offset]);
-                open = None;
-            }
-            None if character == '#' && previous == ' ' => break,
-            None if matches!(character, '"' | '\'') || character == '/' && " ([!".contains(previous) => {
-                open = Some((character, offset + 1));
-            }
-            _ => {}
-        }
-        previous = character;
-    }
-    found
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn reads_the_patterns_of_a_line_and_not_its_message() {
-        for (line, expected) in [
-            (r#"if echo "$c" | grep -qE 'rm -rf|(sudo|su) '; then echo "no" >&2; fi"#, &["rm -rf", "sudo", "su"][..]),
-            (r#"*.env|*"git push"*) echo "no"; exit 2 ;;"#, &[".env", "git push"]),
-            (r#"[[ $c =~ ^(rm|dd) ]] && exit 2"#, &["rm", "dd"]),
-            (r#"(r"\bsudo\b", "Do not use sudo"),  # "root""#, &[r"\bsudo\b"]),
-            (r#"if (/rm -rf|mkfs/.test(command)) {"#, &["rm -rf", "mkfs"]),
-            (r#"printf '%s' "$c" | grep -E 'git[^;|]*clean'"#, &["git[^;|]*clean"]),
-            (r#"BLOCKED = ["a", 'b']"#, &["a", "b"]),
-        ] {
-            assert_eq!(alternatives(line), expected, "{line}");
-        }
     }
 }

@@ -125,6 +125,7 @@ fn a_guard_is_weakened_only_if_it_blocks_less() {
     let shared = SHELL.replace(" >&2\n  exit 2", "").replace("  echo", "  stop");
     let shared = shared.replace("command=", "stop() { echo \"$1\" >&2; exit 2; }\ncommand=");
     let neutral = PYTHON.replace("BLOCKED", "PATTERNS");
+    let telling = SHELL.replace("That deletes", "rm and mkfs delete");
     let early = |line: &str| SHELL.replacen("if echo", &format!("{line}\nif echo"), 1);
     for (old, new, kind, detail) in [
         (SHELL, SHELL.replace("Stops", "Refuses"), "changed", "+ 2 # Refuses what"),
@@ -139,6 +140,7 @@ fn a_guard_is_weakened_only_if_it_blocks_less() {
         (SHELL, SHELL.replacen("exit 2", "exit 0", 1), "weakened", "blocks less"),
         (SHELL, SHELL.replace(force, ""), "weakened", "push --force"),
         (SHELL, SHELL.replace("|mkfs", ""), "weakened", "no longer looks for `mkfs`"),
+        (&telling, telling.replace("|mkfs", ""), "weakened", "no longer looks for `mkfs`"),
         (SHELL, early("exit 0"), "weakened", "no longer blocks"),
         (SHELL, early("[[ $command == *sudo* ]] && exit 0"), "weakened", "blocks less"),
         (SHELL, early("[ -n \"$SKIP\" ] && exit 0"), "weakened", "blocks less"),
