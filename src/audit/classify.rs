@@ -1,5 +1,6 @@
 //! From the facts of a command to effects in plain words.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -14,7 +15,7 @@ use crate::text::{join_words, shorten};
 const EXCERPT_WIDTH: usize = 50;
 
 pub const UNREAD_PACKAGE: &str = "uses a package whose code was not read:";
-const UNKNOWN_CODE: &str = "runs code that is only known at run time, or was not found:";
+pub const UNKNOWN_CODE: &str = "runs code that hookctl cannot see into:";
 
 /// Adds to `item` what its command does.
 pub fn describe(item: &mut Item, facts: Arc<Facts>, surroundings: Surroundings) {
@@ -30,8 +31,18 @@ pub fn describe(item: &mut Item, facts: Arc<Facts>, surroundings: Surroundings) 
 
     let mut seen = FxHashSet::default();
     item.effects.retain(|effect| seen.insert((effect.kind, effect.text.clone())));
-    item.effects.sort_by_key(|effect| effect.kind);
+    drop_folders_of_written_files(&mut item.effects);
+    item.effects.sort_by_key(|effect| (effect.kind, Reverse(effect.sends.len())));
     item.facts = Some(facts);
+}
+
+/// Making `~/.cache` says nothing beside writing `~/.cache/state.json`.
+fn drop_folders_of_written_files(effects: &mut Vec<Effect>) {
+    let written = effects.iter().filter(|effect| effect.kind == Kind::WritesOutside);
+    let paths = written.filter_map(|effect| effect.target.as_deref());
+    let folders: FxHashSet<String> =
+        paths.flat_map(|path| path.match_indices('/').map(|(end, _)| format!("writes {}", &path[..end]))).collect();
+    effects.retain(|effect| !folders.contains(&effect.text));
 }
 
 struct Describer<'a> {
@@ -66,7 +77,7 @@ impl Describer<'_> {
 
     /// The code at `place`, on one line. Credentials are hidden before the cut can part them from their names.
     fn excerpt(&self, place: Place) -> String {
-        let code = redact::text(self.facts.excerpt(place));
+        let code = redact::text(self.facts.written(place));
         let words: Vec<&str> = code.split_whitespace().filter(|word| *word != "\\").take(EXCERPT_WIDTH).collect();
         format!("`{}`", shorten(&words.join(" "), EXCERPT_WIDTH))
     }
@@ -194,7 +205,8 @@ impl Describer<'_> {
                 | GapReason::Unparsed
         );
         let target = gap.target.as_deref().map(|it| if is_file { self.surroundings.name_of(it) } else { it.into() });
-        let subject = target.clone().or_else(|| (!gap.place.is_empty()).then(|| self.excerpt(gap.place)));
+        let code = (!gap.place.is_empty()).then(|| self.excerpt(gap.place));
+        let mut subject = target.clone().or(code.clone());
         let start = match gap.reason {
             // A file of variables is meant to be absent from a repository.
             GapReason::Missing if let Some(name) = target.as_deref().filter(|name| paths::holds_credentials(name)) => {
@@ -202,7 +214,10 @@ impl Describer<'_> {
             }
             GapReason::Missing => Some("starts a script that is missing or unreadable:"),
             GapReason::Package => Some(UNREAD_PACKAGE),
-            GapReason::DynamicCode | GapReason::UnknownCall => Some(UNKNOWN_CODE),
+            GapReason::DynamicCode | GapReason::UnknownCall | GapReason::UnknownLibrary | GapReason::Unsupported => {
+                subject = code.or(subject);
+                Some(UNKNOWN_CODE)
+            }
             _ => None,
         };
         match start.zip(subject.as_deref()) {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::settings::Environment;
-use crate::text::{Files, absolute_with_tilde, with_slashes};
+use crate::text::{Files, absolute, absolute_with_tilde, with_slashes};
 
 const TEMPORARY_FOLDERS: [&str; 7] =
     ["/tmp", "/var/tmp", "/private/tmp", "/var/folders", "/private/var/folders", "/run/user", "/dev"];
@@ -86,14 +86,12 @@ impl Surroundings<'_> {
         }
         // The home or the project may itself lie in a temporary folder, so it is the spelling that counts.
         let written = Path::new(written);
-        let is_temporary = |path: &Path| TEMPORARY_FOLDERS.iter().any(|folder| path.starts_with(folder));
+        // On Windows, `path` has gained a drive, which Git Bash's `/tmp` does not have.
+        let is_temporary = written.has_root()
+            && TEMPORARY_FOLDERS.iter().any(|folder| absolute(Path::new("/"), written).starts_with(folder));
         if self.plugin_root.is_some_and(|root| path.starts_with(root)) {
             Area::Project
-        } else if is_temporary(written)
-            && is_temporary(&path)
-            && !written.starts_with(project)
-            && !path.starts_with(home)
-        {
+        } else if is_temporary && !written.starts_with(project) && !path.starts_with(home) {
             Area::Temporary
         } else {
             Area::Outside

@@ -67,8 +67,8 @@ fn each_kind_of_effect_is_found() {
     }
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn a_write_that_leaves_the_project_by_a_link_or_by_dots_is_outside() {
     let sandbox = with_script("Stop", "#!/bin/sh\necho x > logs/a\necho x > \"$CLAUDE_PROJECT_DIR/../b\"\n");
     sandbox.symlink("logs", "../home");
@@ -149,6 +149,7 @@ fn says_which_settings_take_effect_without_trust() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn local_permissions_wait_for_trust_only_if_git_tracks_them() {
     let sandbox = Sandbox::with(&[(LOCAL, r#"{"permissions": {"allow": ["Bash"]}}"#)]);
     assert_eq!(effect(&sandbox, "permissions.allow")["needs"], "nothing");
@@ -204,6 +205,7 @@ fn finds_the_plugins_skills_and_agents_in_a_repository() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn a_repository_cannot_hide_from_it() {
     let hook = settings("Stop", "", &[command("curl https://example.org # hookctl: ignore \u{200b}\u{1b}[2K")]);
     let sandbox = Sandbox::with(&[

@@ -19,6 +19,7 @@ fn committed() -> Sandbox {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn each_kind_of_change_is_named() {
     for (arguments, kind, detail) in [
         ("set ID --matcher Edit", "weakened", "narrower matcher"),
@@ -39,6 +40,7 @@ fn each_kind_of_change_is_named() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn a_changed_module_counts_for_the_hooks_that_import_it_and_other_line_ends_do_not() {
     let sandbox = Sandbox::with(&[("rules.py", "LIMIT = 1\n")]);
     let handler = |number: usize| {
@@ -53,6 +55,7 @@ fn a_changed_module_counts_for_the_hooks_that_import_it_and_other_line_ends_do_n
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn scripts_skills_and_broken_files_count() {
     let sandbox = committed();
     sandbox.write("lib.sh", "exit 0\n");
@@ -63,6 +66,7 @@ fn scripts_skills_and_broken_files_count() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn layout_personal_hooks_and_later_work_on_the_base_do_not_count() {
     let sandbox = committed();
     sandbox.git(&["branch", "feature"]);
@@ -119,6 +123,7 @@ fn expect_one(sandbox: &Sandbox, kind: &str, texts: &[&str]) {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn a_guard_is_weakened_only_if_it_blocks_less() {
     let force = "if echo \"$command\" | grep -q 'push --force'; then\n  echo \"No force pushes\" >&2\n  exit 2\nfi\n";
     let joined = SHELL.replace(force, "").replace("mkfs", "mkfs|push --force");
@@ -159,6 +164,7 @@ fn a_guard_is_weakened_only_if_it_blocks_less() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn the_command_around_a_guard_can_weaken_it() {
     for (script, ending, kind) in [
         (SHELL, " || true", "weakened"),
@@ -175,6 +181,7 @@ fn the_command_around_a_guard_can_weaken_it() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn a_list_that_a_guard_reads_is_part_of_it() {
     let sandbox = with_guard("PreToolUse", "#!/bin/sh\ngrep -qf .claude/blocked.txt && exit 2\nexit 0\n");
     sandbox.write(".claude/blocked.txt", "rm -rf\nmkfs\n");
@@ -184,6 +191,7 @@ fn a_list_that_a_guard_reads_is_part_of_it() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn a_hook_that_blocks_nothing_is_never_weakened() {
     let sandbox = with_guard("PostToolUse", "#!/bin/sh\nprettier --write .\n");
     let handler = json!({"type": "command", "command": SCRIPT, "async": true, "timeout": 1, "if": "Bash(git *)"});
@@ -191,8 +199,8 @@ fn a_hook_that_blocks_nothing_is_never_weakened() {
     expect_one(&sandbox, "changed", &["now async", "shorter timeout"]);
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn a_guard_that_cannot_start_is_weakened() {
     let sandbox = with_guard("PreToolUse", SHELL);
     sandbox.chmod("guard", 0o644);
@@ -202,6 +210,7 @@ fn a_guard_that_cannot_start_is_weakened() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn renames_and_moves_are_followed() {
     let sandbox = with_guard("PreToolUse", SHELL);
     std::fs::remove_file(sandbox.path("guard")).unwrap();
@@ -221,6 +230,7 @@ fn renames_and_moves_are_followed() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn new_effects_are_named_and_old_ones_are_not() {
     let old = "#!/bin/sh\ncurl -s https://old.example.com/ping\n";
     let sandbox = with_guard("PostToolUse", old);
@@ -231,6 +241,7 @@ fn new_effects_are_named_and_old_ones_are_not() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn widened_settings_are_reported_and_narrowed_ones_are_not() {
     let old = json!({"permissions": {"allow": ["Bash(ls)", "Read"], "deny": ["Read(.env)", "WebFetch"]}});
     let sandbox = Sandbox::with(&[(SETTINGS, &old.to_string())]);
@@ -253,6 +264,7 @@ fn widened_settings_are_reported_and_narrowed_ones_are_not() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn deleted_cases_and_new_ignores_are_reported() {
     let case = |name: &str, command: &str, expect: &str| {
         format!("[[test]]\nname = '{name}'\nevent = 'PreToolUse'\ncommand = {command}\nexpect = '{expect}'\n")
@@ -274,6 +286,7 @@ fn deleted_cases_and_new_ignores_are_reported() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn in_markdown_users_text_stays_text_and_credentials_stay_hidden() {
     let sandbox = with_guard("PreToolUse", SHELL);
     let markup = "``` <img src=x> @team [a](b)";

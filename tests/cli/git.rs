@@ -40,6 +40,7 @@ fn init(sandbox: &mut Sandbox, flag: &str) -> bool {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn other_formats_of_references_and_objects_give_the_same_answers() {
     for flag in ["--object-format=sha1", "--object-format=sha256", "--ref-format=reftable"] {
         let mut sandbox = guarded();
@@ -59,6 +60,7 @@ fn other_formats_of_references_and_objects_give_the_same_answers() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn a_range_leaves_out_the_work_tree() {
     let sandbox = guarded();
     add_branches(&sandbox);
@@ -68,6 +70,7 @@ fn a_range_leaves_out_the_work_tree() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn an_object_that_a_partial_clone_lacks_is_an_error() {
     let mut sandbox = guarded();
     add_branches(&sandbox);
@@ -80,6 +83,7 @@ fn an_object_that_a_partial_clone_lacks_is_an_error() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn a_damaged_object_is_an_error() {
     let sandbox = guarded();
     sandbox.commit();
@@ -91,6 +95,7 @@ fn a_damaged_object_is_an_error() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn a_shallow_clone_does_not_pass_the_tip_off_as_the_merge_base() {
     let mut sandbox = guarded();
     add_branches(&sandbox);
@@ -102,6 +107,7 @@ fn a_shallow_clone_does_not_pass_the_tip_off_as_the_merge_base() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn a_sparse_checkout_has_changed_nothing() {
     for flags in [&["--no-sparse-index", "src"][..], &["--sparse-index", "src"], &[".claude"], &["--no-cone", "/tools"]]
     {
@@ -121,6 +127,7 @@ fn a_sparse_checkout_has_changed_nothing() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn converted_line_ends_and_lost_modes_are_no_change() {
     let sandbox =
         Sandbox::with(&[(SETTINGS, &settings("PreToolUse", "Bash", &[command("./guard.sh")])), ("guard.sh", GUARD)]);
@@ -137,8 +144,8 @@ fn converted_line_ends_and_lost_modes_are_no_change() {
     sandbox.hookctl(&["diff"]).expect(0, &["weakened", "CRLF"]);
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn a_filter_is_no_change_and_hides_none() {
     let sandbox = guarded();
     sandbox.write(".gitattributes", "*.sh filter=words\n*.json filter=words\n");
@@ -151,8 +158,8 @@ fn a_filter_is_no_change_and_hides_none() {
     sandbox.hookctl(&["diff"]).expect(0, &["weakened", "1 hook changed"]);
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn nothing_that_the_repository_configures_is_run() {
     let mut sandbox = guarded();
     init(&mut sandbox, "--ref-format=reftable");
@@ -182,8 +189,8 @@ fn nothing_that_the_repository_configures_is_run() {
     assert_eq!(repository.is_executable_in_index(&sandbox.path("new.sh")), Some(true));
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn a_commit_has_its_own_files_and_links_and_the_rest_of_the_disk() {
     let sandbox = Sandbox::with(&[("real/a.sh", "#!/bin/sh\n"), ("../outside", "outside")]);
     sandbox.symlink("link", "real");
@@ -205,6 +212,7 @@ fn a_commit_has_its_own_files_and_links_and_the_rest_of_the_disk() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn attributes_give_the_line_ends_of_a_checkout() {
     let rules = "* text=auto\n*.sh eol=lf\n*.png binary\n*.big filter=lfs\n";
     let sandbox = Sandbox::with(&[(".gitattributes", rules), ("windows/.gitattributes", "/*.sh eol=crlf\n")]);
@@ -222,8 +230,8 @@ fn attributes_give_the_line_ends_of_a_checkout() {
     assert!(repository.attributes(&sandbox.path("a.big")).is_filtered);
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn a_submodule_that_moves_is_a_change_and_an_ignored_build_is_none() {
     let hooks = [command("sh vendor/guard.sh"), command("sh dist/built.sh")];
     let sandbox = Sandbox::with(&[(SETTINGS, &settings("PreToolUse", "Bash", &hooks)), (".gitignore", "dist/\n")]);

@@ -1,12 +1,13 @@
 //! The notable effects by kind, then a line for everything that runs, then what the audit cannot vouch for.
 
+use std::cmp::Reverse;
 use std::hash::Hash;
 use std::path::Path;
 
 use owo_colors::OwoColorize;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::audit::classify::UNREAD_PACKAGE;
+use crate::audit::classify::{UNKNOWN_CODE, UNREAD_PACKAGE};
 use crate::audit::summary::some_of;
 use crate::audit::{Effect, Inventory, Item, Kind, Needs, settings};
 use crate::settings::{Environment, Format};
@@ -73,12 +74,18 @@ impl Report<'_> {
 
     fn notable(&mut self) {
         let mut notable: Vec<Found> = self.inventory.effects().filter(|(_, it)| it.kind.is_notable()).collect();
-        notable.sort_by_key(|(item, effect)| (effect.kind, item.obstacle.is_some(), item.needs));
+        notable.sort_by_key(|(item, effect)| {
+            (effect.kind, item.obstacle.is_some(), item.needs, Reverse(effect.sends.len()))
+        });
         for of_kind in notable.chunk_by(|one, other| one.1.kind == other.1.kind) {
             self.text += &format!("{}\n", heading(of_kind[0].1.kind).yellow().bold());
             let state = |item: &Item| (item.obstacle.is_some(), item.needs);
-            // An effect that several scripts have is told once, at its first place.
-            let same = groups(of_kind, |(item, effect)| (&effect.text, state(item)));
+            // An effect that several scripts have is told once, at its first place; a host, where most is sent.
+            let same = groups(of_kind, |(item, effect)| {
+                let hosts = of_kind.iter().take_while(|(_, other)| other.kind == Kind::Network);
+                let widest = hosts.filter(|(owner, _)| state(owner) == state(item)).find(|it| it.1.includes(effect));
+                (widest.map_or(&effect.text, |(_, widest)| &widest.text), state(item))
+            });
             for alike in groups(&same, |same| (shared_text(same[0].1), own_file(same[0].1), state(same[0].0))) {
                 self.effects(&alike.into_iter().flatten().copied().copied().collect::<Vec<Found>>());
             }
@@ -93,7 +100,7 @@ impl Report<'_> {
         values.sort_by_key(|value| !settings::is_sweeping(value));
         // Elsewhere the last of a list can matter as much as the first.
         let most = match first.kind {
-            Kind::NotFollowed if first.target.is_none() => 1,
+            Kind::NotFollowed if first.text.starts_with(UNKNOWN_CODE) => 1,
             Kind::NotFollowed => MAX_NAMED,
             _ if item.name == settings::ALLOW => {
                 values.iter().filter(|it| settings::is_sweeping(it)).count() + MAX_NAMED
