@@ -135,7 +135,8 @@ fn run_in(message: &str) -> Option<Entry> {
 /// `Hook NAME (EVENT) success:` with stdout, or `Hook NAME (EVENT) error:` with stderr, is about the latest.
 fn add_to_run(message: &str, runs: &mut [Entry]) -> Option<()> {
     let (name, rest) = message.strip_prefix("Hook ")?.split_once(" (")?;
-    let mut recent = runs.iter_mut().rev().take(NEIGHBOURS).filter(|run| name.split(':').next() == Some(&run.event));
+    let mut recent =
+        runs.iter_mut().rev().take(NEIGHBOURS).filter(|run| name.split(':').next() == Some(run.event.as_str()));
     if let Some((_, stdout)) = rest.split_once(") success:\n") {
         let (run, output) = (recent.next()?, serde_json::from_str::<serde_json::Value>(stdout).ok()?);
         if output["decision"] == "block" && Event::named(&run.event)?.reads_decision {

@@ -82,8 +82,8 @@ pub fn hook_error(text: &str) -> Option<(&str, &str)> {
 
 /// An entry for `name`, which is an event or `EVENT:MATCHED`.
 pub fn entry_named(name: &str, outcome: Outcome) -> Entry {
-    let (event, matched) = name.split_once(':').map_or((name, None), |(event, value)| (event, Some(value.to_owned())));
-    Entry { event: event.to_owned(), matched, outcome, ..Entry::default() }
+    let (event, matched) = name.split_once(':').map_or((name, None), |(event, value)| (event, Some(value.into())));
+    Entry { event: event.into(), matched, outcome, ..Entry::default() }
 }
 
 fn whole(milliseconds: Option<f64>) -> Option<u64> {

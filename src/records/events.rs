@@ -115,7 +115,7 @@ impl EventReader {
         self.pending.push_back_mut(PastEvent {
             time,
             kind,
-            matched: String::new(),
+            matched: Default::default(),
             call_id: String::new(),
             subject,
             cwd: self.context.cwd.clone(),
@@ -193,7 +193,7 @@ impl EventReader {
             }
             own
         });
-        let agent_type = self.context.agent_type.clone();
+        let agent_type = self.context.agent_type.as_str().into();
         self.push(kind, time, Some(message.into_owned()), own).matched = agent_type;
         self.is_stop_tentative = true;
     }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use compact_str::CompactString;
 use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -36,9 +37,9 @@ pub struct Entry {
     pub time: Timestamp,
     pub session: Arc<str>,
     /// As recorded, so it may be an event that hookctl does not know.
-    pub event: String,
+    pub event: CompactString,
     /// The tool, or whatever else matchers were tried on.
-    pub matched: Option<String>,
+    pub matched: Option<CompactString>,
     /// Shared by the runs of one firing. On a tool event it is the call's ID.
     pub firing: Option<String>,
     /// What the record calls the hook: its command, URL or `statusMessage`.
@@ -101,7 +102,7 @@ pub struct PastEvent {
     pub time: Timestamp,
     pub kind: EventKind,
     /// The tool, or the type of the subagent that stops.
-    pub matched: String,
+    pub matched: CompactString,
     pub call_id: String,
     /// The command, file or prompt; on a stop, Claude's last message.
     pub subject: Option<String>,

@@ -160,6 +160,11 @@ impl<'de: 'a, 'a> Deserialize<'de> for Content<'a> {
     }
 }
 
+/// The strict check is much the faster, and nearly always passes.
+fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
+}
+
 struct ContentVisitor;
 
 impl<'de> Visitor<'de> for ContentVisitor {
@@ -178,11 +183,11 @@ impl<'de> Visitor<'de> for ContentVisitor {
     }
 
     fn visit_borrowed_bytes<E>(self, bytes: &'de [u8]) -> Result<Self::Value, E> {
-        Ok(Content { string: String::from_utf8_lossy(bytes), blocks: Vec::new() })
+        Ok(Content { string: decode(bytes), blocks: Vec::new() })
     }
 
     fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Self::Value, E> {
-        Ok(Content { string: String::from_utf8_lossy(bytes).into_owned().into(), blocks: Vec::new() })
+        Ok(Content { string: decode(bytes).into_owned().into(), blocks: Vec::new() })
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self::Value, A::Error> {

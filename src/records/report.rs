@@ -73,7 +73,7 @@ pub fn entry(entry: &Entry, page: &mut Page) {
         (None, None) => "(hook not named)".into(),
     };
     page.cut(tone, &format!("{}  {}{took}  {}  {hook}", local_time(entry.time), verb(entry.outcome), entry.event));
-    let about: Vec<&str> = entry.matched.iter().chain(&entry.subject).map(String::as_str).collect();
+    let about: Vec<&str> = entry.matched.as_deref().into_iter().chain(entry.subject.as_deref()).collect();
     if !about.is_empty() {
         page.brief(Tone::Strong, INDENT, &about.join("  "));
     }
@@ -219,10 +219,10 @@ pub fn json(summary: &Summary, query: &Query) -> Value {
 
 pub fn entry_json(entry: &Entry) -> Value {
     json!({
-        "time": format!("{:.3}", entry.time), "session": &*entry.session, "event": entry.event,
+        "time": format!("{:.3}", entry.time), "session": &*entry.session, "event": entry.event.as_str(),
         "id": entry.hook.as_ref().map(|hook| &hook.id), "command": command(entry.hook.as_deref(), entry.label.as_ref()),
         "outcome": entry.outcome, "milliseconds": entry.milliseconds,
-        "matched": entry.matched, "subject": entry.subject, "text": entry.text,
+        "matched": entry.matched.as_deref(), "subject": entry.subject, "text": entry.text,
     })
 }
 

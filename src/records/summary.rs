@@ -154,7 +154,7 @@ impl Summary {
             }
             Item::Run(entry) => {
                 if entry.label.is_none() && entry.outcome != Outcome::Ok {
-                    *nameless.entry(entry.event.clone()).or_default() += 1;
+                    *nameless.entry(entry.event.to_string()).or_default() += 1;
                 }
                 if filter.admits(&entry) {
                     rows.of_entry(&entry).add(&entry);
@@ -200,7 +200,7 @@ impl Rows {
         if let Some(hook) = &entry.hook {
             return self.of_hook(hook);
         }
-        let key = (entry.event.clone(), entry.label.as_deref().map(with_pictures));
+        let key = (entry.event.to_string(), entry.label.as_deref().map(with_pictures));
         let index = *self.of_others.entry(key).or_insert(self.all.len());
         if index == self.all.len() {
             self.all.push(Row::new(&entry.event, None, entry.label.as_ref()));

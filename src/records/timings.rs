@@ -1,9 +1,10 @@
 //! Figures about how long hooks took.
 
 use std::collections::BTreeMap;
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Entry;
 
@@ -53,8 +54,8 @@ impl Timings {
 pub struct Waiting {
     earlier_sessions: u64,
     session: Arc<str>,
-    /// The slowest run of each firing in this session, by event and firing.
-    slowest: FxHashMap<(String, String), Interval>,
+    /// The slowest run of each firing in this session, by the hash of event and firing.
+    slowest: FxHashMap<u64, Interval>,
     /// The runs that only a debug log has, which does not tell firings apart.
     others: Vec<Interval>,
 }
@@ -75,7 +76,7 @@ impl Waiting {
         let end = entry.time.as_millisecond();
         let run = Interval { start: end.saturating_sub_unsigned(milliseconds), end };
         let Some(firing) = &entry.firing else { return self.others.push(run) };
-        let slowest = self.slowest.entry((entry.event.clone(), firing.clone())).or_insert(run);
+        let slowest = self.slowest.entry(FxBuildHasher.hash_one((&entry.event, firing))).or_insert(run);
         if milliseconds > slowest.end.abs_diff(slowest.start) {
             *slowest = run;
         }

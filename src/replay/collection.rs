@@ -151,7 +151,7 @@ impl Kept {
             Distinct {
                 id: id.clone(),
                 kind: past.kind,
-                tool: past.kind.event().has_tool().then_some(past.matched),
+                tool: past.kind.event().has_tool().then(|| past.matched.into()),
                 subject: past.subject.as_deref().and_then(excerpt),
                 cwd: past.cwd,
                 payload,
