@@ -123,12 +123,14 @@ fn a_debug_log_adds_silent_runs_and_names_and_doubles_nothing() {
 
 #[test]
 fn rarer_blocks_count_once_with_and_without_a_debug_log() {
-    let sandbox = recorded("rare");
+    let sandbox = Sandbox::with(&[(SETTINGS, &sample("rare.settings.json"))]);
+    // Paths stay as recorded: a debug log does not escape the backslashes of Windows as a transcript does.
+    sandbox.write(&kept(&sandbox.project, "rare.jsonl"), sample("rare.jsonl"));
     let blocks = || table(&log(&sandbox, &["--outcome", "blocked"])["entries"], &["event", "text"]);
     let without = blocks();
     assert_eq!((&without[2], without.as_array().unwrap().len()), (&json!(["PermissionRequest", "not that"]), 6));
     assert_eq!(figures(&log(&sandbox, &[]), "Stop", "jq"), json!([2, 1, 0, 0, 74]));
-    sandbox.write("../home/.claude/debug/rare.txt", moved("rare.debug.txt", &sandbox.project, &sandbox));
+    sandbox.write("../home/.claude/debug/rare.txt", sample("rare.debug.txt"));
     assert_eq!(blocks(), without);
 }
 
@@ -170,6 +172,7 @@ fn a_hook_that_is_gone_is_kept_and_an_ambiguous_record_names_none() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn subfolders_and_worktrees_belong_to_the_project_and_namesakes_do_not() {
     let sandbox = Sandbox::with(&[("sub/file", "")]);
     sandbox.commit();
