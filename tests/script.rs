@@ -163,6 +163,11 @@ fn contract() {
 }
 
 #[test]
+fn judgement() {
+    check_all("judgement.txt");
+}
+
+#[test]
 fn fixes() {
     check_all("fixes.txt");
 }

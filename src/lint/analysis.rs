@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::{Context, Finding, Findings, Place};
 use crate::claude::Event;
 use crate::json::Node;
-use crate::script::{self, Facts, File, Language, Origin};
+use crate::script::{self, Facts, File, Job, Language, Origin};
 use crate::settings::Hook;
 use crate::text::{Span, Splice};
 
@@ -17,8 +17,11 @@ use crate::text::{Span, Splice};
 const MAX_USES: usize = 64;
 
 /// A command hook with the facts about it.
+#[derive(Clone)]
 pub struct Run<'a> {
     pub hook: &'a Hook,
+    /// The event that the facts are for.
+    pub event: Option<&'static Event>,
     pub command: &'a Node,
     pub facts: Arc<Facts>,
 }
@@ -32,6 +35,8 @@ enum Holder<'a> {
 
 pub struct Analysis<'a> {
     pub runs: Vec<Run<'a>>,
+    /// The same, in the same order, as each would go once its hook fires and starts its script.
+    as_meant: Vec<Run<'a>>,
     /// Indexes of the runs of the same code, one for each event and matcher.
     by_code: FxHashMap<OsString, SmallVec<[usize; 2]>>,
 }
@@ -41,21 +46,43 @@ impl<'a> Analysis<'a> {
         let hooks: Vec<&Hook> = context.hooks().collect();
         let facts = context.cache.scripts.borrow_mut().analyse(&hooks, &context.config.environment, context.fs);
         let run = |(hook, facts): (&'a Hook, Option<Arc<Facts>>)| {
-            Some(Run { hook, command: hook.handler.command()?, facts: facts? })
+            Some(Run { hook, event: hook.event, command: hook.handler.command()?, facts: facts? })
         };
         let runs: Vec<Run> = hooks.into_iter().zip(facts).filter_map(run).collect();
+        let as_meant = as_meant(&runs, context);
         let mut by_code = FxHashMap::<_, SmallVec<_>>::with_capacity_and_hasher(runs.len(), Default::default());
-        for (index, run) in runs.iter().enumerate() {
+        for (index, run) in as_meant.iter().enumerate() {
             let uses = by_code.entry(run.code_key().into()).or_default();
             let is_known = |&other: &usize| {
-                runs[other].hook.event == run.hook.event && runs[other].hook.matcher_text() == run.hook.matcher_text()
+                as_meant[other].event == run.event && as_meant[other].hook.matcher_text() == run.hook.matcher_text()
             };
             if uses.len() < MAX_USES && !uses.iter().any(is_known) {
                 uses.push(index);
             }
         }
-        Self { runs, by_code }
+        Self { runs, as_meant, by_code }
     }
+}
+
+fn as_meant<'a>(runs: &[Run<'a>], context: &Context<'a>) -> Vec<Run<'a>> {
+    let mut runs = runs.to_vec();
+    let (mut dead, mut jobs) = (Vec::new(), Vec::new());
+    for run in &mut runs {
+        let meant = run.event.or_else(|| Event::resembling(&run.hook.event_name));
+        let finds_no_script = run.facts.is_partial() && !run.facts.files().iter().any(|file| file.is_file());
+        if (meant != run.event || finds_no_script)
+            && let Some(job) = Job::of(run.hook, &context.config.environment)
+        {
+            run.event = meant;
+            jobs.push(job.as_meant(meant));
+            dead.push(run);
+        }
+    }
+    let facts = context.cache.scripts.borrow_mut().analyse_mended(&jobs, context.fs);
+    for (run, facts) in dead.into_iter().zip(facts) {
+        run.facts = facts;
+    }
+    runs
 }
 
 impl<'a> Run<'a> {
@@ -185,9 +212,19 @@ impl<'a> Context<'a> {
         &self.analysis().runs
     }
 
+    /// Every command hook as its author meant it, for the rules about what a script does. So a misspelt event or a
+    /// misquoted path does not hide the faults of the script.
+    pub fn script_runs(&self) -> &[Run<'a>] {
+        &self.analysis().as_meant
+    }
+
+    pub fn script_runs_with_event(&self) -> impl Iterator<Item = (&Run<'a>, &'static Event)> {
+        self.script_runs().iter().filter_map(|run| Some((run, run.event?)))
+    }
+
     /// The uses of the same script or command as `run`, its own included.
     pub fn runs_of_script(&self, run: &Run) -> impl Iterator<Item = &Run<'a>> + use<'_, 'a> {
-        self.analysis().by_code.get(run.code_key()).into_iter().flatten().map(|&index| &self.runs()[index])
+        self.analysis().by_code.get(run.code_key()).into_iter().flatten().map(|&index| &self.script_runs()[index])
     }
 
     /// Whether the `env` setting of any file has the variable.

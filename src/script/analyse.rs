@@ -29,7 +29,7 @@ pub fn analyse(hooks: &[&Hook], environment: &Environment, files: &dyn Files) ->
 
 /// The same for commands that need be no hooks. They must be of one project.
 pub fn analyse_jobs(jobs: &[Job], files: &dyn Files) -> Vec<Arc<Facts>> {
-    Cache::default().analyse_jobs(jobs, files)
+    Cache::default().analyse_jobs(jobs, false, files)
 }
 
 /// The files that have been read, and what was found out from them. It holds for one project and one `Files`.
@@ -53,16 +53,18 @@ struct JobKey {
     is_powershell: bool,
     event: Option<&'static str>,
     plugin: Option<PathBuf>,
+    mends_paths: bool,
 }
 
 impl JobKey {
-    fn of(job: &Job) -> Self {
+    fn of(job: &Job, mends_paths: bool) -> Self {
         let Invocation { command, args, is_powershell } = &job.invocation;
         Self {
             command: command.to_string(),
             args: args.as_ref().map(|args| args.iter().map(ToString::to_string).collect()),
             is_powershell: *is_powershell,
             event: job.event.map(|event| event.name),
+            mends_paths,
             plugin: job.roots.plugin.map(Into::into),
         }
     }
@@ -84,28 +86,45 @@ impl Cache {
         files: &dyn Files,
     ) -> Vec<Option<Arc<Facts>>> {
         let jobs: Vec<Option<Job>> = hooks.iter().map(|hook| Job::of(hook, environment)).collect();
-        let mut facts = self.analyse_jobs(jobs.iter().flatten(), files).into_iter();
+        let mut facts = self.analyse_jobs(jobs.iter().flatten(), false, files).into_iter();
         jobs.iter().map(|job| job.as_ref().and_then(|_| facts.next())).collect()
     }
 
-    fn analyse_jobs<'j>(&mut self, jobs: impl IntoIterator<Item = &'j Job<'j>>, files: &dyn Files) -> Vec<Arc<Facts>> {
+    /// The facts of `jobs` if their scripts' paths were quoted rightly.
+    pub fn analyse_mended(&mut self, jobs: &[Job], files: &dyn Files) -> Vec<Arc<Facts>> {
+        self.analyse_jobs(jobs, true, files)
+    }
+
+    fn analyse_jobs<'j>(
+        &mut self,
+        jobs: impl IntoIterator<Item = &'j Job<'j>>,
+        mends_paths: bool,
+        files: &dyn Files,
+    ) -> Vec<Arc<Facts>> {
         let (mut all, mut totals) = (Vec::new(), Totals::default());
         let mut jobs = jobs.into_iter().peekable();
         while jobs.peek().is_some() {
             let arena = Arena::default();
             let trees = Trees::new(&arena);
             while let Some(job) = jobs.next_if(|_| arena.allocated_bytes() <= MAX_TREE_BYTES) {
-                all.push(self.facts_of(job, files, &trees, &mut totals));
+                all.push(self.facts_of(job, mends_paths, files, &trees, &mut totals));
             }
         }
         all
     }
 
-    fn facts_of(&mut self, job: &Job, files: &dyn Files, trees: &Trees, totals: &mut Totals) -> Arc<Facts> {
+    fn facts_of(
+        &mut self,
+        job: &Job,
+        mends_paths: bool,
+        files: &dyn Files,
+        trees: &Trees,
+        totals: &mut Totals,
+    ) -> Arc<Facts> {
         let is_used_up = totals.steps > TOTAL_STEPS || totals.point_pairs > TOTAL_POINT_PAIRS;
         let budget = if is_used_up { SMALL_BUDGET } else { FULL_BUDGET };
-        let analysed = self.results.entry((JobKey::of(job), budget)).or_insert_with(|| {
-            let loader = Loader { files, cache: &mut self.files, reads_text: true };
+        let analysed = self.results.entry((JobKey::of(job, mends_paths), budget)).or_insert_with(|| {
+            let loader = Loader { files, cache: &mut self.files, reads_text: true, mends_paths };
             let (facts, used) = interpreter::run(job, loader, trees, budget);
             totals.steps += used.steps;
             Analysed { facts: Arc::new(facts), points: used.points }
@@ -130,7 +149,7 @@ pub struct ScriptFile {
 /// The scripts on the disk that its command names, found without reading them.
 pub fn files_of(hook: &Hook, environment: &Environment) -> Vec<ScriptFile> {
     let Some(job) = Job::of(hook, environment) else { return Vec::new() };
-    let loader = Loader { files: &Disk, cache: &mut FileCache::default(), reads_text: false };
+    let loader = Loader { files: &Disk, cache: &mut FileCache::default(), reads_text: false, mends_paths: false };
     let (facts, _) = interpreter::run(&job, loader, &Trees::new(&Arena::default()), FULL_BUDGET);
     let mut found = Vec::new();
     for file in facts.launches.into_iter().filter_map(|launch| launch.file) {

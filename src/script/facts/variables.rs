@@ -42,7 +42,6 @@ const EVERYDAY: &[&str] = &[
     "event",
     "event_name",
     "event_type",
-    "input",
     "payload",
     "target_file",
     "changed_files",

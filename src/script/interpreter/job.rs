@@ -45,6 +45,13 @@ impl<'a> Job<'a> {
         let roots = Roots { project: &environment.project, plugin: hook.file.plugin_root(), home: &environment.home };
         Some(Self { invocation: Invocation::of(&hook.handler)?, event: hook.event, roots })
     }
+
+    /// The job that its author meant, without the common mistakes that keep a script from starting.
+    pub fn as_meant(mut self, event: Option<&'static Event>) -> Self {
+        self.invocation.args.take_if(|args| args.is_empty());
+        self.roots.plugin.get_or_insert(self.roots.project);
+        Self { event, ..self }
+    }
 }
 
 /// How far one analysis may go. What lies beyond is a gap.

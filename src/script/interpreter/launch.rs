@@ -243,6 +243,7 @@ impl<'a> Machine<'a, '_> {
         arguments: &[Abstract<'a>],
     ) -> Option<(Arc<File>, Language)> {
         let (path, is_guess) = word.likely_str()?;
+        let path = if self.loader.mends_paths { self.mend(&path).into() } else { path };
         self.note_if_unexpanded(&path, word.place);
         // These come from a mistake in quoting, and name no file.
         if path.is_empty()
@@ -268,6 +269,19 @@ impl<'a> Machine<'a, '_> {
             place: word.place,
         });
         Some((file?, language))
+    }
+
+    /// `path` without quotes, and with the folder in the place of a variable at its start.
+    fn mend(&self, path: &str) -> String {
+        let path = path.replace(['"', '\'', '{', '}'], "");
+        let (start, rest) = path.split_once('/').unwrap_or_default();
+        let folder = match start {
+            "$CLAUDE_PROJECT_DIR" => self.roots.project,
+            "$CLAUDE_PLUGIN_ROOT" => self.roots.plugin.unwrap_or(self.roots.project),
+            "$HOME" | "~" => self.roots.home,
+            _ => return path,
+        };
+        folder.join(rest).to_string_lossy().into()
     }
 
     pub fn note_if_unexpanded(&mut self, path: &str, place: Place) {

@@ -6,6 +6,7 @@
 //! records what else the rules want to know.
 
 mod command_line;
+mod dispatch;
 mod effects;
 mod eval;
 mod flow;
@@ -37,7 +38,7 @@ use machine::Machine;
 /// Finds out what the handler does. Also gives how much of `budget` that took.
 pub fn run(job: &Job, loader: Loader, trees: &Trees, budget: Budget) -> (Facts, Budget) {
     let values = Arena::default();
-    let loader = Loader { files: loader.files, cache: loader.cache, reads_text: loader.reads_text };
+    let loader = Loader { files: loader.files, cache: loader.cache, ..loader };
     let mut machine = Machine::new(job, loader, trees, &values, budget);
     machine.run_handler(&job.invocation);
     let used = Budget { steps: budget.steps - machine.budget.steps, points: machine.next_point.0 };

@@ -47,6 +47,9 @@ impl<'a> Machine<'a, '_> {
 
     /// Whether a pattern is found in a text. `operands` are the two, in any order.
     pub fn search(&mut self, operands: &[Abstract<'a>], place: Place) -> Abstract<'a> {
+        if let Some(is_found) = self.event_name_contains(operands) {
+            return Abstract::new(Shape::Bool(is_found), Taint::INPUT, place);
+        }
         self.consume(operands);
         self.note_raw_patterns(taint_of(operands), operands);
         Abstract::answer(Question::Matches, taint_of(operands).without(Taint::VERBATIM | Taint::OPAQUE), place)

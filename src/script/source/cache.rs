@@ -16,6 +16,8 @@ pub struct Loader<'a> {
     pub cache: &'a mut FileCache,
     /// False when only the names of the scripts are wanted.
     pub reads_text: bool,
+    /// Whether quotes and variables that are left in a script's path are dealt with as a shell would have.
+    pub mends_paths: bool,
 }
 
 impl Loader<'_> {

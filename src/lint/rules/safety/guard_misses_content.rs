@@ -37,7 +37,7 @@ fi
 const TEXTS: [(&str, &str); 2] = [("Edit", "new_string"), ("Write", "content")];
 
 fn check(context: &Context, findings: &mut Findings) {
-    for (run, event) in context.runs_with_event().filter(|(_, event)| event.has_tool()) {
+    for (run, event) in context.script_runs_with_event().filter(|(_, event)| event.has_tool()) {
         let (facts, matcher) = (&run.facts, context.matcher(run.hook));
         let read_of = |name: &str| facts.fields.iter().find(|it| it.path.as_slice() == ["tool_input", name]);
         let (read, (tool, missed)) = match TEXTS.map(|(_, field)| read_of(field)) {

@@ -20,7 +20,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context, findings: &mut Findings) {
-    for run in context.runs() {
+    for run in context.script_runs() {
         for evaluation in run.facts.effects_of(EffectKind::EvaluatesCode).filter(|it| it.taint.has(Taint::VERBATIM)) {
             let is_only_path =
                 evaluation.taint.has(Taint::PATH) && !evaluation.taint.has(Taint::COMMAND | Taint::WHOLE);

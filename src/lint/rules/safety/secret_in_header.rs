@@ -44,7 +44,7 @@ fn check(context: &Context, findings: &mut Findings) {
             }
         }
     }
-    for run in context.runs() {
+    for run in context.script_runs() {
         for (node, text) in run.strings() {
             for start in text.match_indices("Bearer ").map(|(at, scheme)| at + scheme.len()) {
                 let token = text[start..].split(['"', '\'', ' ', '\\']).next().unwrap_or_default();

@@ -23,12 +23,12 @@ pub static RULE: Rule = Rule {
 const HARMFUL: [&str; 7] = ["rm -r", r"rm\s", "--force", "reset --hard", "DROP ", "mkfs", "sudo"];
 
 fn check(context: &Context, findings: &mut Findings) {
-    for (run, event) in context.runs_with_event().filter(|(_, event)| !event.can_block()) {
+    for (run, event) in context.script_runs_with_event().filter(|(_, event)| !event.can_block()) {
         let facts = &run.facts;
         // A script that also serves an event where it does block is shared on purpose.
         let blocks_elsewhere = || {
             event.exit_2 != Exit2::Ignored
-                && context.runs_of_script(run).any(|it| it.hook.event.is_some_and(|it| it.can_block()))
+                && context.runs_of_script(run).any(|it| it.event.is_some_and(|it| it.can_block()))
         };
         for (ending, exit) in facts.final_exits().filter(|(_, exit)| exit.code == 2) {
             let (is_meant, help) = match event.exit_2 {

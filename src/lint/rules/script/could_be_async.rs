@@ -21,7 +21,7 @@ pub static RULE: Rule = Rule {
 const EVERYDAY_TOOLS: &[&str] = &["Bash", "Edit", "Read", "Write"];
 
 fn check(context: &Context, findings: &mut Findings) {
-    for (run, event) in context.runs_with_event().filter(|(_, event)| event.has_tool()) {
+    for (run, event) in context.script_runs_with_event().filter(|(_, event)| event.has_tool()) {
         let (facts, handler) = (&run.facts, &run.hook.handler);
         let is_routine = |delay: &&Delay| {
             !delay.cause.is_selected && !matches!(delay.kind, DelayKind::Sleep(seconds) if seconds < 1.0)

@@ -37,7 +37,7 @@ fi
 };
 
 fn check(context: &Context, findings: &mut Findings) {
-    for (run, event) in context.runs_with_event() {
+    for (run, event) in context.script_runs_with_event() {
         let mut echoes: Vec<_> = run.facts.slips_of(SlipKind::EchoedJson).map(|slip| slip.place).collect();
         let Some(&first) = echoes.first().filter(|_| has_free_text(event, context.matcher(run.hook))) else { continue };
         echoes.retain(|&echo| run.facts.nesting(echo) == Nesting::None);

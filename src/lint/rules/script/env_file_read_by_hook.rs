@@ -1,5 +1,5 @@
 use crate::lint::{Context, Findings, Rule, Run, Severity};
-use crate::script::{EffectKind, Facts};
+use crate::script::{EffectKind, Facts, Taint};
 
 pub static RULE: Rule = Rule {
     name: "env-file-read-by-hook",
@@ -28,13 +28,15 @@ pub static RULE: Rule = Rule {
 const ENV_FILE: &str = "CLAUDE_ENV_FILE";
 
 fn check(context: &Context, findings: &mut Findings) {
-    let writers = context.runs_with_event().filter(|(run, event)| event.has_env_file && run.facts.mentions(ENV_FILE));
+    let writers =
+        context.script_runs_with_event().filter(|(run, event)| event.has_env_file && run.facts.mentions(ENV_FILE));
     for (writer, _) in writers.take(8) {
         let names = written_names(&writer.facts);
-        for reader in context.runs() {
+        for reader in context.script_runs() {
             for read in reader.facts.effects_of(EffectKind::ReadsVariable) {
                 let Some(name) = read.target.as_deref().filter(|name| names.contains(name)) else { continue };
-                if reads(writer, name) || context.sets_variable(name) {
+                // A file that the hook has sourced may set it.
+                if read.taint.has(Taint::GUESSED) || reads(writer, name) || context.sets_variable(name) {
                     continue;
                 }
                 let message =

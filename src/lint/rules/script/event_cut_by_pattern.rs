@@ -27,12 +27,13 @@ fi
 /// The fields that often hold a quote.
 const FREE_TEXT: &[&str] = &["command", "prompt", "content", "new_string", "old_string", "last_assistant_message"];
 /// Ways to match up to the next quote.
-const UP_TO_QUOTE: &[&str] = &[r#"[^"]*"#, r#"[^"]+"#, r#"[^"]\+"#, r#"[^\"]*"#, r#"[^\"]+"#, r#".*?""#, r#".+?""#];
+const UP_TO_QUOTE: &[&str] =
+    &[r#"[^"]*"#, r#"[^"]+"#, r#"[^"]\+"#, r#"[^\"]*"#, r#"[^\"]+"#, r#".*?""#, r#".+?""#, r#".*?)""#, r#".+?)""#];
 /// The arguments that make cut and awk split at quotes.
 const SPLITS_AT_QUOTES: &[&str] = &["\"", "-d\"", "-F\""];
 
 fn check(context: &Context, findings: &mut Findings) {
-    for (run, event) in context.runs_with_event() {
+    for (run, event) in context.script_runs_with_event() {
         let facts = &run.facts;
         let Some((pattern, field)) = first_cut(&facts.raw_patterns) else { continue };
         let message = format!("this stops at the first quote inside `{field}`, so the hook sees only the start of it");

@@ -30,7 +30,7 @@ fi
 };
 
 fn check(context: &Context, findings: &mut Findings) {
-    for (run, event) in context.runs_with_event().filter(|(run, _)| !run.hook.handler.blocks_on_failure()) {
+    for (run, event) in context.script_runs_with_event().filter(|(run, _)| !run.hook.handler.blocks_on_failure()) {
         let (facts, tells_model) = (&run.facts, event.exit_2 == Exit2::TellsModel);
         // Any failure makes WorktreeCreate fail.
         if !(event.can_be_refused() || tells_model) || event.needs_path {

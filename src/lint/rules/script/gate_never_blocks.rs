@@ -22,7 +22,7 @@ pytest >&2 || exit 2
 };
 
 fn check(context: &Context, findings: &mut Findings) {
-    for (run, event) in context.runs_with_event() {
+    for (run, event) in context.script_runs_with_event() {
         let handler = &run.hook.handler;
         if let Some(check) =
             idle_gate(&run.facts, event).filter(|_| !handler.is_async() && !handler.blocks_on_failure())

@@ -38,13 +38,13 @@ fi
 };
 
 fn check(context: &Context, findings: &mut Findings) {
-    for (run, event) in context.runs_with_event() {
+    for (run, event) in context.script_runs_with_event() {
         // A script tends to repeat its mistake, and once is enough to be told.
         let mut seen = FxHashSet::default();
         for write in run.facts.writes.iter().filter(|write| !write.cause.needs_variable) {
             let Some(flaw) = flaw_of(write, run, event) else { continue };
             // A script that serves several events may tell them apart by the fields that they have.
-            let suits = |other: &Run| other.hook.event.is_some_and(|it| flaw_of(write, run, it).is_none());
+            let suits = |other: &Run| other.event.is_some_and(|it| flaw_of(write, run, it).is_none());
             let may_be_for_other_event = write.cause.reason != Reason::Always && !write.cause.is_selected;
             if !(may_be_for_other_event && context.runs_of_script(run).any(suits)) && seen.insert(flaw.message.clone())
             {
@@ -52,7 +52,7 @@ fn check(context: &Context, findings: &mut Findings) {
                 finding.help(flaw.help);
                 // A fix for this event might break the script on another.
                 if let Some(cure) = flaw.cure
-                    && context.runs_of_script(run).all(|other| other.hook.event == run.hook.event)
+                    && context.runs_of_script(run).all(|other| other.event == run.event)
                 {
                     let changes = cure_all(&flaw.message, run, event);
                     finding.unsafe_fix(title_of(cure), run.replace_all(flaw.place, changes));

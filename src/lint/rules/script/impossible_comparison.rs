@@ -35,7 +35,7 @@ fi
 };
 
 fn check(context: &Context, findings: &mut Findings) {
-    for (run, event) in context.runs_with_event() {
+    for (run, event) in context.script_runs_with_event() {
         check_quotes(run, findings);
         if event.has_tool() {
             check_tool_names(run, findings);

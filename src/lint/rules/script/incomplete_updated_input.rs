@@ -30,7 +30,7 @@ const PATHS: [&[&str]; 2] =
     [&["hookSpecificOutput", "updatedInput"], &["hookSpecificOutput", "decision", "updatedInput"]];
 
 fn check(context: &Context, findings: &mut Findings) {
-    for (run, event) in context.runs_with_event().filter(|(_, event)| event.is_guard) {
+    for (run, event) in context.script_runs_with_event().filter(|(_, event)| event.is_guard) {
         let outputs = run.facts.writes.iter().filter_map(Write::output);
         let inputs = outputs.flat_map(|output| PATHS.iter().flat_map(|path| output.find(path)));
         for input in inputs.filter(|input| input.is_closed_object()) {

@@ -24,9 +24,9 @@ fi
 };
 
 fn check(context: &Context, findings: &mut Findings) {
-    for run in context.runs().iter().filter(|run| !run.facts.reads_event && !run.facts.is_partial()) {
+    for run in context.script_runs().iter().filter(|run| !run.facts.reads_event && !run.facts.is_partial()) {
         let facts = &run.facts;
-        let has_subject = run.hook.event.is_some_and(|event| event.has_tool() || event.has_input("prompt"));
+        let has_subject = run.event.is_some_and(|event| event.has_tool() || event.has_input("prompt"));
         // An optional argument leaves the script something else to do.
         let does_nothing_else = facts.programs().next().is_none()
             && !facts.changes_files()

@@ -15,7 +15,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context, findings: &mut Findings) {
-    for run in context.runs() {
+    for run in context.script_runs() {
         for slip in run.facts.slips_of(SlipKind::KeywordAsVariable) {
             let keyword = run.facts.excerpt(slip.place).trim_start_matches('$');
             let message = format!("jq 1.6 cannot compile this filter and prints nothing: `{keyword}` is a keyword");

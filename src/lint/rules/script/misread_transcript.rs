@@ -27,7 +27,7 @@ jq -c 'select(.type == "user")' "$(jq -r .transcript_path)" >> /tmp/prompts.log
 };
 
 fn check(context: &Context, findings: &mut Findings) {
-    for run in context.runs() {
+    for run in context.script_runs() {
         // Each kind of use once, since each is held against all the others.
         let mut uses = Vec::new();
         for used in &run.facts.transcript_uses {

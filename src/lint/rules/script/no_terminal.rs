@@ -15,7 +15,7 @@ pub static RULE: Rule = Rule {
 
 fn check(context: &Context, findings: &mut Findings) {
     for run in context
-        .runs()
+        .script_runs()
         .iter()
         .filter(|run| !run.facts.terminal_uses.is_empty() && !run.facts.mentions("terminalSequence"))
     {

@@ -49,7 +49,7 @@ const FEATURES: &[Feature] = &[
 
 fn check(context: &Context, findings: &mut Findings) {
     let Some(oldest) = context.oldest_version else { return };
-    for (run, event) in context.runs_with_event() {
+    for (run, event) in context.script_runs_with_event() {
         for feature in
             FEATURES.iter().filter(|it| it.since > oldest && (it.events.is_empty() || it.events.contains(&event.name)))
         {

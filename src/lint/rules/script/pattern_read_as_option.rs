@@ -32,7 +32,7 @@ fi
 };
 
 fn check(context: &Context, findings: &mut Findings) {
-    for run in context.runs() {
+    for run in context.script_runs() {
         for slip in &run.facts.slips {
             let SlipKind::PatternAsOption(pattern) = slip.kind else { continue };
             let finding = run.report(

@@ -28,7 +28,7 @@ fi
 };
 
 fn check(context: &Context, findings: &mut Findings) {
-    for (run, event) in context.runs_with_event().filter(|(_, event)| event.exit_2 != Exit2::Ignored) {
+    for (run, event) in context.script_runs_with_event().filter(|(_, event)| event.exit_2 != Exit2::Ignored) {
         let facts = &run.facts;
         // An `asyncRewake` hook's stdout is passed on.
         if facts.is_partial() || run.hook.handler.is_async() {

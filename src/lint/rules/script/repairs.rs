@@ -78,6 +78,8 @@ impl<'a> Notation<'a> {
         let key_quote = &key[..key.find(member.key.as_str())?];
         let string_quote = match key_quote {
             "" if facts.nesting(object.place) == Nesting::None && !code.contains('\'') => "\"",
+            // Only single quotes keep the shell from a variable of jq's.
+            "" if code.contains('$') && code == facts.excerpt(object.place) => "\"",
             "" => ["\\\"", "\"", "'"].into_iter().find(|quote| code.contains(quote))?,
             quote => quote,
         };

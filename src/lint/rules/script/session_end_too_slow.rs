@@ -18,7 +18,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(context: &Context, findings: &mut Findings) {
-    for (run, event) in context.runs_with_event().filter(|(_, event)| event.has_shared_time_limit) {
+    for (run, event) in context.script_runs_with_event().filter(|(_, event)| event.has_shared_time_limit) {
         if run.facts.delays.is_empty() || run.hook.handler.is_async() {
             continue;
         }

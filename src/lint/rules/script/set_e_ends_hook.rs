@@ -40,7 +40,7 @@ fi
 };
 
 fn check(context: &Context, findings: &mut Findings) {
-    for (run, event) in context.runs_with_event().filter(|(run, _)| !run.hook.handler.blocks_on_failure()) {
+    for (run, event) in context.script_runs_with_event().filter(|(run, _)| !run.hook.handler.blocks_on_failure()) {
         let facts = &run.facts;
         // A trap may turn the failure into a decision.
         if facts.gaps.iter().any(|gap| gap.reason == GapReason::Unsupported) {

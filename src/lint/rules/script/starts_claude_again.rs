@@ -47,7 +47,7 @@ const LOCKS: &[&str] = &[
 ];
 
 fn check(context: &Context, findings: &mut Findings) {
-    for (run, event) in context.runs_with_event().filter(|(run, _)| !run.facts.sessions.is_empty()) {
+    for (run, event) in context.script_runs_with_event().filter(|(run, _)| !run.facts.sessions.is_empty()) {
         let facts = &run.facts;
         if !fires_in_every_session(run, event, context) || has_marker_variable(facts) || has_lock(facts) {
             continue;

@@ -41,7 +41,7 @@ struct Look<'a> {
 }
 
 fn check(context: &Context, findings: &mut Findings) {
-    for run in context.runs() {
+    for run in context.script_runs() {
         let facts = &run.facts;
         let tests = facts.file_tests.iter().map(|test| Look {
             path: test.path.as_deref(),

@@ -35,7 +35,7 @@ fi
 };
 
 fn check(context: &Context, findings: &mut Findings) {
-    for run in context.runs() {
+    for run in context.script_runs() {
         let Some(read) = run.facts.empty_reads.first() else { continue };
         let (message, label, help) = match read.is_replaced {
             true => (

@@ -24,7 +24,7 @@ pytest >&2 || exit 2
 const FIELD: &str = "stop_hook_active";
 
 fn check(context: &Context, findings: &mut Findings) {
-    for (run, event) in context.runs_with_event().filter(|(_, event)| event.has_input(FIELD)) {
+    for (run, event) in context.script_runs_with_event().filter(|(_, event)| event.has_input(FIELD)) {
         let facts = &run.facts;
         let Some((place, _)) = facts.refusals(event).next() else { continue };
         // The name may also stand in a pattern or a filter that is not understood.

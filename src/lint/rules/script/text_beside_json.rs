@@ -32,7 +32,7 @@ fi
 };
 
 fn check(context: &Context, findings: &mut Findings) {
-    for (run, event) in context.runs_with_event() {
+    for (run, event) in context.script_runs_with_event() {
         let facts = &run.facts;
         let stdout = || facts.writes.iter().filter(|write| write.stream == Stream::Stdout);
         let matters = |write: &&Write| {

@@ -33,7 +33,7 @@ esac
 };
 
 fn check(context: &Context, findings: &mut Findings) {
-    for run in context.runs() {
+    for run in context.script_runs() {
         let facts = &run.facts;
         // Exit 2 blocks whatever the JSON says.
         let counts = |write: &Write| facts.endings_after(write).any(|ending| ending.status != Status::Code(2));

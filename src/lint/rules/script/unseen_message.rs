@@ -2,7 +2,7 @@ use super::gate_never_blocks::idle_gate;
 use crate::claude::Event;
 use crate::claude::event::Exit2;
 use crate::lint::{Context, Findings, Rule, Severity};
-use crate::script::{Facts, Reason, Status, Stream, Taint, Wording, Write};
+use crate::script::{Content, Facts, Reason, Status, Stream, Taint, Wording, Write};
 
 pub static RULE: Rule = Rule {
     name: "unseen-message",
@@ -35,7 +35,7 @@ fi
 };
 
 fn check(context: &Context, findings: &mut Findings) {
-    for (run, event) in context.runs_with_event().filter(|(run, _)| !run.facts.is_partial()) {
+    for (run, event) in context.script_runs_with_event().filter(|(run, _)| !run.facts.is_partial()) {
         let facts = &run.facts;
         // The reason of an exit 2 that gets lost is another rule's finding.
         if facts.exits.iter().any(|exit| exit.code == 2) && facts.final_exits().all(|(_, exit)| exit.code != 2) {
@@ -62,16 +62,24 @@ fn check(context: &Context, findings: &mut Findings) {
 
 fn is_for_a_reader(write: &Write, facts: &Facts, event: &Event) -> bool {
     let cause = write.cause;
+    let is_match = cause.reason == Reason::Matched && cause.taint.has(Taint::SUBJECT) && cause.is_enclosing;
     let Some(text) = write.text() else {
         let is_report = cause.is_verdict() || facts.checks.iter().any(|check| !check.is_consulted);
         let is_from_check = write.json().is_none() && write.taint.has(Taint::CHECK) && !facts.checks.is_empty();
-        return is_from_check && is_report && idle_gate(facts, event).is_none();
+        // The script's own words, which it has picked from a table by what it found in the event.
+        let is_objection = matches!(write.content, Content::Unknown)
+            && event.is_guard
+            && is_match
+            && !write.taint.has(Taint::OPAQUE | Taint::PROGRAM | Taint::WHOLE | Taint::FILE)
+            && !cause.needs_variable
+            && facts.stands_alone(write)
+            && !facts.refuses(event);
+        return is_objection || is_from_check && is_report && idle_gate(facts, event).is_none();
     };
     if cause.needs_variable || cause.is_trouble() && !cause.taint.is_only(Taint::FILE) {
         return false;
     }
     let wording = Wording::of([text]);
-    let is_match = cause.reason == Reason::Matched && cause.taint.has(Taint::SUBJECT) && cause.is_enclosing;
     let is_advice = || wording.demands() || cause.is_verdict() && wording.refuses();
     let is_finding = cause.reason == Reason::CheckFailed || facts.stands_alone(write) && (is_match || is_advice());
     (wording.cautions() || is_finding && !wording.reports_progress()) && !wording.reports_trouble()

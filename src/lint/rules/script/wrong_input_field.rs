@@ -48,7 +48,7 @@ const FOREIGN_NAMES: &[(&[&str], &[&str])] = &[
 const MAX_FIELDS: usize = 32;
 
 fn check(context: &Context, findings: &mut Findings) {
-    for (run, event) in context.runs_with_event() {
+    for (run, event) in context.script_runs_with_event() {
         let (facts, mut seen) = (&run.facts, FxHashSet::default());
         let exists = |field: &Field| is_sent(field, run, context);
         for field in facts.fields.iter().filter(|field| field.path.len() <= 2 && !exists(field)) {
@@ -69,6 +69,9 @@ fn check(context: &Context, findings: &mut Findings) {
             let finding =
                 run.report(findings, field.place, format!("the event has no `{path}`, so this is always missing"));
             match meant {
+                _ if field.path[0] == "tool_response" && field.path.len() == 2 => {
+                    finding.help("PostToolUse fires when a command succeeds; use PostToolUseFailure for one that fails")
+                }
                 // The script tries several names for something that it can do without.
                 _ if field.has_default && field.fallbacks.len() > 1 && !facts.refuses(event) => {
                     finding.severity(Severity::Info).help(meant.map_or(HELP.into(), |meant| format!("read `{meant}`")))
@@ -144,7 +147,7 @@ fn everyday_tool_fields() -> Fields {
 }
 
 fn is_sent<'a>(field: &Field, run: &Run<'a>, context: &Context<'a>) -> bool {
-    let Some(event) = run.hook.event else { return true };
+    let Some(event) = run.event else { return true };
     event.has_input(&field.path[0])
         && match field.path.get(1).filter(|_| &*field.path[0] == "tool_input") {
             Some(name) => tool_fields(run, context).map_or_else(
@@ -154,8 +157,14 @@ fn is_sent<'a>(field: &Field, run: &Run<'a>, context: &Context<'a>) -> bool {
                 },
                 |fields| fields.iter().any(|fields| fields.contains(&&**name)),
             ),
-            None => true,
+            None => !is_status_of_bash(field, context.matcher(run.hook)),
         }
+}
+
+/// A command that fails fires PostToolUseFailure, so the response of Bash has no status.
+fn is_status_of_bash(field: &Field, matcher: &Matcher) -> bool {
+    matches!(field.path.as_slice(), [parent, name] if parent == "tool_response" && matches!(name.as_str(), "exit_code" | "exitCode"))
+        && matches!(matcher, Matcher::Names(names) if names == &["Bash"])
 }
 
 fn meant_by<'a>(field: &Field, run: &Run<'a>, event: &Event, context: &Context<'a>) -> Option<String> {

@@ -136,10 +136,7 @@ impl<'a> Machine<'a, '_> {
             Operator::Or => return self.or_else(&left, |machine| machine.eval(right)),
             Operator::And => return self.and_then(&left, |machine| machine.eval(right)),
             Operator::Add => |machine, left, right, place| add(machine.arena, left, right, place),
-            Operator::Equal => |machine, left, right, place| {
-                machine.note_equality(left, right);
-                left.equals(right, place)
-            },
+            Operator::Equal => Self::compare,
             Operator::Greater => |_, left, right, place| left.exceeds(right, place),
             Operator::In => |machine, item, container, place| machine.contains(container, item, place),
             Operator::Format => |machine, format, arguments, place| match (&format.shape, &arguments.shape) {
@@ -153,13 +150,19 @@ impl<'a> Machine<'a, '_> {
     }
 
     pub fn contains(&mut self, container: &Abstract<'a>, item: &Abstract<'a>, place: Place) -> Abstract<'a> {
-        if let Shape::List(items) = container.shape {
-            self.note_comparison(item, items);
-        }
+        let candidates = match container.shape {
+            Shape::List(items) => items,
+            Shape::Object(object) if !object.is_open && item.taint.has(Taint::INPUT) => {
+                self.arena.alloc_slice(object.members.iter().map(|it| Abstract::string(it.key, Taint::NONE, it.place)))
+            }
+            _ => &[],
+        };
+        let item = &self.compared(item, candidates);
         match &container.shape {
             Shape::Arguments(arguments) if item.as_str().is_some() => item.is_among(arguments, place),
             // Only a list that is written out can be relied on for the event's name.
             Shape::List(items) if item.taint.is_only(Taint::INPUT) && !items.is_empty() => item.is_among(items, place),
+            Shape::Object(_) if !candidates.is_empty() && self.is_event_name(item) => item.is_among(candidates, place),
             Shape::Input(_) if self.has_fields(container) && item.as_str().is_some_and(|key| is_identifier(&key)) => {
                 self.consume(std::slice::from_ref(container));
                 Abstract::answer(Question::Exists, container.taint, place)

@@ -6,12 +6,6 @@ use crate::script::interpreter::machine::Machine;
 use crate::script::source::Language;
 
 impl<'a> Machine<'a, '_> {
-    /// Either side may be the constant.
-    pub fn note_equality(&mut self, left: &Abstract<'a>, right: &Abstract<'a>) {
-        self.note_comparison(left, std::slice::from_ref(right));
-        self.note_comparison(right, std::slice::from_ref(left));
-    }
-
     /// Notes that `subject` is held against each of `candidates`.
     pub fn note_comparison(&mut self, subject: &Abstract<'a>, candidates: &[Abstract<'a>]) {
         self.note_transcript_comparison(subject, candidates);

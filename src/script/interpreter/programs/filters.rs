@@ -160,6 +160,9 @@ impl<'a> Machine<'a, '_> {
         self.write(Stream::Stdout, &output, place);
         if line.has(&['e'], "--exit-status") {
             result.truthy()
+        } else if self.is_event_name(&result) {
+            // What follows a `||` here is for an event that cannot be read.
+            Abstract::status(0)
         } else {
             Abstract::new(Shape::Status, Taint::NONE, place)
         }

@@ -62,12 +62,11 @@ impl<'a> Machine<'a, '_> {
     }
 
     fn binary_test(&mut self, left: &Abstract<'a>, operator: &str, right: &Abstract<'a>, place: Place) -> Abstract<'a> {
-        if matches!(operator, "=" | "==" | "!=") {
-            self.note_equality(left, right);
-        }
         match operator {
-            "=" | "==" | "-eq" => left.equals(right, place),
-            "!=" | "-ne" => left.equals(right, place).not(),
+            "=" | "==" => self.compare(left, right, place),
+            "!=" => self.compare(left, right, place).not(),
+            "-eq" => left.equals(right, place),
+            "-ne" => left.equals(right, place).not(),
             "-gt" => left.exceeds(right, place),
             "-le" => left.exceeds(right, place).not(),
             "-lt" => right.exceeds(left, place),
@@ -86,8 +85,11 @@ impl<'a> Machine<'a, '_> {
         if patterns.iter().any(|pattern| pattern.is("*")) {
             return Abstract::of(Shape::Bool(true), place);
         }
-        self.note_comparison(subject, patterns);
-        self.state.narrow(subject).map(|subject| match patterns {
+        let subject = self.compared(subject, patterns);
+        self.state.narrow(&subject).map(|subject| match patterns {
+            all if let Some(is_match) = self.event_name_matches(subject, all) => {
+                Abstract::new(Shape::Bool(is_match), subject.taint, place)
+            }
             [only] if is_exact(only) => subject.equals(only, place),
             all if all.iter().all(is_exact) => subject.is_among(all, place),
             // Options are not what a hook means to find in a missing argument.

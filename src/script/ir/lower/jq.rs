@@ -8,8 +8,17 @@ use crate::script::ir::{Expr, ExprKind, Operator};
 const MAX_TERMS: usize = 200;
 
 /// From the loosest to the tightest.
-const OPERATORS: [&[&str]; 7] =
-    [&["|"], &[","], &["//"], &["or"], &["and"], &["==", "!=", "<=", ">=", "<", ">"], &["+", "-", "*", "/", "%"]];
+const OPERATORS: [&[&str]; 8] = [
+    &["|"],
+    &[","],
+    &["//"],
+    ASSIGNMENTS,
+    &["or"],
+    &["and"],
+    &["==", "!=", "<=", ">=", "<", ">"],
+    &["+", "-", "*", "/", "%"],
+];
+const ASSIGNMENTS: &[&str] = &["|=", "+=", "-=", "//=", "="];
 /// The level of an object's value, which ends at a comma.
 const ABOVE_COMMA: usize = 2;
 
@@ -42,7 +51,7 @@ impl<'a> Parser<'a> {
     fn eat(&mut self, token: &str) -> bool {
         let runs_on = |after: &str| match token {
             "/" => after.starts_with('/'),
-            "|" | "+" | "//" => after.starts_with('='),
+            "|" | "+" | "-" | "//" | "=" => after.starts_with('='),
             _ => token.starts_with(is_name_character) && after.starts_with(is_name_character),
         };
         let rest = self.rest();
@@ -90,11 +99,24 @@ impl<'a> Parser<'a> {
                 "==" => self.ir.binary(left, Operator::Equal, right),
                 "!=" => self.ir.negation(self.ir.binary(left, Operator::Equal, right).at(span.clone())),
                 ">" => self.ir.binary(left, Operator::Greater, right),
+                _ if ASSIGNMENTS.contains(&operator) => self.assignment(left, operator, right),
                 _ => self.ir.derived([left, right]),
             };
             left = kind.at(span);
         }
         Some(left)
+    }
+
+    /// An open object that is made of the input and the new value. Which member changes is not followed.
+    fn assignment(&self, target: Expr<'a>, operator: &str, value: Expr<'a>) -> ExprKind<'a> {
+        let span = target.span.start..value.span.end;
+        let value = match operator {
+            "|=" => self.ir.call(self.ir.lambda(self.input(), value).at(span.clone()), self.arena.alloc([target])),
+            _ => value.kind,
+        };
+        let others = || self.ir.method(self.input(), "apply", &[]).at(span.clone());
+        let changed = self.ir.derived([others(), value.at(span.clone())]).at(span.clone());
+        ExprKind::Object(self.arena.alloc([(None, others()), (Some(self.ir.string("=", span.clone())), changed)]))
     }
 
     fn count_term(&mut self) -> Option<()> {

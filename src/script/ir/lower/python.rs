@@ -143,6 +143,10 @@ impl<'a> Lowering<'a> {
             let subject = self.ir.name(SUBJECT, span(case));
             let mut test = match &case.pattern {
                 py::Pattern::MatchValue(it) => self.ir.binary(subject, Operator::Equal, self.expr(&it.value)),
+                py::Pattern::MatchOr(it) if it.patterns.iter().all(py::Pattern::is_match_value) => {
+                    let values = self.all(it.patterns.iter().filter_map(|it| Some(&*it.as_match_value()?.value)));
+                    self.ir.binary(subject, Operator::In, ExprKind::List(values).at(span(it)))
+                }
                 py::Pattern::MatchAs(it) if it.pattern.is_none() => ExprKind::Bool(true),
                 _ => self.ir.method(subject, "match", &[]),
             };
