@@ -2,8 +2,6 @@
 //!
 //! The cases are in testdata/script, whose README gives the format.
 
-#![cfg(unix)]
-
 mod common;
 #[path = "script/facts.rs"]
 mod facts;
@@ -128,6 +126,7 @@ fn check_all(file: &str) {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs file modes")]
 fn commands() {
     check_all("commands.txt");
 }
@@ -181,6 +180,21 @@ const GUARD: &str = "#!/bin/sh\nif grep -q rm; then echo no >&2; exit 2; fi\n";
 const RUNS_GUARD: &str = r#""$CLAUDE_PROJECT_DIR"/guard.sh"#;
 
 #[test]
+fn slow_work_that_decides_nothing_could_be_async() {
+    let cases = [
+        ("curl -s https://example.com >/dev/null", true),
+        ("sleep 2; date >> /tmp/log", true),
+        ("(sleep 2; date >> /tmp/log) &", false),
+        ("pytest >&2 || exit 2", false),
+        ("date >> /tmp/log", false),
+    ];
+    for (code, is_advised) in cases {
+        let sandbox = Sandbox::with(&[(SETTINGS, &settings("PostToolUse", "", &[command(code)]))]);
+        assert_eq!(sandbox.findings().iter().any(|it| it["rule"] == "could-be-async"), is_advised, "{code}");
+    }
+}
+
+#[test]
 fn copies_across_files() {
     let with = |fields: Value| {
         let mut handler = command(RUNS_GUARD);
@@ -222,6 +236,7 @@ fn a_missing_script_is_said_to_fail_the_way_its_interpreter_does() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn a_script_that_git_has_as_not_executable_is_reported() {
     let sandbox =
         Sandbox::with(&[("guard.sh", GUARD), (SETTINGS, &settings("PreToolUse", "Bash", &[command(RUNS_GUARD)]))]);
@@ -269,6 +284,7 @@ fn code_that_is_deep_endless_or_no_text_is_passed_over() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_fifo_a_folder_or_a_loop_of_links_is_no_script() {
     let handlers = ["fifo", "folder", "loop"].map(|name| command(&format!(r#"bash "$CLAUDE_PROJECT_DIR"/{name}"#)));
     let sandbox = Sandbox::with(&[("folder/a", ""), (SETTINGS, &settings("Stop", "", &handlers))]);

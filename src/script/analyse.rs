@@ -36,6 +36,8 @@ pub fn analyse_jobs(jobs: &[Job], files: &dyn Files) -> Vec<Arc<Facts>> {
 #[derive(Debug, Default)]
 pub struct Cache {
     files: FileCache,
+    /// For `lint`: a finding in a bundler's output could not be mended there, and following it takes long.
+    pub skips_bundles: bool,
     results: FxHashMap<(JobKey, Budget), Analysed>,
 }
 
@@ -124,7 +126,13 @@ impl Cache {
         let is_used_up = totals.steps > TOTAL_STEPS || totals.point_pairs > TOTAL_POINT_PAIRS;
         let budget = if is_used_up { SMALL_BUDGET } else { FULL_BUDGET };
         let analysed = self.results.entry((JobKey::of(job, mends_paths), budget)).or_insert_with(|| {
-            let loader = Loader { files, cache: &mut self.files, reads_text: true, mends_paths };
+            let loader = Loader {
+                files,
+                cache: &mut self.files,
+                reads_text: true,
+                mends_paths,
+                skips_bundles: self.skips_bundles,
+            };
             let (facts, used) = interpreter::run(job, loader, trees, budget);
             totals.steps += used.steps;
             Analysed { facts: Arc::new(facts), points: used.points }
@@ -149,7 +157,13 @@ pub struct ScriptFile {
 /// The scripts on the disk that its command names, found without reading them.
 pub fn files_of(hook: &Hook, environment: &Environment) -> Vec<ScriptFile> {
     let Some(job) = Job::of(hook, environment) else { return Vec::new() };
-    let loader = Loader { files: &Disk, cache: &mut FileCache::default(), reads_text: false, mends_paths: false };
+    let loader = Loader {
+        files: &Disk,
+        cache: &mut FileCache::default(),
+        reads_text: false,
+        mends_paths: false,
+        skips_bundles: false,
+    };
     let (facts, _) = interpreter::run(&job, loader, &Trees::new(&Arena::default()), FULL_BUDGET);
     let mut found = Vec::new();
     for file in facts.launches.into_iter().filter_map(|launch| launch.file) {

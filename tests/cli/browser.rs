@@ -73,7 +73,6 @@ fn project() -> Sandbox {
 }
 
 #[test]
-
 #[cfg_attr(windows, ignore = "needs a shell")]
 fn each_screen_is_as_recorded() {
     let sandbox = project();
@@ -136,7 +135,6 @@ fn a_change_underneath_is_shown_and_never_overwritten() {
 }
 
 #[test]
-
 #[cfg_attr(windows, ignore = "needs a shell")]
 fn the_selected_hook_is_run_on_an_edited_event() {
     let sandbox = Sandbox::with(&[(

@@ -5,7 +5,6 @@ use serde_json::json;
 use crate::common::{SETTINGS, Sandbox};
 
 #[test]
-
 #[cfg_attr(windows, ignore = "needs git")]
 fn no_command_prints_a_secret_or_a_control_character() {
     let http = json!({"type": "http", "url": "http://me:SECRET-1@localhost/", "headers": {"X-Key": "SECRET-2"}, "if": "Read", "timeout": 5000});
@@ -59,7 +58,6 @@ fn no_command_prints_a_secret_or_a_control_character() {
 }
 
 #[test]
-
 #[cfg_attr(windows, ignore = "needs git")]
 fn a_cloned_repository_can_neither_run_anything_nor_steer_a_fix_outside() {
     let hook = crate::common::command("\"$CLAUDE_PROJECT_DIR\"/guard.sh \"$(touch ran)\"");
@@ -82,7 +80,6 @@ fn a_cloned_repository_can_neither_run_anything_nor_steer_a_fix_outside() {
 }
 
 #[test]
-
 #[cfg_attr(windows, ignore = "needs git")]
 fn credentials_in_commands_and_diff_context_are_hidden_but_code_is_not() {
     let leak = "API_KEY=SECRET1 $CLAUDE_PROJECT_DIR/x.sh -H 'Authorization: token SECRET2' -u me:SECRET3 \

@@ -89,6 +89,15 @@ fn every_exit_of_a_long_chain_is_seen() {
 }
 
 #[test]
+fn a_bundle_is_followed_except_by_lint() {
+    let code =
+        "var __toESM = 1;\n".repeat(4000) + "if (require('fs').readFileSync(0).includes('a b')) process.exit(1);";
+    let sandbox = project("a.js", &code);
+    assert!(facts_of(&sandbox).gaps.is_empty());
+    assert_eq!(sandbox.findings().iter().map(|finding| &finding["rule"]).collect::<Vec<_>>(), ["partly-checked"]);
+}
+
+#[test]
 fn lint_says_where_and_why_it_stopped() {
     let doubling: String = (0..40).map(|n| format!("f{n}() {{ f{0}; f{0}; }}\n", n + 1)).collect();
     let scripts = [

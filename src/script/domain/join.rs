@@ -22,11 +22,11 @@ pub fn join_paths<'a>(paths: &mut [Outcome<'a>], first: Point, arena: &'a Arena)
     let mut passed = PointSet::default();
     for (index, path) in paths.iter_mut().enumerate() {
         path.state.passed.insert(Point(first.0 + index));
-        passed.union_with(&path.state.passed);
+        passed.union_with(path.state.passed.blocks());
     }
     let side = |(index, path): (usize, &Outcome)| {
         let mut excluded = passed.clone();
-        excluded.difference_with(&path.state.passed);
+        excluded.difference_with(path.state.passed.blocks());
         Side {
             point: Point(first.0 + index),
             cause: path.state.cause,
@@ -68,16 +68,22 @@ impl<'a: 'p, 'p> Join<'a, 'p> {
             return first;
         }
         let mut joined = self.arena.vec::<(ScopeId, Variables)>(first.len());
-        for &(id, variables) in self.paths.iter().flat_map(|path| path.state.scopes) {
-            if joined.iter().all(|scope| scope.0 != id) {
-                joined.push((id, self.scope(id, variables)));
+        for (position, &(id, variables)) in self.paths.iter().flat_map(|path| path.state.scopes.iter().enumerate()) {
+            // The lists mostly start alike, which saves the searches.
+            if joined.get(position).is_some_and(|scope| scope.0 == id) || joined.iter().any(|scope| scope.0 == id) {
+                continue;
             }
+            let version = |index: usize| match self.paths[index].state.scopes.get(position) {
+                Some(&(there, version)) if there == id => version,
+                _ => self.paths[index].state.scope(id).unwrap_or(variables),
+            };
+            joined.push((id, self.scope(version)));
         }
         joined.into_bump_slice()
     }
 
-    fn scope(&self, id: ScopeId, first: Variables<'a>) -> Variables<'a> {
-        let version = |index: usize| self.paths[index].state.scope(id).unwrap_or(first);
+    /// Joins the `version` that each path has of one scope.
+    fn scope(&self, version: impl Fn(usize) -> Variables<'a>) -> Variables<'a> {
         let mut differing = SmallVec::<[Key; 8]>::new();
         // What differs between any two differs between two neighbours, and those have the most in common.
         for index in 1..self.paths.len() {
@@ -86,7 +92,7 @@ impl<'a: 'p, 'p> Join<'a, 'p> {
         differing.sort_unstable();
         differing.dedup();
         let unset = Abstract::default();
-        differing.into_iter().fold(first, |joined, key| {
+        differing.into_iter().fold(version(0), |joined, key| {
             let value = self.values(|index| version(index).get(key).unwrap_or(&unset));
             joined.with(key, value, self.arena)
         })
@@ -134,10 +140,9 @@ impl<'a: 'p, 'p> Join<'a, 'p> {
                 found.push(Candidate { alternative: Alternative { value, side: from }, from, excluded: None });
                 continue;
             };
-            let excluded_here = from.excluded();
             for &alternative in earlier.iter().filter(|it| path.state.passed.contains(it.side.point)) {
-                let mut excluded = alternative.side.excluded();
-                excluded.union_with(&excluded_here);
+                let mut excluded = PointSet::from_blocks(alternative.side.excluded);
+                excluded.union_with(from.excluded);
                 // An alternative that comes along several sides rules out only what all of them do.
                 let is_twin = |it: &Candidate| {
                     it.alternative.side.point == alternative.side.point
@@ -145,7 +150,9 @@ impl<'a: 'p, 'p> Join<'a, 'p> {
                 };
                 if let Some(index) = found.iter().position(is_twin) {
                     let twin = found.remove(index);
-                    excluded.intersect_with(&twin.excluded.unwrap_or_else(|| twin.alternative.side.excluded()));
+                    excluded.intersect_with(
+                        twin.excluded.as_ref().map_or(twin.alternative.side.excluded, PointSet::blocks),
+                    );
                 }
                 found.push(Candidate { alternative, from, excluded: Some(excluded) });
             }

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::frame::{Closure, ScopeId};
 use crate::arena::Arena;
-use crate::script::facts::{Cause, Point, PointBlocks, PointSet, Question, Taint};
+use crate::script::facts::{Cause, Point, PointBlocks, Question, Taint};
 use crate::script::source::Place;
 
 /// Values that are deeper or wider become unknown, which bounds every walk over one.
@@ -94,12 +94,6 @@ pub struct Side<'a> {
     pub excluded: &'a PointBlocks,
     /// Where it lives, so that a choice can make others.
     pub arena: &'a Arena,
-}
-
-impl Side<'_> {
-    pub fn excluded(&self) -> PointSet {
-        PointSet::from_blocks(self.excluded)
-    }
 }
 
 impl<'a> Abstract<'a> {

@@ -14,7 +14,9 @@ pub type PointBlocks = [Block];
 
 impl PointSet {
     pub fn from_blocks(blocks: &PointBlocks) -> Self {
-        Self(FixedBitSet::with_capacity_and_blocks(blocks.len() * Block::BITS as usize, blocks.iter().copied()))
+        let mut set = Self::default();
+        set.union_with(blocks);
+        set
     }
 
     pub fn blocks(&self) -> &PointBlocks {
@@ -29,15 +31,22 @@ impl PointSet {
         self.0.grow_and_insert(point.0);
     }
 
-    pub fn union_with(&mut self, other: &Self) {
-        self.0.union_with(&other.0);
+    pub fn union_with(&mut self, other: &PointBlocks) {
+        self.0.grow(other.len() * Block::BITS as usize);
+        for (own, other) in self.0.as_mut_slice().iter_mut().zip(other) {
+            *own |= other;
+        }
     }
 
-    pub fn difference_with(&mut self, other: &Self) {
-        self.0.difference_with(&other.0);
+    pub fn difference_with(&mut self, other: &PointBlocks) {
+        for (own, other) in self.0.as_mut_slice().iter_mut().zip(other) {
+            *own &= !other;
+        }
     }
 
-    pub fn intersect_with(&mut self, other: &Self) {
-        self.0.intersect_with(&other.0);
+    pub fn intersect_with(&mut self, other: &PointBlocks) {
+        for (index, own) in self.0.as_mut_slice().iter_mut().enumerate() {
+            *own &= other.get(index).unwrap_or(&0);
+        }
     }
 }

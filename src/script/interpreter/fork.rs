@@ -127,14 +127,14 @@ impl<'a> Machine<'a, '_> {
                     earlier.then(question, value.taint, answer != is_negated, self.next_point)
                 }
             };
-            let excluded = side.map(Side::excluded);
+            let excluded = side.map(|side| side.excluded);
             match &mut found {
-                None => found = Some(Assumption { cause, excluded }),
+                None => found = Some(Assumption { cause, excluded: excluded.map(PointSet::from_blocks) }),
                 Some(found) => {
                     if cause.reason > found.cause.reason {
                         found.cause = cause;
                     }
-                    if let (Some(common), Some(more)) = (&mut found.excluded, &excluded) {
+                    if let (Some(common), Some(more)) = (&mut found.excluded, excluded) {
                         common.intersect_with(more);
                     }
                 }
@@ -158,7 +158,7 @@ impl<'a> Machine<'a, '_> {
     pub fn passed_on(&self, side: Option<&Side<'a>>) -> PointSet {
         let mut passed = self.state.passed.clone();
         if let Some(side) = side {
-            passed.difference_with(&side.excluded());
+            passed.difference_with(side.excluded);
         }
         passed
     }
@@ -166,7 +166,7 @@ impl<'a> Machine<'a, '_> {
     fn assume(&mut self, assumption: Assumption) {
         self.state.cause = assumption.cause;
         if let Some(excluded) = &assumption.excluded {
-            self.state.passed.difference_with(excluded);
+            self.state.passed.difference_with(excluded.blocks());
         }
     }
 

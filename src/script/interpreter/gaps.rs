@@ -5,6 +5,7 @@ use crate::script::domain::{Abstract, Frame};
 use crate::script::facts::{Gap, GapReason, InvalidSyntax, Taint};
 use crate::script::ir::Unparsed;
 use crate::script::source::{File, Language, Place};
+use crate::text::with_slashes;
 
 impl<'a> Machine<'a, '_> {
     /// Records a gap, and gives the result of the code behind it.
@@ -27,7 +28,7 @@ impl<'a> Machine<'a, '_> {
 
     /// Records that `file`, which is named at `place`, is not followed.
     pub fn record_file_gap(&mut self, reason: GapReason, file: &File, place: Place) {
-        let name = file.path.strip_prefix(self.roots.project).unwrap_or(&file.path).to_string_lossy();
+        let name = with_slashes(file.path.strip_prefix(self.roots.project).unwrap_or(&file.path));
         self.record_gap(reason, Some(&name), place);
     }
 

@@ -11,8 +11,9 @@ use super::machine::Machine;
 use super::programs::is_wrapper;
 use crate::script::domain::{Abstract, Frame, Shape};
 use crate::script::facts::{Anchor, CodeText, GapReason, Launch, Runner, Taint};
-use crate::script::ir::{Unparsed, lower_program};
+use crate::script::ir::{Program, Unparsed, lower_program};
 use crate::script::source::{File, Language, Place, Source};
+use crate::text::with_slashes;
 
 /// Where the system keeps programs. What is there is no script of the hook's, and differs between machines.
 const SYSTEM_FOLDERS: &[&str] =
@@ -168,6 +169,13 @@ impl<'a> Machine<'a, '_> {
         self.facts.texts.push(CodeText { place, language });
     }
 
+    pub fn program_of(&self, file: &File, language: Language) -> &'a Program<'a> {
+        if self.loader.skips_bundles && language != Language::Python && file.is_bundle() {
+            return &Err(Unparsed::Skipped(GapReason::Minified));
+        }
+        self.trees.program(file, language)
+    }
+
     /// The frame for running `file`.
     pub fn file_frame(&mut self, file: &Arc<File>, language: Language) -> Frame {
         let source = self.facts.sources.add(Source::File(file.clone()));
@@ -223,7 +231,7 @@ impl<'a> Machine<'a, '_> {
                 let status = machine.in_frame(frame, |machine| machine.run_shell(machine.trees.script(&file), whole));
                 return if is_sourced { status } else { machine.exit(&status, Place::default()) };
             }
-            match machine.trees.program(&file, language) {
+            match machine.program_of(&file, language) {
                 Ok(program) => machine.in_frame(frame, |machine| machine.run_main(program)),
                 Err(error) => machine.in_frame(frame, |machine| machine.run_unparsed(error, arguments, path.place)),
             }
@@ -281,7 +289,7 @@ impl<'a> Machine<'a, '_> {
             "$HOME" | "~" => self.roots.home,
             _ => return path,
         };
-        folder.join(rest).to_string_lossy().into()
+        with_slashes(&folder.join(rest))
     }
 
     pub fn note_if_unexpanded(&mut self, path: &str, place: Place) {

@@ -5,6 +5,7 @@ use super::machine::Machine;
 use crate::script::domain::{Abstract, Shape, taint_of};
 use crate::script::facts::{FileTest, Question, Taint};
 use crate::script::source::{File, HOLE, Place};
+use crate::text::with_slashes;
 
 impl<'a> Machine<'a, '_> {
     /// `value`, or what `default` gives where that is empty or false.
@@ -73,7 +74,7 @@ impl<'a> Machine<'a, '_> {
     }
 
     pub fn path_of(&self, file: &File, place: Place) -> Abstract<'a> {
-        Abstract::string(self.arena.alloc_str(&file.path.to_string_lossy()), Taint::ANCHORED, place)
+        Abstract::string(self.arena.alloc_str(&with_slashes(&file.path)), Taint::ANCHORED, place)
     }
 
     /// Fills the `%s` and the like of a printf format.

@@ -5,6 +5,7 @@ use crate::script::domain::{Abstract, Key, Map, ScopeId, Shape, Variables};
 use crate::script::facts::variables::field_meant_by;
 use crate::script::facts::{EffectKind, Taint};
 use crate::script::source::Place;
+use crate::text::with_slashes;
 
 impl<'a> Machine<'a, '_> {
     pub fn open_scope(&mut self, parent: Option<ScopeId>) -> ScopeId {
@@ -53,7 +54,7 @@ impl<'a> Machine<'a, '_> {
     /// A variable that the hook has not set itself.
     pub fn inherited_variable(&mut self, name: &str, place: Place) -> Abstract<'a> {
         let folder = |path: Option<&'a std::path::Path>, taint| match path {
-            Some(path) => Abstract::string(self.arena.alloc_cow(path.to_string_lossy()), taint, place),
+            Some(path) => Abstract::string(self.arena.alloc_str(&with_slashes(path)), taint, place),
             None => Abstract::unknown(taint, place),
         };
         match name {

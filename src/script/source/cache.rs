@@ -18,6 +18,7 @@ pub struct Loader<'a> {
     pub reads_text: bool,
     /// Whether quotes and variables that are left in a script's path are dealt with as a shell would have.
     pub mends_paths: bool,
+    pub skips_bundles: bool,
 }
 
 impl Loader<'_> {

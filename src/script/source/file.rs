@@ -64,6 +64,14 @@ impl File {
         self.code()?.strip_prefix("#!")?.split('\n').next()
     }
 
+    /// Whether a bundler has put it together from many packages.
+    pub fn is_bundle(&self) -> bool {
+        const MIN_BYTES: usize = 50_000;
+        const MARKS: [&str; 5] =
+            ["__commonJS", "__toESM", "__webpack_require__", "__nccwpck_require__", "\n// node_modules/"];
+        self.code().is_some_and(|code| code.len() >= MIN_BYTES && MARKS.iter().any(|mark| code.contains(mark)))
+    }
+
     /// Whether only cmd.exe reads it. One that starts with `:;` or `: <<` is written for `sh` as well.
     pub fn is_batch(&self) -> bool {
         let is_for_sh = |code: &str| [":;", ": ", ":<<", "#!"].iter().any(|start| code.starts_with(start));

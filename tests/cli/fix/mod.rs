@@ -51,7 +51,6 @@ fn fixes_give_the_file_that_was_meant() {
 }
 
 #[test]
-
 #[cfg_attr(windows, ignore = "needs git")]
 fn fixing_a_committed_file_multiplies_no_hook() {
     for line in ["python3 .claude/hooks/hooks.py", "python3 .claude/hooks/hooks.py || python .claude/hooks/hooks.py"] {

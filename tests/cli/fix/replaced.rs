@@ -31,7 +31,6 @@ fn verdict(sandbox: &Sandbox) -> String {
 }
 
 #[test]
-
 #[cfg_attr(windows, ignore = "needs git")]
 fn accidents_are_warnings_and_deliberate_edits_are_not() {
     let on_bash = |line| ("PreToolUse", "Bash", line);
@@ -65,7 +64,6 @@ fn accidents_are_warnings_and_deliberate_edits_are_not() {
 }
 
 #[test]
-
 #[cfg_attr(windows, ignore = "needs git")]
 fn other_settings_pasted_over_the_hooks_are_noticed_and_restoring_is_unsafe() {
     let pasted = r#"{"permissions": {"allow": ["Read"]}}"#;
@@ -83,7 +81,6 @@ fn other_settings_pasted_over_the_hooks_are_noticed_and_restoring_is_unsafe() {
 }
 
 #[test]
-
 #[cfg_attr(windows, ignore = "needs git")]
 fn a_renamed_script_is_the_same_hook() {
     let sandbox = committed(&[GUARD]);
@@ -93,7 +90,6 @@ fn a_renamed_script_is_the_same_hook() {
 }
 
 #[test]
-
 #[cfg_attr(windows, ignore = "needs git")]
 fn a_hook_whose_script_is_gone_is_never_restored() {
     for (now, expected) in [(NOTIFY, "info"), (LOGGER, "warning")] {
@@ -107,7 +103,6 @@ fn a_hook_whose_script_is_gone_is_never_restored() {
 }
 
 #[test]
-
 #[cfg_attr(windows, ignore = "needs git")]
 fn what_hookctl_removed_is_not_missed_but_what_it_found_missing_is() {
     let add = ["add", "--scope", "project", "--event", "Stop", "--command", "date"];
@@ -123,7 +118,6 @@ fn what_hookctl_removed_is_not_missed_but_what_it_found_missing_is() {
 }
 
 #[test]
-
 #[cfg_attr(windows, ignore = "needs git")]
 fn hooks_that_moved_or_lie_behind_a_syntax_mistake_are_not_gone() {
     let sandbox = committed(&[GUARD, FORMAT]);

@@ -18,7 +18,9 @@ pub static RULE: Rule = Rule {
 const VERIFIERS: [&str; 6] = ["sha256sum", "sha512sum", "shasum", "gpg", "cosign", "minisign"];
 
 fn check(context: &Context, findings: &mut Findings) {
-    for run in context.script_runs().iter().filter(|run| !VERIFIERS.iter().any(|name| run.facts.program(name).is_some())) {
+    for run in
+        context.script_runs().iter().filter(|run| !VERIFIERS.iter().any(|name| run.facts.program(name).is_some()))
+    {
         for evaluation in run.facts.effects_of(EffectKind::EvaluatesCode).filter(|it| it.taint.has(Taint::DOWNLOAD)) {
             run.report(
                 findings,

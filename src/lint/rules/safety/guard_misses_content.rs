@@ -45,10 +45,11 @@ fn check(context: &Context, findings: &mut Findings) {
             [None, Some(read)] => (read, TEXTS[0]),
             _ => continue,
         };
-        let matches_both = !matches!(matcher, Matcher::Everything)
+        let names = |it: &Comparison, tool: &str| it.candidates.iter().any(|name| name.text.eq_ignore_ascii_case(tool));
+        let matches_both = (!matches!(matcher, Matcher::Everything)
+            || facts.comparisons_of("tool_name").any(|it| names(it, tool)))
             && run.hook.handler.condition().is_none()
             && TEXTS.iter().all(|(tool, _)| matcher.matches(event, tool) == Some(true));
-        let names = |it: &Comparison, tool: &str| it.candidates.iter().any(|name| name.text.eq_ignore_ascii_case(tool));
         let tells_apart = facts.comparisons_of("tool_name").any(|it| names(it, "Edit") != names(it, "Write"));
         // One that reads the file itself sees the text of either tool.
         let judges_text = facts

@@ -67,5 +67,11 @@ fn written_names(facts: &Facts) -> Vec<&str> {
             }
         }
     }
+    // As in `echo "NAME=value" >> "$CLAUDE_ENV_FILE"`.
+    for line in facts.lines_with(ENV_FILE) {
+        let assignment =
+            line.split_once("echo ").and_then(|(_, text)| text.trim_start_matches(['"', '\'']).split_once('='));
+        names.extend(assignment.map(|(name, _)| name).filter(|name| !name.ends_with("PATH")));
+    }
     names
 }

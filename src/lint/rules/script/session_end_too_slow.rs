@@ -1,6 +1,6 @@
 use crate::claude::time_limit::MAX_SHARED_SECONDS;
 use crate::lint::{Context, Findings, Rule, Severity};
-use crate::script::{Delay, DelayKind};
+use crate::script::{Delay, DelayKind, Reason};
 use crate::settings::Source;
 
 pub static RULE: Rule = Rule {
@@ -26,7 +26,13 @@ fn check(context: &Context, findings: &mut Findings) {
         let is_raised = limit > event.timeout_seconds;
         // A pause after a failure is no part of an ordinary run.
         let delays = || run.facts.delays.iter().filter(|delay| !(delay.cause.is_trouble() && delay.cause.is_enclosing));
+        let mut slept = 0.0;
         let is_too_long = |delay: &&Delay| match delay.kind {
+            // Only the pauses that every run takes add up.
+            DelayKind::Sleep(seconds) if delay.cause.reason == Reason::Always => {
+                slept += seconds;
+                slept >= limit
+            }
             DelayKind::Sleep(seconds) => seconds >= limit,
             DelayKind::Session | DelayKind::Check => !is_raised,
             DelayKind::Network | DelayKind::Sound => false,

@@ -5,7 +5,7 @@ pub static RULE: Rule = Rule {
     name: "unescaped-json",
     severity: Severity::Warning,
     summary: "Free text is put into JSON without escaping",
-    explanation: "A command, a prompt or a checker's report often holds a quote, a backslash or a line break. Put \
+    explanation: "A command, a prompt, a document or a checker's report often holds a quote or a line break. Put \
         between the quotes of a JSON string as it is, it makes the output invalid, and Claude Code drops all of it, \
         a denial included. Build the JSON with `jq -n --arg`, `json.dumps` or `JSON.stringify`.",
     evidence: "That invalid JSON decides nothing is recorded with Claude Code. Seen in public bug reports.",

@@ -55,7 +55,7 @@ impl<'a> Machine<'a, '_> {
             return Abstract::of(Shape::Module(*scope), place);
         }
         self.facts.modules.push(file.clone());
-        let (Some(_), Ok(program)) = (file.code(), self.trees.program(&file, language)) else {
+        let (Some(_), Ok(program)) = (file.code(), self.program_of(&file, language)) else {
             self.record_file_gap(GapReason::Package, &file, place);
             return Abstract::unknown(Taint::FOREIGN, place);
         };

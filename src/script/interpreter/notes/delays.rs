@@ -14,7 +14,9 @@ const CANCELS_TIMER: &[&str] = &["clearTimeout", "unref(", "Promise.race"];
 
 impl<'a> Machine<'a, '_> {
     pub fn note_delay(&mut self, kind: DelayKind, place: Place) {
-        if self.state.is_live && !self.process.is_detached {
+        // A loop's body is played up to twice.
+        let is_repeat = self.facts.delays.last().is_some_and(|last| last.place == place && last.kind == kind);
+        if self.state.is_live && !self.process.is_detached && !is_repeat {
             self.facts.delays.push(Delay { kind, place, cause: self.state.cause });
         }
     }

@@ -7,6 +7,7 @@ use crate::script::interpreter::effects::pattern_of;
 use crate::script::interpreter::eval::Call;
 use crate::script::interpreter::machine::Machine;
 use crate::script::source::Place;
+use crate::text::with_slashes;
 
 /// Stands for the Agent SDK among the library's names, in either language.
 pub const AGENT_SDK: &str = "agent sdk";
@@ -95,7 +96,7 @@ impl<'a> Machine<'a, '_> {
 
     fn is_project_folder(&self, folder: &Abstract<'a>) -> bool {
         let is_named =
-            |(path, _): (std::borrow::Cow<str>, bool)| path == "." || self.roots.project.as_os_str() == &*path;
+            |(path, _): (std::borrow::Cow<str>, bool)| path == "." || with_slashes(self.roots.project) == path;
         // The event's `cwd`.
         matches!(folder.shape, Shape::Input(_)) || folder.likely_str().is_some_and(is_named)
     }

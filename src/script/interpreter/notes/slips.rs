@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::script::domain::{Abstract, Shape};
-use crate::script::facts::{Slip, SlipKind, Taint};
+use crate::script::facts::{Effect, EffectKind, Slip, SlipKind, Taint};
 use crate::script::interpreter::command_line::Line;
 use crate::script::interpreter::machine::Machine;
 use crate::script::source::{Place, SourceId};
@@ -46,12 +46,14 @@ impl<'a> Machine<'a, '_> {
         let pattern = line.operands.first().and_then(|pattern| pattern.as_str());
         if self.frame.is_condition {
             self.searches.tested.extend(pattern);
-        } else if self.may_miss(pattern.as_deref(), searched) {
+        } else if self.may_miss(pattern.as_deref(), searched)
+            || line.has(&['c'], "--count") && searched.has(Taint::FILE)
+        {
             self.searches.uncertain.push(place);
         }
     }
 
-    /// A search of the event's JSON or of the hook's own files looks for what is known to be there. So does one that
+    /// A search for a field of the event's JSON or in the hook's own files looks for what is known to be there. So does one that
     /// repeats the search of an earlier condition.
     fn may_miss(&self, pattern: Option<&str>, searched: Taint) -> bool {
         let repeats = |pattern: &str| {
@@ -59,7 +61,8 @@ impl<'a> Machine<'a, '_> {
             let is_tested = |part: &str| self.searches.tested.iter().rev().take(8).any(|tested| tested.contains(part));
             is_tested(pattern) || words.take(1).any(is_tested)
         };
-        searched.has(Taint::SUBJECT | Taint::CHECK) && !searched.has(Taint::WHOLE) && !pattern.is_some_and(repeats)
+        let is_for_field = searched.has(Taint::WHOLE) && pattern.is_none_or(|pattern| pattern.contains(['"', '_']));
+        searched.has(Taint::SUBJECT | Taint::CHECK) && !is_for_field && !pattern.is_some_and(repeats)
     }
 
     /// Notes that `set -e` ends the script if `status` is a failure.
@@ -136,13 +139,22 @@ impl<'a> Machine<'a, '_> {
     pub fn note_if_unescaped(&mut self, text: &Abstract<'a>, place: Place) {
         let is_free_text = |(value, _): (&Abstract, _)| match value.shape {
             Shape::Input(Some(_)) => value.taint.has(Taint::COMMAND | Taint::PROMPT) && !value.taint.has(Taint::QUOTED),
-            Shape::Unknown => self.facts.checks.iter().any(|check| check.place == value.place),
+            // What a filter has made of a report or a file has the filter's place, and may be escaped.
+            Shape::Unknown => {
+                self.facts.checks.iter().any(|check| check.place == value.place)
+                    || self.facts.effects.iter().any(|it| it.place == value.place && is_read_of_prose(it))
+                        && self.facts.excerpt(value.place).starts_with("cat ")
+            }
             _ => false,
         };
         if text.pieces().iter().flat_map(Abstract::alternatives).any(is_free_text) {
             self.note_slip(SlipKind::UnescapedText, place);
         }
     }
+}
+
+fn is_read_of_prose(effect: &Effect) -> bool {
+    effect.kind == EffectKind::ReadsFile && effect.target.as_ref().is_some_and(|path| path.ends_with(".md"))
 }
 
 fn is_grep_option(word: &str) -> bool {
