@@ -56,7 +56,8 @@ fn a_panic_is_reported_and_the_next_edit_is_linted() {
     };
     let (server, editor) = Connection::memory();
     let running = std::thread::spawn(move || serve(&server, &environment, &Treacherous::default()).unwrap());
-    let notify = |method: &str, parameters| editor.sender.send(Notification::new(method.into(), parameters).into());
+    let notify =
+        |method: &str, parameters| editor.sender.send(Notification::new(method.into(), parameters).into()).unwrap();
     let receive = || editor.receiver.recv_timeout(Duration::from_secs(60)).unwrap();
     let next_notification = || match receive() {
         Message::Notification(notification) => notification,
@@ -64,16 +65,16 @@ fn a_panic_is_reported_and_the_next_edit_is_linted() {
     };
     editor.sender.send(Request::new(1.into(), "initialize".into(), json!({})).into()).unwrap();
     receive();
-    notify("initialized", json!({})).unwrap();
+    notify("initialized", json!({}));
 
     let uri = Uri::from_file_path(project.join(".claude/settings.json")).unwrap();
     let item = json!({"uri": uri, "languageId": "json", "version": 1, "text": "{}"});
-    notify("textDocument/didOpen", json!({"textDocument": item})).unwrap();
+    notify("textDocument/didOpen", json!({"textDocument": item}));
     assert!(next_notification().params["message"].as_str().unwrap().contains("was not checked"));
 
     let change = json!({"textDocument": {"uri": uri, "version": 2}, "contentChanges": [{"text": "{,}"}]});
-    notify("textDocument/didChange", change).unwrap();
+    notify("textDocument/didChange", change);
     assert_eq!(next_notification().params["diagnostics"][0]["code"], "invalid-json");
-    notify("exit", Value::Null).unwrap();
+    notify("exit", Value::Null);
     assert_eq!(running.join().unwrap(), Ending::Abrupt);
 }
