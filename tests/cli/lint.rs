@@ -151,6 +151,7 @@ fn a_hooks_file_without_a_manifest_counts_only_if_it_is_claude_codes() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs file modes")]
 fn a_script_is_judged_anew_once_it_is_fixed() {
     let guard = settings("PreToolUse", "bash", &[command("\"$CLAUDE_PROJECT_DIR\"/a.sh")]);
     let sandbox = Sandbox::with(&[(SETTINGS, &guard), ("a.sh", "#!/bin/sh\r\ncd $CLAUDE_PROJECT_DIR\r\n")]);
@@ -206,6 +207,7 @@ fn outside_git_the_baseline_is_what_hookctl_last_wrote() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn hooks_that_moved_to_another_file_are_not_replaced() {
     let old = settings("Stop", "", &[command("make check")]);
     let sandbox = Sandbox::with(&[(SETTINGS, &old)]);

@@ -90,8 +90,8 @@ fn a_script_is_checked_when_it_is_registered_and_so_is_what_it_sources() {
     assert_says(&write(&sandbox, "lib.sh", GUARD), &["lib.sh:4:"], &[]);
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs file modes")]
 fn a_new_script_that_is_not_executable_is_reported() {
     let hook = settings("Setup", "", &[command("\"$CLAUDE_PROJECT_DIR\"/a.sh")]);
     assert_says(&write(&Sandbox::with(&[(SETTINGS, &hook)]), "a.sh", "true\n"), &["not-executable", "chmod"], &[]);

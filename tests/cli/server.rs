@@ -97,8 +97,8 @@ fn positions_count_utf16_units_with_crlf_and_a_bom() {
     }
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn a_file_that_is_open_under_another_name_is_found() {
     let sandbox = Sandbox::with(&[("../dotfiles/claude.json", "{}")]);
     sandbox.symlink(USER, "../../dotfiles/claude.json");
@@ -120,8 +120,8 @@ fn fixes_are_code_actions_and_unsafe_ones_say_so() {
     assert_eq!(editor.rules(SETTINGS), NONE);
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs file modes")]
 fn a_script_is_made_executable_by_a_command() {
     let sandbox = Sandbox::with(&[(SETTINGS, &guard_hook("Bash")), (SCRIPT, GUARD)]);
     sandbox.chmod(SCRIPT, 0o644);

@@ -30,6 +30,7 @@ fn new_lines(sandbox: &Sandbox, rule: &str) -> Vec<u64> {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn in_a_script_only_added_faults_are_new() {
     let (rm, dd, sound) = (refusal("rm", 1), refusal("dd", 1), refusal("sudo", 2));
     let sandbox = committed(&[(SETTINGS, &guarded_by(SCRIPT)), (SCRIPT, &format!("{START}{rm}{sound}"))]);
@@ -50,6 +51,7 @@ fn in_a_script_only_added_faults_are_new() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn in_settings_only_added_faults_are_new() {
     let (a, b) = (timed("make a", 5000), timed("make b", 5));
     let text = |handlers: &[&Value]| settings("Setup", "", &handlers.iter().copied().cloned().collect::<Vec<_>>());
@@ -68,6 +70,7 @@ fn in_settings_only_added_faults_are_new() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn a_fault_outside_any_hook_stays_old_when_its_file_is_laid_out_anew() {
     let sandbox = committed(&[(SETTINGS, "{\"hooks\": {\n\"stop\": [],\n\"setup\": []\n}}")]);
     sandbox.write(SETTINGS, r#"{"hooks": {"setup": [], "stop": [], "notification": []}}"#);
@@ -75,6 +78,7 @@ fn a_fault_outside_any_hook_stays_old_when_its_file_is_laid_out_anew() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn a_group_keeps_its_old_fault_when_it_gains_a_hook() {
     let sandbox = committed(&[(SETTINGS, &settings("PostToolUse", "edit", &[command("make a")]))]);
     sandbox.write(SETTINGS, settings("PostToolUse", "edit", &[command("make b"), command("make a")]));
@@ -84,6 +88,7 @@ fn a_group_keeps_its_old_fault_when_it_gains_a_hook() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn a_renamed_script_keeps_its_faults_and_a_deleted_one_is_news() {
     let script = format!("{START}{}", refusal("rm", 1));
     let sandbox = committed(&[(SETTINGS, &guarded_by(SCRIPT)), (SCRIPT, &script)]);
@@ -95,6 +100,7 @@ fn a_renamed_script_keeps_its_faults_and_a_deleted_one_is_news() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn the_base_is_where_the_branch_began() {
     let sandbox = committed(&[(SETTINGS, &settings("Setup", "", &[timed("make a", 5000)]))]);
     sandbox.git(&["checkout", "-qb", "topic"]);
@@ -107,6 +113,7 @@ fn the_base_is_where_the_branch_began() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn fixes_leave_old_faults_alone() {
     let sandbox = committed(&[(SETTINGS, &settings("PostToolUse", "edit", &[command("true")]))]);
     sandbox.write(SETTINGS, settings("PostToolUse", "edit|write", &[command("true")]));
@@ -115,6 +122,7 @@ fn fixes_leave_old_faults_alone() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn it_needs_git_but_no_commit_and_no_sound_base() {
     let sandbox = Sandbox::with(&[(SETTINGS, &settings("Setup", "", &[timed("make a", 5000)]))]);
     sandbox.hookctl(&["lint", "--new"]).expect(2, &["git"]);
