@@ -109,7 +109,8 @@ impl Surroundings<'_> {
     /// From the project or the home, so that it reads the same on every machine.
     pub fn name_of(self, written: &str) -> String {
         let Environment { project, home, .. } = self.environment;
-        if written.starts_with(['*', '$']) {
+        let lacks_drive = written.starts_with('/') && Path::new(written).is_relative();
+        if written.starts_with(['*', '$']) || lacks_drive {
             return written.to_owned();
         }
         let path: PathBuf = self.resolve(written).components().collect();
