@@ -1,6 +1,7 @@
 //! From the facts of a command to effects in plain words.
 
 use std::cmp::Reverse;
+use std::path::Path;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -204,6 +205,7 @@ impl Describer<'_> {
                 | GapReason::UnknownLanguage
                 | GapReason::Unparsed
         );
+        let is_file = is_file || gap.target.as_deref().is_some_and(|target| Path::new(target).is_absolute());
         let target = gap.target.as_deref().map(|it| if is_file { self.surroundings.name_of(it) } else { it.into() });
         let code = (!gap.place.is_empty()).then(|| self.excerpt(gap.place));
         let mut subject = target.clone().or(code.clone());

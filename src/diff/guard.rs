@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::ScriptChange;
 use super::changes::Detail;
 use super::lines::is_comment;
@@ -9,7 +11,7 @@ use super::patterns::{self, Patterns};
 use super::side::Version;
 use crate::audit::{self, Effect};
 use crate::claude::Event;
-use crate::script::{Blocking, Exit, Facts, Json, Reason, Status, Write};
+use crate::script::{Blocking, Exit, Facts, Gap, GapReason, Json, Reason, Status, Write};
 use crate::text::{count, join_words, shorten};
 
 /// Whether the hook could stop the action, and seems meant to.
@@ -23,8 +25,13 @@ fn blocking(version: Version) -> Blocking {
     // On other events, an unknown program is most likely a formatter or a notification.
     let is_meant_to = event.is_guard
         || facts.endings.iter().any(|ending| ending.status == Status::Code(2))
-        || event.can_block() && (facts.is_partial() || !facts.checks.is_empty());
+        || event.can_block() && facts.gaps.iter().any(is_whole_script)
+        || event.can_block() && facts.endings.iter().any(|ending| matches!(ending.status, Status::OfCheck(_)));
     if blocking == Blocking::Unknown && !is_meant_to { Blocking::Never } else { blocking }
+}
+
+fn is_whole_script(gap: &Gap) -> bool {
+    matches!(gap.reason, GapReason::Binary | GapReason::Minified | GapReason::TooLarge | GapReason::UnknownLanguage)
 }
 
 pub fn differences(old: Version, new: Version, scripts: &[Arc<ScriptChange>]) -> Vec<Detail> {
@@ -89,7 +96,7 @@ fn losses(old: Version, new: Version, scripts: &[Arc<ScriptChange>]) -> Option<V
     if is.all <= was.all {
         if !patterns.newly_allowed.is_empty() {
             losses.push(format!("it now lets {} through", quoted(&patterns.newly_allowed)));
-        } else if ways_out(after, event) > ways_out(before, event) {
+        } else if ways_out(after, event) > ways_out(before, event) && can_drop_a_refusal(old, new, scripts) {
             losses.push("it has a new way out before it blocks".into());
         }
         if is.behind_variable > was.behind_variable {
@@ -102,7 +109,7 @@ fn losses(old: Version, new: Version, scripts: &[Arc<ScriptChange>]) -> Option<V
     Some(losses.into_iter().map(|loss| Detail::loss(format!("blocks less: {loss}"))).collect())
 }
 
-/// A new line that only sets a variable can spare the analysis a fork, and so lower the count of refusals.
+/// New lines that end nothing can still change how the analysis forks, and so its counts of refusals and exits.
 fn can_drop_a_refusal(old: Version, new: Version, scripts: &[Arc<ScriptChange>]) -> bool {
     let mut lines = scripts.iter().flat_map(|script| &script.lines).filter(|line| !is_comment(&line.text));
     old.hook.handler.action() != new.hook.handler.action()
@@ -147,5 +154,6 @@ fn ways_out(facts: &Facts, event: &Event) -> usize {
         exit.cause.is_enclosing
             && (exit.cause.reason == Reason::Matched && exit.cause.is_selected || exit.cause.needs_variable)
     };
-    facts.final_exits().filter(|(ending, exit)| is_chosen(exit) && !facts.may_block(ending, event)).count()
+    let exits = facts.final_exits().filter(|(ending, exit)| is_chosen(exit) && !facts.may_block(ending, event));
+    exits.map(|(_, exit)| exit.place).collect::<FxHashSet<_>>().len()
 }

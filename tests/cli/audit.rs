@@ -77,6 +77,14 @@ fn a_write_that_leaves_the_project_by_a_link_or_by_dots_is_outside() {
 }
 
 #[test]
+fn many_files_in_one_folder_take_one_entry_and_hide_no_other() {
+    let writes: String = (0..9).map(|number| format!("date > ~/.tool/state/{number}\n")).collect();
+    let sandbox = with_script("Stop", &format!("#!/bin/sh\n{writes}date > ~/.profile\n"));
+    sandbox.hookctl(&["audit"]).expect(0, &["changes 9 files or sets of files in ~/.tool", "writes ~/.profile"]);
+    assert_eq!(effects(&sandbox).len(), 10);
+}
+
+#[test]
 fn a_plain_project_takes_a_few_lines() {
     let script =
         "#!/bin/sh\njq -r .tool_input.command | tee -a log /tmp/log | grep -q 'curl .*~/.ssh' && exit 2\nexit 0\n";

@@ -1,5 +1,6 @@
 //! An inventory as text for people, and as JSON.
 
+mod entries;
 mod json;
 mod text;
 

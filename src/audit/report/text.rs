@@ -1,20 +1,15 @@
 //! The notable effects by kind, then a line for everything that runs, then what the audit cannot vouch for.
 
-use std::cmp::Reverse;
-use std::hash::Hash;
-use std::path::Path;
-
 use owo_colors::OwoColorize;
-use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::audit::classify::{UNKNOWN_CODE, UNREAD_PACKAGE};
+use super::entries::{Entry, Found, distinct, fold, groups};
 use crate::audit::summary::some_of;
-use crate::audit::{Effect, Inventory, Item, Kind, Needs, settings};
+use crate::audit::{Inventory, Item, Kind, Needs};
 use crate::settings::{Environment, Format};
 use crate::text::{count, join_words, printable, shorten, wrap};
 
-/// How many of a long list are named: gaps or allow rules, the hooks with one effect, programs. JSON has them all.
-const MAX_NAMED: usize = 4;
+/// How many are named before the rest are counted.
+const MAX_TRIGGERS: usize = 4;
 const MAX_OWNERS: usize = 2;
 const MAX_PROGRAMS: usize = 12;
 
@@ -57,9 +52,6 @@ fn heading(kind: Kind) -> &'static str {
     }
 }
 
-/// An effect with the item that has it.
-type Found<'a> = (&'a Item, &'a Effect);
-
 struct Report<'a> {
     inventory: &'a Inventory,
     environment: &'a Environment,
@@ -73,65 +65,40 @@ impl Report<'_> {
     }
 
     fn notable(&mut self) {
-        let mut notable: Vec<Found> = self.inventory.effects().filter(|(_, it)| it.kind.is_notable()).collect();
-        notable.sort_by_key(|(item, effect)| {
-            (effect.kind, item.obstacle.is_some(), item.needs, Reverse(effect.sends.len()))
-        });
-        for of_kind in notable.chunk_by(|one, other| one.1.kind == other.1.kind) {
-            self.text += &format!("{}\n", heading(of_kind[0].1.kind).yellow().bold());
-            let state = |item: &Item| (item.obstacle.is_some(), item.needs);
-            // An effect that several scripts have is told once, at its first place; a host, where most is sent.
-            let same = groups(of_kind, |(item, effect)| {
-                let hosts = of_kind.iter().take_while(|(_, other)| other.kind == Kind::Network);
-                let widest = hosts.filter(|(owner, _)| state(owner) == state(item)).find(|it| it.1.includes(effect));
-                (widest.map_or(&effect.text, |(_, widest)| &widest.text), state(item))
-            });
-            for alike in groups(&same, |same| (shared_text(same[0].1), own_file(same[0].1), state(same[0].0))) {
-                self.effects(&alike.into_iter().flatten().copied().copied().collect::<Vec<Found>>());
+        let all = self.inventory.effects().map(|(item, effect)| Found { item, effect });
+        let mut notable: Vec<Found> = all.filter(|found| found.effect.kind.is_notable()).collect();
+        notable.sort_by_key(|found| found.effect.kind);
+        for of_kind in notable.chunk_by(|one, other| one.effect.kind == other.effect.kind) {
+            self.text += &format!("{}\n", heading(of_kind[0].effect.kind).yellow().bold());
+            for entry in fold(of_kind.to_vec()) {
+                let whereabouts = self.wrapped(&self.whereabouts(&entry), "    ", "    ");
+                self.text += &format!("{}\n{}\n", self.wrapped(&entry.text, "  ", "    "), whereabouts.dimmed());
             }
             self.text.push('\n');
         }
     }
 
-    /// One entry for effects that differ only in who has them, or in the subject that their texts end in.
-    fn effects(&mut self, alike: &[Found]) {
-        let (item, first) = alike[0];
-        let mut values = distinct(alike.iter().filter_map(|(_, effect)| effect.value.as_deref()));
-        values.sort_by_key(|value| !settings::is_sweeping(value));
-        // Elsewhere the last of a list can matter as much as the first.
-        let most = match first.kind {
-            Kind::NotFollowed if first.text.starts_with(UNKNOWN_CODE) => 1,
-            Kind::NotFollowed => MAX_NAMED,
-            _ if item.name == settings::ALLOW => {
-                values.iter().filter(|it| settings::is_sweeping(it)).count() + MAX_NAMED
-            }
-            _ => values.len(),
-        };
-        let what = match shared_text(first) {
-            start if start == first.text => start.to_owned(),
-            start => format!("{start}{}", some_of(&values, most)),
-        };
-
-        let places = || alike.iter().map(|(_, effect)| &effect.place);
+    /// "hooks/sync.sh:3,7 and 1 other file, on Stop, without trust".
+    fn whereabouts(&self, entry: &Entry) -> String {
+        let Found { item, effect: first } = entry.found[0];
+        let places = || entry.found.iter().map(|found| &found.effect.place);
         let lines = distinct(places().filter(|place| place.file == first.place.file).map(|place| place.line));
-        let is_list = item.hook.is_none() && item.command.is_none();
-        let lines: Vec<String> =
-            lines.iter().take(if is_list { 1 } else { most.max(1) }).map(usize::to_string).collect();
-        let mut details = format!("{}:{}", self.environment.display(&first.place.file), lines.join(","));
+        // The items of a setting's list follow each other.
+        let most = if item.runs().is_none() { 1 } else { entry.named };
+        let lines: Vec<String> = lines.iter().take(most).map(usize::to_string).collect();
+        let mut text = format!("{}:{}", self.environment.display(&first.place.file), lines.join(","));
         let other_files = distinct(places().map(|place| &place.file)).len() - 1;
         if other_files > 0 {
-            details += &format!(" and {}", count(other_files, "other file"));
+            text += &format!(" and {}", count(other_files, "other file"));
         }
-        let names = distinct(alike.iter().map(|(item, _)| item.name.as_str()));
-        if !what.contains(&item.name) {
-            details += &format!(", {} {}", if item.hook.is_some() { "on" } else { "by" }, some_of(&names, MAX_OWNERS));
+        if !entry.text.contains(&item.name) {
+            let names = distinct(entry.found.iter().map(|found| found.item.name.as_str()));
+            text += &format!(", {} {}", if item.hook.is_some() { "on" } else { "by" }, some_of(&names, MAX_OWNERS));
         }
-        details += &match &item.obstacle {
-            Some(obstacle) => format!(", inactive ({obstacle})"),
-            None => format!(", {}", item.needs.words()),
-        };
-        let (what, details) = (self.wrapped(&what, "  ", "    "), self.wrapped(&details, "    ", "    "));
-        self.text += &format!("{what}\n{}\n", details.dimmed());
+        match &item.obstacle {
+            Some(obstacle) => format!("{text}, inactive ({obstacle})"),
+            None => format!("{text}, {}", item.needs.words()),
+        }
     }
 
     fn everything_that_runs(&mut self) {
@@ -162,7 +129,7 @@ impl Report<'_> {
     fn run(&mut self, alike: &[&&Item]) {
         let item = alike[0];
         let triggers: Vec<String> = alike.iter().map(|item| trigger(item)).collect();
-        let triggers = some_of(&distinct(triggers.iter().map(String::as_str)), MAX_NAMED);
+        let triggers = some_of(&distinct(triggers.iter().map(String::as_str)), MAX_TRIGGERS);
         let triggers = printable(&triggers);
         let (id, what) = match &item.hook {
             Some(hook) => (hook.id.as_str(), without_roots(&hook.handler.summary())),
@@ -210,16 +177,6 @@ impl Report<'_> {
     }
 }
 
-/// The text of an effect up to the item of a list that it is about.
-fn shared_text(effect: &Effect) -> &str {
-    effect.value.as_deref().and_then(|value| effect.text.strip_suffix(value)).unwrap_or(&effect.text)
-}
-
-/// The file whose effects it may be listed with. Packages are listed together wherever they are used.
-fn own_file(effect: &Effect) -> Option<&Path> {
-    (!effect.text.starts_with(UNREAD_PACKAGE)).then_some(&effect.place.file)
-}
-
 /// "PreToolUse(Bash)", "Stop in the skill review".
 fn trigger(item: &Item) -> String {
     let Some(hook) = &item.hook else { return item.name.clone() };
@@ -244,21 +201,4 @@ fn without_roots(command: &str) -> String {
         }
     }
     command
-}
-
-/// The values with equal keys together, in the order in which the keys first occur.
-fn groups<'a, T, Key: Hash + Eq>(values: &'a [T], key: impl Fn(&'a T) -> Key) -> Vec<Vec<&'a T>> {
-    let mut indexes = FxHashMap::default();
-    let mut groups: Vec<Vec<&T>> = Vec::new();
-    for value in values {
-        let index = *indexes.entry(key(value)).or_insert(groups.len());
-        groups.resize_with(groups.len().max(index + 1), Vec::new);
-        groups[index].push(value);
-    }
-    groups
-}
-
-fn distinct<T: Hash + Eq + Copy>(values: impl Iterator<Item = T>) -> Vec<T> {
-    let mut seen = FxHashSet::default();
-    values.filter(|value| seen.insert(*value)).collect()
 }
