@@ -23,6 +23,9 @@ const PASSWORD_OPTIONS: [(&str, &str); 7] = [
 /// Fields that say what a hook runs and when. They stay visible even if a broken `env` block seems to hold them.
 const HOOK_FIELDS: [&str; 7] = ["command", "matcher", "type", "args", "if", "prompt", "shell"];
 
+/// What the name of a block's member follows. Any other word in a block is part of a value, such as a URL.
+const MEMBER_STARTS: [char; 9] = ['"', '\'', '“', '{', '[', ',', '-', '#', '\n'];
+
 /// How a value is joined to its name.
 #[derive(Clone, Copy, PartialEq)]
 enum Joint {
@@ -50,7 +53,8 @@ pub fn value_after(text: &str, name: &Span, is_in_block: bool) -> Option<Span> {
     }
     let (joint, start) = joint_after(text, name)?;
     let secrecy = secrecy(word);
-    let is_member = is_in_block && joint != Joint::Loose && !HOOK_FIELDS.contains(&word);
+    let starts_member = text[..name.start].trim_end_matches([' ', '\t']).ends_with(MEMBER_STARTS);
+    let is_member = is_in_block && starts_member && joint != Joint::Loose && !HOOK_FIELDS.contains(&word);
     if secrecy == Secrecy::None && !is_member {
         return None;
     }

@@ -31,6 +31,7 @@ const CREDENTIALS: &[&str] = &[
 /// As above, but these are whole files and not also tried inside a JSON string.
 const FILES: &[&str] = &[
     r#"{"env":{"A":"«s\"é}»","B":12,"MODE":"block","P":"/usr/bin","T":"$X"},"c":"Text"}"#,
+    r#"{"env": {"URL": "https://u:«p4ss»@example.org", "SSH": "ssh -o ProxyCommand=Evil1"}}"#,
     r#"{"env": ["A=«Value»"], "c": "cat .env"}"#,
     r#"{"headers": {"A": "Bearer «word»", "B": "Bearer $T", "Accept": "application/json"}}"#,
     "\"args\": [\n  \"--token\",\n  \"«letmein»\",\n  \"-u\",\n  \"me:«p4ss»\"\n]",
