@@ -3,7 +3,7 @@
 
     python3 benches/records.py target/release/hookctl [--megabytes 1000]
 
-Needs jq, a Unix, and that much room in the temporary folder. Times are user plus system CPU time, the best of three
+Needs jq, a Unix, and that much room in the temporary folder. Times are by the clock, the best of three
 runs with the files in the page cache; jq is run once. Everything runs with a scratch home.
 """
 
@@ -16,8 +16,9 @@ import tempfile
 import uuid
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from datetime import datetime, timedelta, timezone
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from time import perf_counter
 
 Record = dict[str, object]
 
@@ -57,7 +58,7 @@ def hook_run(event: str, call_id: str, number: int) -> Record:
 
 
 def write_session(path: Path, project: Path, output_bytes: int) -> None:
-    time = datetime.now(timezone.utc) - timedelta(days=2)
+    time = datetime.now(UTC) - timedelta(days=2)
     common = {"cwd": str(project), "sessionId": path.stem, "version": "2.1.358", "gitBranch": "main"}
     with path.open("w") as file:
         number = 0
@@ -73,7 +74,7 @@ def write_session(path: Path, project: Path, output_bytes: int) -> None:
 def write_long_line(path: Path, project: Path) -> None:
     """In pieces, because a child's peak memory starts from its parent's."""
     use = {"type": "tool_use", "id": "toolu_1", "name": "Write", "input": {"file_path": "a", "content": "CONTENT"}}
-    stamp = datetime.now(timezone.utc).isoformat()
+    stamp = datetime.now(UTC).isoformat()
     record = {"type": "assistant", "message": {"content": [use]}, "timestamp": stamp, "cwd": str(project)}
     before, after = json.dumps(record).split("CONTENT")
     piece = json.dumps(SOURCE_LINE)[1:-1]
@@ -84,12 +85,13 @@ def write_long_line(path: Path, project: Path) -> None:
 
 
 def cost_of(command: list[str], env: dict[str, str]) -> Cost:
+    started = perf_counter()
     child = subprocess.Popen(command, env=env, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
     if status:
         raise SystemExit(f"{command[0]} failed")
     unit = 1e6 if os.uname().sysname == "Darwin" else 1e3
-    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / unit)
+    return Cost(perf_counter() - started, usage.ru_maxrss / unit)
 
 
 def measure(binary: Path, name: str, files: int, write: Callable[[Path, Path], None]) -> str:

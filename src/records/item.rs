@@ -140,6 +140,16 @@ pub struct Coverage {
 }
 
 impl Coverage {
+    pub(super) fn add(&mut self, other: &Self) {
+        self.sessions += other.sessions;
+        self.files += other.files;
+        self.debug_logs += other.debug_logs;
+        self.bytes += other.bytes;
+        self.damaged_lines += other.damaged_lines;
+        self.unknown_records += other.unknown_records;
+        self.unreadable_files += other.unreadable_files;
+    }
+
     pub fn skipped(&self) -> usize {
         self.damaged_lines + self.unknown_records + self.unreadable_files
     }

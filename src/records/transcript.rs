@@ -28,6 +28,15 @@ pub struct Ledger {
 }
 
 impl Ledger {
+    pub fn shares_records_with(&self, other: &Self) -> bool {
+        !self.seen.is_disjoint(&other.seen)
+    }
+
+    pub fn absorb(&mut self, other: Self) {
+        self.coverage.add(&other.coverage);
+        self.seen.extend(other.seen);
+    }
+
     fn is_copy(&mut self, record: &Record) -> bool {
         let mut hasher = DefaultHasher::new();
         record.uuid.hash(&mut hasher);
