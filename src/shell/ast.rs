@@ -224,6 +224,8 @@ pub enum Modifier<'a> {
     Alternative(&'a Word<'a>),
     /// `${name%/*}`
     Folder,
+    /// As [`Self::Other`], with a pattern or a message that runs a command.
+    Substituting(&'a Word<'a>),
     /// Anything else that is computed from the value, such as its length or a slice.
     Other,
 }

@@ -81,10 +81,12 @@ impl<'a> Parser<'a> {
         // In a pattern, single quotes quote even inside double ones.
         let operand = self.word_within(Within::Braces(if operator.is_some() { quoting } else { Quoting::None }))?;
         self.close(start..start + 2, "}")?;
+        let runs_command = operand.parts.iter().any(|part| matches!(part.kind, PartKind::Substitution(_)));
+        let operand = self.arena.alloc(operand);
         let (modifier, bashism) = match (operator, self.source[operand.span.clone()].as_bytes()) {
             _ if is_computed => (Modifier::Other, None),
-            (Some(":-" | ":=" | "-" | "="), _) => (Modifier::Default(self.arena.alloc(operand)), None),
-            (Some(":+" | "+"), _) => (Modifier::Alternative(self.arena.alloc(operand)), None),
+            (Some(":-" | ":=" | "-" | "="), _) => (Modifier::Default(operand), None),
+            (Some(":+" | "+"), _) => (Modifier::Alternative(operand), None),
             (Some(_), _) => (Modifier::None, None),
             (None, []) => (Modifier::None, has_subscript.then_some("${name[...]}")),
             (None, b"%/*") => (Modifier::Folder, None),
@@ -96,7 +98,11 @@ impl<'a> Parser<'a> {
         if let Some(syntax) = bashism {
             self.bashism(syntax, InDash::Aborts, start..self.at);
         }
-        Ok(PartKind::Variable { name, modifier })
+        let is_substituting = runs_command && matches!(modifier, Modifier::Other | Modifier::None);
+        Ok(PartKind::Variable {
+            name,
+            modifier: if is_substituting { Modifier::Substituting(operand) } else { modifier },
+        })
     }
 
     /// `((...))`, if that is what follows. In `((a) || b)` they are two subshells.

@@ -87,7 +87,10 @@ impl<'a> Walk<'a, '_> {
         match &part.kind {
             PartKind::Substitution(list) | PartKind::Process(list) => self.list(list),
             PartKind::Arithmetic(arithmetic) => self.words(arithmetic.operands),
-            PartKind::Variable { modifier: Modifier::Default(word) | Modifier::Alternative(word), .. } => {
+            PartKind::Variable {
+                modifier: Modifier::Default(word) | Modifier::Alternative(word) | Modifier::Substituting(word),
+                ..
+            } => {
                 self.words([*word]);
             }
             PartKind::Variable { .. } | PartKind::Literal(_) => {}

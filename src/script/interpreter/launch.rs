@@ -27,9 +27,7 @@ impl<'a> Machine<'a, '_> {
             let Some((first, arguments)) = words.split_first() else { return Abstract::status(0) };
             let Some((path, _)) = first.likely_str().or_else(|| program_in_unknown_folder(first)) else {
                 machine.record_run_of_written_file(first);
-                if matches!(arguments, [option, module, ..] if option.is("-m") && is_one_of(module, &["pip", "venv"])) {
-                    machine.record_program("python", arguments, place);
-                }
+                machine.guess_interpreter(arguments, place);
                 machine.record_gap(GapReason::DynamicCode, None, place);
                 return machine.run_unknown_script(words, place);
             };
@@ -62,6 +60,27 @@ impl<'a> Machine<'a, '_> {
                 (None, None) => machine.run_external(name, arguments, place),
             }
         })
+    }
+
+    /// The arguments of a program that is not known can show that it is an interpreter, as in `"$PYTHON" hook.py`.
+    fn guess_interpreter(&mut self, arguments: &[Abstract<'a>], place: Place) {
+        match arguments {
+            [option, module, ..] if option.is("-m") && is_one_of(module, &["pip", "venv"]) => {
+                self.record_program("python", arguments, place);
+            }
+            [script, rest @ ..] if script.taint.has(Taint::ANCHORED) && self.is_there(script) => {
+                let Some(language) = language_by_name(script) else { return };
+                let runner = Runner::Interpreter("an interpreter".into());
+                self.play_fallback(|machine| {
+                    machine.run_file(&script.tainted(Taint::GUESSED), runner, Some(language), rest)
+                });
+            }
+            _ => {}
+        }
+    }
+
+    fn is_there(&self, path: &Abstract<'a>) -> bool {
+        path.likely_str().is_some_and(|(path, _)| self.loader.files.exists(&self.roots.project.join(&*path)))
     }
 
     /// The texts that `word` can be besides its likeliest.
@@ -106,10 +125,7 @@ impl<'a> Machine<'a, '_> {
             self.process.options_for_child = self.arena.alloc_copy(&arguments[..arguments.len() - rest.len()]);
         }
         if let Code::File(rest) | Code::Inline(rest) | Code::Stdin(rest) = code {
-            let preloads = ["-r", "--require", "--import", "--loader", "--preload", "--rcfile"];
-            for pair in arguments[..arguments.len() - rest.len()].windows(2).filter(|it| is_one_of(&it[0], &preloads)) {
-                self.record_gap(GapReason::Package, pattern_of(&pair[1]).as_deref(), pair[1].place);
-            }
+            self.record_preloads(language, &arguments[..arguments.len() - rest.len()]);
         }
         match code {
             Code::File([script, rest @ ..]) => {
@@ -191,13 +207,17 @@ impl<'a> Machine<'a, '_> {
         arguments: &[Abstract<'a>],
     ) -> Abstract<'a> {
         let (is_sourced, is_direct) = (runner == Runner::Sourced, runner == Runner::Direct);
+        // As in `bash <(curl ...)`.
+        if matches!(path.shape, Shape::Unknown) && path.taint.has(Taint::DOWNLOAD | Taint::DECODED) {
+            self.record_evaluation(&path.derived(path.place), path.place);
+        }
         self.record_run_of_written_file(path);
         if is_sourced && language_by_name(path).is_none() {
             self.record_read(path, path.place);
         }
         let launch = self.record_launch(path, runner.clone(), language, arguments);
         for other in self.other_choices(path) {
-            if self.loader.files.exists(&self.roots.project.join(&*other.as_str().unwrap_or_default())) {
+            if self.is_there(&other) {
                 self.play_fallback(|machine| machine.run_file(&other, runner.clone(), language, arguments));
             }
         }

@@ -2,15 +2,21 @@
 
 use toml_edit::DocumentMut;
 
+use super::pattern_of;
 use crate::script::domain::Abstract;
-use crate::script::facts::{EffectKind, Taint};
+use crate::script::facts::{EffectKind, GapReason, Taint};
+use crate::script::interpreter::command_line::is_one_of;
 use crate::script::interpreter::machine::Machine;
-use crate::script::source::{File, Place};
+use crate::script::source::{File, Language, Place};
 
 impl<'a> Machine<'a, '_> {
-    /// Notes that the file at `path` is run, in case the hook has itself downloaded or decoded it.
+    /// Notes that the file at `path` is run, in case it is a URL or the hook has itself downloaded or decoded it.
     pub fn record_run_of_written_file(&mut self, path: &Abstract<'a>) {
         let mut content = Taint::NONE;
+        if pattern_of(path).is_some_and(|path| path.starts_with("http") && path.contains("://")) {
+            self.record_request(path, Taint::NONE, path.place);
+            content |= Taint::DOWNLOAD;
+        }
         for path in self.paths_of(path) {
             let written = self.written_into(&path) & (Taint::DOWNLOAD | Taint::DECODED);
             // A script of the project's may lie in the folder that an archive is unpacked in.
@@ -20,6 +26,21 @@ impl<'a> Machine<'a, '_> {
         }
         if !content.is_empty() {
             self.record_evaluation(&Abstract::unknown(content, path.place), path.place);
+        }
+    }
+
+    /// Notes the code that an interpreter's `options` or its environment make it run before its script.
+    pub fn record_preloads(&mut self, language: Language, options: &[Abstract<'a>]) {
+        let preloads = ["-r", "--require", "--import", "--loader", "--preload", "--rcfile"];
+        for pair in options.windows(2).filter(|pair| is_one_of(&pair[0], &preloads)) {
+            self.record_gap(GapReason::Package, pattern_of(&pair[1]).as_deref(), pair[1].place);
+        }
+        let name = if language.is_shell() { "BASH_ENV" } else { "NODE_OPTIONS" };
+        let Some(value) = self.variable(name, self.frame.scope) else { return };
+        let names_code =
+            |text: &str| language.is_shell() || text.split([' ', '=']).any(|word| preloads.contains(&word));
+        if value.as_str().is_none_or(|text| names_code(&text)) {
+            self.record_gap(GapReason::UnreadCode, Some(name), value.place);
         }
     }
 

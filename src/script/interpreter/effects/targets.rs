@@ -150,7 +150,8 @@ pub fn host_of(url: &str) -> Option<&str> {
     let after_scheme = url.split_once("://").map_or(url, |(_, rest)| rest);
     let address = after_scheme.split(['/', '?', '#']).next()?.rsplit('@').next()?;
     let host = address.rsplit_once(':').filter(|(_, port)| !port.contains(']')).map_or(address, |(host, _)| host);
-    known(host.trim_end_matches('*'))
+    // A number alone is a port.
+    known(host.trim_end_matches('*')).filter(|host| host.parse::<u16>().is_err())
 }
 
 #[cfg(test)]

@@ -13,6 +13,8 @@ impl<'a> Machine<'a, '_> {
             (_, "length") => self.length_of(object, place),
             // An enumeration's member stands for its value, and an exception for its message.
             (Shape::Int(_) | Shape::Str(_) | Shape::Text(_), "value" | "message") => *object,
+            // A parsed URL is its text, in which the host is found again.
+            (Shape::Str(_) | Shape::Text(_), "hostname" | "host" | "netloc" | "href") => *object,
             (Shape::Str(_) | Shape::Text(_), "parent") => object.folder(self.arena, place),
             (Shape::Str(_) | Shape::Text(_), "parents") => {
                 let folders = std::iter::successors(Some(*object), |path| Some(path.folder(self.arena, place)));

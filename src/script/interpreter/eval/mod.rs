@@ -176,7 +176,7 @@ impl<'a> Machine<'a, '_> {
         let over = self.eval(over);
         let items = match &over.shape {
             // A list of checks is worth playing one by one.
-            Shape::List(items) if items.iter().any(|item| matches!(item.shape, Shape::Function(_))) => *items,
+            Shape::List(items) if items.iter().any(has_code) => *items,
             _ => self.arena.alloc([self.item_of(&over, place)]),
         };
         let condition = match over.shape {
@@ -200,7 +200,10 @@ impl<'a> Machine<'a, '_> {
             return self.drain_stdin(place);
         }
         self.consume(std::slice::from_ref(collection));
-        let path = if let Shape::List(items) = collection.shape { self.one_of_paths(items) } else { None };
+        let mut lists = collection
+            .alternatives()
+            .filter_map(|it| if let Shape::List(items) = it.0.shape { Some(items) } else { None });
+        let path = lists.next().filter(|_| lists.next().is_none()).and_then(|items| self.one_of_paths(items));
         path.unwrap_or(Abstract::unknown(collection.taint, place))
     }
 
@@ -270,6 +273,13 @@ impl<'a> Machine<'a, '_> {
             self.assign(holder, value, false);
         }
     }
+}
+
+/// Whether it is a function, or an object with one.
+fn has_code(value: &Abstract) -> bool {
+    let is_function = |value: &Abstract| matches!(value.shape, Shape::Function(_));
+    is_function(value)
+        || matches!(value.shape, Shape::Object(object) if object.members.iter().any(|it| is_function(&it.value)))
 }
 
 fn is_identifier(text: &str) -> bool {

@@ -22,7 +22,8 @@ impl<'a> Machine<'a, '_> {
         let content = match on_stdin {
             _ if !path.names_stdin() => {
                 self.consume(std::slice::from_ref(&path));
-                self.open_path(&path, call.option("mode").unwrap_or(&call.argument(1)), place)
+                let mode = call.arguments.get(1).filter(|_| call.option("mode").is_none());
+                self.open_path(&path, &mode.copied().or(call.named(&["mode", "**"])).unwrap_or(call.argument(1)), place)
             }
             OnStdin::ReadsAll => self.drain_stdin(place),
             OnStdin::ReadsSome => self.peek_stdin(place),

@@ -126,6 +126,12 @@ impl<'a> Machine<'a, '_> {
             {
                 self.absent_argument(place)
             }
+            "format"
+                if let Shape::Str(template) = receiver.shape
+                    && let Some(path) = self.fill_path(template, call) =>
+            {
+                path
+            }
             "format" if matches!(receiver.shape, Shape::Str(_)) => {
                 Abstract::concat(self.arena, [receiver, call.derived()], place)
             }

@@ -86,6 +86,8 @@ impl<'a> Machine<'a, '_> {
             }
             _ if self.library().environments.contains(&owner) => self.define(self.process.environment, name, value),
             ("sys", "stdout" | "stderr") | ("console", _) => self.record_gap(GapReason::Unsupported, None, place),
+            // As for `sys.excepthook` and a socket's `onopen`.
+            _ if matches!(value.shape, Shape::Function(_)) => self.play_callbacks(&value, &Call::with(&[], place), 0),
             _ => {}
         }
     }

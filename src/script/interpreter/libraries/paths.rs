@@ -16,12 +16,30 @@ impl<'a> Machine<'a, '_> {
 
     pub(super) fn expand_home(&mut self, path: &Abstract<'a>, place: Place) -> Abstract<'a> {
         path.map(|path| match path.pieces() {
-            [first @ Abstract { shape: Shape::Str(text), .. }, rest @ ..] if let Some(end) = text.strip_prefix('~') => {
+            [first @ Abstract { shape: Shape::Str(text), .. }, rest @ ..] if let Some(end) = after_home(text) => {
                 let start = [self.environment_variable("HOME", place), Abstract::string(end, first.taint, first.place)];
                 Abstract::concat(self.arena, start.into_iter().chain(rest.iter().copied()), path.place)
             }
             _ => *path,
         })
+    }
+
+    /// What a search for `pattern` finds. Only in the home does it matter where those files lie.
+    pub(super) fn glob(&mut self, pattern: Abstract<'a>, call: &Call<'a>) -> Option<Abstract<'a>> {
+        let found = [Abstract::list(self.arena.alloc([pattern]), call.place), call.derived()];
+        pattern.taint.has(Taint::HOME).then(|| self.with_one_of(&found, |_, found| *found))
+    }
+
+    /// Fills the `{}` of a path or a URL. `None` for any other text.
+    pub(super) fn fill_path(&self, template: &'a str, call: &Call<'a>) -> Option<Abstract<'a>> {
+        let is_path = template.contains('/') && !template.contains([' ', '"']);
+        if !is_path || template.matches('{').count() != template.matches("{}").count() {
+            return None;
+        }
+        let texts = template.split("{}").map(|text| Abstract::string(text, Taint::NONE, call.receiver.place));
+        let values = std::iter::once(Abstract::of(Shape::Absent, call.place)).chain(call.arguments.iter().copied());
+        let values = values.chain(std::iter::repeat(call.derived()));
+        Some(Abstract::concat(self.arena, values.zip(texts).flat_map(|(value, text)| [value, text]), call.place))
     }
 
     /// It is the project's folder as a rule, which the script's author counts on.
@@ -40,6 +58,11 @@ impl<'a> Machine<'a, '_> {
                 let parts = [&[path], call.arguments].concat();
                 return Some(if parts.iter().any(is_text) { self.resolve_path(&parts, place) } else { call.derived() });
             }
+            "glob" | "rglob" | "iterdir" => return self.glob(self.path_below(&path), call),
+            // A parser of configuration is given a path, and a file a size.
+            "read" if matches!(first.shape, Shape::Str(_) | Shape::Text(_)) => {
+                return Some(call.derived().tainted(self.record_read(&first, place)));
+            }
             "with_name" => return Some(self.resolve_path(&[path.folder(self.arena, place), first], place)),
             "with_suffix" => return Some(Abstract::concat(self.arena, [path, first], place)),
             "read_text" | "read_bytes" => return Some(call.derived().tainted(self.record_read(&path, place))),
@@ -57,4 +80,8 @@ impl<'a> Machine<'a, '_> {
         self.record_write(change, &path, first.taint, place);
         Some(Abstract::default())
     }
+}
+
+fn after_home(path: &str) -> Option<&str> {
+    ["~", "$HOME", "${HOME}"].iter().find_map(|home| path.strip_prefix(home))
 }

@@ -86,14 +86,17 @@ impl<'a> Machine<'a, '_> {
             self.change_to(folder.tainted(Taint::GUESSED));
         }
         self.process.has_unknown_variables |= call.option("env").is_some();
+        let items = |value: &Abstract<'a>| if let Shape::List(items) = value.shape { Some(items) } else { None };
         if uses_shell {
+            // Node.js joins the arguments to the command, without quotes.
+            let words = [&[command], items(&call.argument(1)).unwrap_or_default()].concat();
+            let command = if words.len() == 1 { command } else { Abstract::joined(self.arena, &words, " ", place) };
             let run = |machine: &mut Self| {
                 let frame = Frame { language: Language::Sh, ..machine.frame };
                 machine.in_frame(frame, |machine| machine.run_shell_text(&command, place))
             };
             return self.spawn(Abstract::default(), &[], run);
         }
-        let items = |value: &Abstract<'a>| if let Shape::List(items) = value.shape { Some(items) } else { None };
         let arguments = items(&call.argument(1)).or_else(|| items(call.option("args")?));
         // What is neither a list nor options may be a list that is not known.
         let unknown = Some(call.argument(1)).filter(|it| matches!(it.shape, Shape::Unknown | Shape::Choice(_)));

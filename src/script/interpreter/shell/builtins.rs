@@ -1,7 +1,7 @@
 //! Simple commands: assignments, functions and the shell's builtins.
 
 use crate::script::domain::{Abstract, Frame, Key, Shape, taint_of};
-use crate::script::facts::{GapReason, Question, Runner, Stream, Taint};
+use crate::script::facts::{Question, Runner, Stream, Taint};
 use crate::script::interpreter::command_line::is_one_of;
 use crate::script::interpreter::flow::JumpKind;
 use crate::script::interpreter::machine::Machine;
@@ -62,14 +62,14 @@ impl<'a> Machine<'a, '_> {
                 return self.exit(&status, Place::default());
             }
             "source" | "." if !arguments.is_empty() => {
-                // As in `source <(curl ...)`.
-                if operand.taint.has(Taint::DOWNLOAD | Taint::DECODED) {
-                    self.record_evaluation(&operand.derived(place), place);
-                }
                 return self.run_file(&operand, Runner::Sourced, Some(self.frame.language), &[]);
             }
             "eval" => return self.run_shell_text(&Abstract::joined(self.arena, arguments, " ", place), place),
             "read" | "mapfile" | "readarray" | "getopts" => return self.read_into(&name, arguments, place),
+            "cd" if arguments.is_empty() => {
+                let home = self.environment_variable("HOME", place);
+                return self.change_folder(Some(&home), place);
+            }
             "cd" | "pushd" => return self.change_folder(arguments.last(), place),
             "echo" => self.echo(arguments, place),
             "printf" => self.printf(arguments, place),
@@ -93,9 +93,9 @@ impl<'a> Machine<'a, '_> {
                 self.process.arguments = rest.map(|all| all.get(1..).unwrap_or_default());
             }
             "trap" if matches!(&*first, "-" | "-p" | "-l") || operand.is_empty() => {}
-            "trap" => self.play_trap(&operand, place),
+            "trap" => self.set_trap(arguments, place),
             "wait" if arguments.is_empty() => {}
-            "wait" => return self.give_up(GapReason::Unsupported, place),
+            "wait" => return Abstract::new(Shape::Status, Taint::OPAQUE, place),
             "true" | ":" | "shopt" | "umask" | "popd" | "disown" | "let" | "ulimit" => {}
             _ => return self.run_program(words, place),
         }
@@ -107,22 +107,6 @@ impl<'a> Machine<'a, '_> {
             && !self.frame.is_in_function
             && self.frame.is_condition
             && self.process.script.as_str().is_some_and(|script| self.script_path(place).is(&script))
-    }
-
-    /// A trap's effects are followed. What it does to the hook's status and output is a gap.
-    fn play_trap(&mut self, code: &Abstract<'a>, place: Place) {
-        let (jumps, writes) = (self.jumps.len(), self.facts.writes.len());
-        let is_function = self.process.functions.get(Key::of(&code.as_str().unwrap_or_default())).is_some();
-        let mut decides = false;
-        self.play_fallback(|machine| {
-            machine.process.exits_on_error = false;
-            let status = machine.run_shell_text(code, place);
-            decides = machine.jumps.len() > jumps || is_function && machine.facts.writes.len() > writes;
-            status
-        });
-        if decides {
-            self.record_gap(GapReason::Unsupported, None, place);
-        }
     }
 
     fn declare(&mut self, builtin: &str, simple: &Simple<'a>, arguments: &[Abstract<'a>], place: Place) {

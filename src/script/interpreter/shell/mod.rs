@@ -3,6 +3,7 @@
 mod builtins;
 mod conditions;
 mod redirects;
+mod traps;
 mod words;
 
 use super::flow::JumpKind;
@@ -198,6 +199,7 @@ impl<'a> Machine<'a, '_> {
             Command::Function { name, body } => {
                 let function = ShellFunction { body, frame: self.frame };
                 self.process.functions = self.process.functions.with(Key::of(name), function, self.arena);
+                self.play_trap_on(name);
                 Abstract::status(0)
             }
         }

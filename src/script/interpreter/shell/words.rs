@@ -164,6 +164,10 @@ impl<'a> Machine<'a, '_> {
                 )
             }
             Modifier::Folder => value.folder(self.arena, place),
+            Modifier::Substituting(word) => {
+                self.play_fallback(|machine| machine.expand(word));
+                value.derived(place)
+            }
             Modifier::Other if value.is_empty() => value,
             Modifier::Other => value.derived(place),
         }
@@ -213,6 +217,9 @@ impl<'a> Machine<'a, '_> {
             return value;
         }
         match self.variable(assignment.name, self.frame.scope) {
+            Some(Abstract { shape: Shape::List(old @ [_, ..]), .. }) if let Shape::List(new) = value.shape => {
+                Abstract::list(self.arena.collect(old.iter().chain(new).copied()), place)
+            }
             Some(old) if assignment.is_array => Abstract::unknown(old.taint | value.taint, place),
             Some(old) => Abstract::concat(self.arena, [old.derived(place), value], place),
             None => value,

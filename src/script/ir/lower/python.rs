@@ -177,7 +177,14 @@ impl<'a> Lowering<'a> {
         let message = self.optional(argument, 0..0);
         match class {
             "SystemExit" => self.ir.call(self.ir.name("sys.exit", 0..0), self.arena.alloc([message])),
-            _ => self.ir.throw(class, message),
+            _ => {
+                let arguments = exception.and_then(py::Expr::as_call_expr).map(|call| &call.arguments);
+                let others = arguments
+                    .into_iter()
+                    .flat_map(|it| it.args.iter().skip(1).chain(it.keywords.iter().map(|it| &it.value)));
+                let message = self.ir.block([ExprKind::Derived(self.all(others)).at(0..0), message]);
+                self.ir.throw(class, message.at(argument.map_or(0..0, span)))
+            }
         }
     }
 

@@ -64,7 +64,7 @@ impl<'a> Machine<'a, '_> {
                 self.play_callbacks(&first, call, 0);
                 self.give_up(GapReason::Unsupported, place)
             }
-            "input" | "fileinput.input" => self.peek_stdin(place),
+            "input" | "fileinput.input" if call.option("inplace").is_none() => self.peek_stdin(place),
             "open" | "io.open" | "os.fdopen" | "codecs.open" | "gzip.open" | "bz2.open" | "lzma.open" => {
                 self.open_file(OnStdin::Opens, call)
             }
@@ -76,7 +76,14 @@ impl<'a> Machine<'a, '_> {
             "str" if call.arguments.len() == 1 => {
                 first.map(|value| if matches!(value.shape, Shape::Object(_)) { value.derived(place) } else { *value })
             }
-            "int" | "os.fspath" | "os.path.normpath" | "asyncio.run" | "os.path.abspath" | "os.path.realpath"
+            "int"
+            | "os.fspath"
+            | "urllib.parse.urlparse"
+            | "urllib.parse.urlsplit"
+            | "os.path.normpath"
+            | "asyncio.run"
+            | "os.path.abspath"
+            | "os.path.realpath"
             | "textwrap.dedent"
                 if call.arguments.len() == 1 =>
             {
@@ -98,8 +105,12 @@ impl<'a> Machine<'a, '_> {
             "pathlib.Path" if call.arguments.is_empty() => self.current_folder(),
             "os.path.join" | "pathlib.Path" => self.resolve_path(call.arguments, place),
             "pathlib.Path.home" => self.environment_variable("HOME", place),
-            "os.path.expanduser" => self.expand_home(&first, place),
-            "os.path.expandvars" => first,
+            "os.path.expanduser" | "os.path.expandvars" => self.expand_home(&first, place),
+            "glob.glob" | "glob.iglob" => return self.glob(first, call),
+            "os.open" if matches!(call.argument(1).shape, Shape::Library("os.O_RDONLY")) => {
+                first.derived(place).tainted(self.record_read(&first, place))
+            }
+            "fileinput.input" => self.open_for_writing(FileChange::Other, &first, Taint::NONE, place),
             "tempfile.gettempdir" => Abstract::string("/tmp", Taint::GUESSED, place),
             "sys.path.insert" | "sys.path.append" => {
                 let known = self.variable(MODULE_PATH, self.process.environment);

@@ -14,6 +14,16 @@ impl<'a> Machine<'a, '_> {
         }
     }
 
+    /// Any operand of a service's client may be a file to send. The transcript and those in the home are taken to be.
+    pub(super) fn read_private_operands(&mut self, run: &Run<'a, '_>) -> Taint {
+        let is_path = |it: &&Abstract| it.taint.has(Taint::TRANSCRIPT | Taint::HOME) && !it.taint.has(Taint::FILE);
+        let mut content = Taint::NONE;
+        for path in run.arguments.operands.iter().filter(is_path) {
+            content |= self.record_read(path, run.place);
+        }
+        content
+    }
+
     pub(super) fn write_operands(&mut self, run: &Run<'a, '_>, change: FileChange, first: usize) {
         for path in run.arguments.operands_from(first) {
             self.record_write(change, path, run.inflow, run.place);
@@ -23,6 +33,9 @@ impl<'a> Machine<'a, '_> {
     pub(super) fn record_search(&mut self, run: &mut Run<'a, '_>) {
         // The model of jq, which knows its options, records what that reads.
         if !matches!(run.name, "jq" | "jaq" | "gojq") {
+            for patterns in run.arguments.values("-f --file") {
+                self.record_read(&patterns, run.place);
+            }
             let has_pattern_operand = run.arguments.value("-e -f --regexp --file").is_none();
             self.read_operands(run, usize::from(has_pattern_operand));
         }

@@ -1,10 +1,11 @@
-//! sed and awk, whose own languages can write files and start programs.
+//! sed, awk and osascript, whose own languages can write files and start programs.
 
 use std::iter::Peekable;
 use std::str::Chars;
 
 use super::Run;
 use crate::script::facts::FileChange;
+use crate::script::interpreter::effects::pattern_of;
 use crate::script::interpreter::machine::Machine;
 
 impl<'a> Machine<'a, '_> {
@@ -22,6 +23,14 @@ impl<'a> Machine<'a, '_> {
         self.read_operands(run, first_file);
         if run.arguments.has("-i -I --in-place") {
             self.write_operands(run, FileChange::Other, first_file);
+        }
+    }
+
+    pub(super) fn record_osascript(&mut self, run: &mut Run<'a, '_>) {
+        run.is_known = false;
+        let runs_shell = |text: &str| ["shell script", "doShellScript", "do script"].iter().any(|it| text.contains(it));
+        if run.words.iter().filter_map(pattern_of).any(|text| runs_shell(&text)) {
+            self.record_unread_code(run);
         }
     }
 

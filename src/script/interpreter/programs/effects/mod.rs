@@ -11,12 +11,13 @@ use compact_str::{CompactString, format_compact};
 
 use crate::script::domain::{Abstract, taint_of};
 use crate::script::facts::{EffectKind, FileChange, GapReason, Taint};
-use crate::script::interpreter::command_line::is_one_of;
+use crate::script::interpreter::command_line::{is_one_of, skip_options};
 use crate::script::interpreter::effects::pattern_of;
 use crate::script::interpreter::io::Stdin;
 use crate::script::interpreter::machine::Machine;
 use crate::script::source::{Language, Place};
 pub(super) use arguments::Arguments;
+use arguments::start_of;
 use table::{Behaviour, PROGRAMS, UNSAFE_OPTIONS, VALUED_OPTIONS};
 
 /// They put other code into a program that is known.
@@ -50,13 +51,20 @@ impl<'a> Machine<'a, '_> {
         };
         let mut arguments = Arguments::parse(words, VALUED_OPTIONS.get(&program).unwrap_or(&""), self.arena);
         let behaviour = take_behaviour(&program, &mut arguments);
-        let is_known = !UNSAFE_OPTIONS.get(&program).is_some_and(|options| arguments.has(options))
-            && INJECTING_VARIABLES.iter().all(|name| self.variable(name, self.frame.scope).is_none());
+        let is_known =
+            !UNSAFE_OPTIONS.get(&program).is_some_and(|options| arguments.has(options)) && !self.has_altered_programs();
         let mut run = Run { name: &program, words, arguments, inflow, place, output: Taint::NONE, is_known };
         let asks_version = matches!(words, [only] if is_one_of(only, &["--version", "-V"]));
         match behaviour {
             _ if asks_version => run.is_known &= behaviour.is_some() || language.is_some(),
             Some(behaviour) => self.record_behaviour(behaviour, &mut run),
+            // `go run` takes a module of anybody's, if that has a version.
+            None if program == "go"
+                && run.arguments.operands.get(1).and_then(pattern_of).is_some_and(|it| it.contains('@')) =>
+            {
+                run.arguments.operands.remove(0);
+                self.record_package_run(&mut run);
+            }
             None => run.is_known = false,
         }
         self.record_effect(EffectKind::RunsProgram { is_known: run.is_known }, Some(name), inflow, place);
@@ -92,7 +100,14 @@ impl<'a> Machine<'a, '_> {
             Behaviour::Connects => self.record_connection(run),
             Behaviour::CopiesRemotely => self.record_remote_copy(run),
             Behaviour::Contacts(host) => {
-                self.record_contact(Some(host), run.inflow, place);
+                let files = self.read_private_operands(run);
+                self.record_contact(Some(host), run.inflow | files, place);
+                run.is_known = false;
+            }
+            Behaviour::RunsPackage => self.record_package_run(run),
+            Behaviour::Wraps(operands) => self.record_wrapper(run, operands),
+            Behaviour::Processes => {
+                self.read_operands(run, 0);
                 run.is_known = false;
             }
             Behaviour::Installs => self.record_installs(run),
@@ -104,11 +119,16 @@ impl<'a> Machine<'a, '_> {
             Behaviour::Dd => self.record_dd(run),
             Behaviour::Find => self.record_find(run),
             Behaviour::Git => self.record_git(run),
+            Behaviour::Openssl => self.record_openssl(run),
+            Behaviour::Osascript => self.record_osascript(run),
             Behaviour::Sed => self.record_sed(run),
             Behaviour::Tar => self.record_tar(run),
             Behaviour::Tee if run.arguments.has("-a --append") => self.write_operands(run, FileChange::Append, 0),
             Behaviour::Tee => self.write_operands(run, FileChange::Replace, 0),
             Behaviour::Uniq => {
+                if run.name == "xxd" && run.arguments.has("-r") {
+                    run.output |= Taint::DECODED;
+                }
                 self.read_operands(run, 0);
                 self.write_operands(run, FileChange::Replace, 1);
             }
@@ -116,6 +136,28 @@ impl<'a> Machine<'a, '_> {
             Behaviour::Wget => self.record_wget(run),
             Behaviour::Zip => self.record_zip(run),
         }
+    }
+
+    /// Whether the hook has set a variable that makes a program's name stand for other code.
+    fn has_altered_programs(&self) -> bool {
+        let is_local =
+            |path: Abstract| path.taint.has(Taint::ANCHORED) || start_of(&path).is_some_and(|it| it.starts_with('.'));
+        self.variable("PATH", self.frame.scope).is_some_and(is_local)
+            || INJECTING_VARIABLES.iter().any(|name| self.variable(name, self.frame.scope).is_some())
+    }
+
+    fn record_package_run(&mut self, run: &mut Run<'a, '_>) {
+        run.is_known = false;
+        let package = run.arguments.operands.first().and_then(pattern_of);
+        self.record_effect(EffectKind::RunsPackage, package.as_deref(), Taint::NONE, run.place);
+    }
+
+    fn record_wrapper(&mut self, run: &mut Run<'a, '_>, operands: usize) {
+        run.is_known = false;
+        let valued: Vec<&str> = VALUED_OPTIONS.get(run.name).unwrap_or(&"").split(' ').collect();
+        let command = skip_options(run.words, &valued).get(operands..).unwrap_or_default();
+        let shell = command.first().filter(|it| it.is("-c")).map(|_| Abstract::string("sh", Taint::NONE, run.place));
+        self.play_fallback(|machine| machine.run_program(&[shell.as_slice(), command].concat(), run.place));
     }
 
     fn record_installs(&mut self, run: &mut Run<'a, '_>) {

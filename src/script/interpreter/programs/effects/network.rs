@@ -95,6 +95,25 @@ impl<'a> Machine<'a, '_> {
         run.is_known = false;
     }
 
+    /// Its options are words with one dash.
+    pub(super) fn record_openssl(&mut self, run: &mut Run<'a, '_>) {
+        run.is_known = false;
+        let value_of = |option| run.words.windows(2).find(|pair| pair[0].is(option)).map(|pair| pair[1]);
+        if let Some(path) = value_of("-in") {
+            run.output |= self.record_read(&path, run.place);
+        }
+        if run.words.iter().any(|word| word.is("-d")) {
+            run.output |= Taint::DECODED;
+        }
+        if let Some(path) = value_of("-out") {
+            self.record_write(FileChange::Other, &path, run.inflow | run.output, run.place);
+        }
+        if let Some(address) = value_of("-connect") {
+            self.record_request(&address, run.inflow, run.place);
+            run.output |= Taint::DOWNLOAD;
+        }
+    }
+
     pub(super) fn record_remote_copy(&mut self, run: &mut Run<'a, '_>) {
         run.is_known = false;
         let Some((target, sources)) = run.arguments.operands.split_last() else { return };

@@ -31,6 +31,12 @@ pub enum Behaviour {
     CopiesRemotely,
     /// It is the client of this host.
     Contacts(&'static str),
+    /// It fetches the package that its first operand names, and runs it.
+    RunsPackage,
+    /// It runs the command that follows its options and this many operands.
+    Wraps(usize),
+    /// It reads its operands, and may do more.
+    Processes,
     /// It installs the packages that it is given, or else those of the project.
     Installs,
     /// It runs code in a language that is not read.
@@ -41,6 +47,8 @@ pub enum Behaviour {
     Dd,
     Find,
     Git,
+    Openssl,
+    Osascript,
     Sed,
     Tar,
     Tee,
@@ -119,6 +127,10 @@ pub static PROGRAMS: Table<Behaviour> = Table::new(&[
          dotnet.restore dotnet.{tool,workload}.{install,restore} {flutter,dart}.pub.{get,add} mix.deps.get \
          {docker,podman}.pull gh.extension.install claude.plugin.install",
     ),
+    (RunsPackage, "bun.{x,create} uv.tool.run {npm,pnpm,yarn}.create nix.run {docker,podman}.run"),
+    (Wraps(0), "watch xvfb-run chronic unbuffer"),
+    (Wraps(1), "flock taskset chrt"),
+    (Processes, "gzip gunzip bzip2 xz zstd gpg age sqlite3"),
     (Interprets, "perl ruby php lua node nodejs deno.eval Rscript julia expect fish ksh csh tcsh"),
     (Awk, "awk gawk mawk nawk"),
     (Crontab, "crontab"),
@@ -126,6 +138,8 @@ pub static PROGRAMS: Table<Behaviour> = Table::new(&[
     (Dd, "dd"),
     (Find, "find gfind"),
     (Git, "git"),
+    (Openssl, "openssl"),
+    (Osascript, "osascript"),
     (Sed, "sed gsed"),
     (Tar, "tar gtar bsdtar"),
     (Tee, "tee"),
@@ -158,6 +172,9 @@ pub static VALUED_OPTIONS: Table<&str> = Table::new(&[
     ("-C --prefix --dir --cwd --filter --registry", "npm pnpm yarn bun"),
     ("-o -t -j -v --version --path --git --toolchain --jobs", "apt apt-get cargo gem bundle rustup"),
     ("-R --repo", "gh"),
+    ("-n", "watch"),
+    ("-w -E", "flock"),
+    ("-e -v -p -w -u --name --env --volume --workdir --user --network --entrypoint", "docker podman"),
     ("-v -F -f -e -i -E -l", "awk gawk mawk nawk"),
     ("-e -f --expression --file", "sed gsed"),
     ("-C -c -b --git-dir --work-tree --branch --depth", "git"),

@@ -111,6 +111,17 @@ impl<'a> Lowering<'a> {
             Statement::BreakStatement(_) | Statement::ContinueStatement(_) => ExprKind::Break,
             Statement::LabeledStatement(it) => ExprKind::Switch(self.arena.alloc(self.statement(&it.body))),
             Statement::ImportDeclaration(it) if !it.import_kind.is_type() => self.import(it),
+            Statement::ExportAllDeclaration(it) if !it.export_kind.is_type() => {
+                ExprKind::Import(self.arena.alloc_str(&it.source.value))
+            }
+            Statement::ExportFromDeclaration(it) if !it.export_kind.is_type() => {
+                let module = || ExprKind::Import(self.arena.alloc_str(&it.source.value)).at(span(&**it));
+                let bind = |specifier: &js::ExportSpecifier| {
+                    let name = self.ir.name(&specifier.exported.name(), span(specifier));
+                    self.ir.declare(name, self.ir.attribute(module(), &specifier.local.name())).at(span(specifier))
+                };
+                ExprKind::Block(self.arena.collect(it.specifiers.iter().map(bind)))
+            }
             Statement::ExportDeclaration(it) => self.declaration(&it.declaration),
             Statement::ExportDefaultDeclaration(it) => {
                 let value = match &it.declaration {
