@@ -26,7 +26,7 @@ impl<'a> Machine<'a, '_> {
             machine.spend(words.len());
             let Some((first, arguments)) = words.split_first() else { return Abstract::status(0) };
             let Some((path, _)) = first.likely_str().or_else(|| program_in_unknown_folder(first)) else {
-                machine.record_run_of_written_file(first);
+                machine.record_if_fetched(first);
                 machine.guess_interpreter(arguments, place);
                 machine.record_gap(GapReason::DynamicCode, None, place);
                 return machine.run_unknown_script(words, place);
@@ -211,7 +211,7 @@ impl<'a> Machine<'a, '_> {
         if matches!(path.shape, Shape::Unknown) && path.taint.has(Taint::DOWNLOAD | Taint::DECODED) {
             self.record_evaluation(&path.derived(path.place), path.place);
         }
-        self.record_run_of_written_file(path);
+        self.record_if_fetched(path);
         if is_sourced && language_by_name(path).is_none() {
             self.record_read(path, path.place);
         }

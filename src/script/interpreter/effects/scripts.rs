@@ -11,7 +11,7 @@ use crate::script::source::{File, Language, Place};
 
 impl<'a> Machine<'a, '_> {
     /// Notes that the file at `path` is run, in case it is a URL or the hook has itself downloaded or decoded it.
-    pub fn record_run_of_written_file(&mut self, path: &Abstract<'a>) {
+    pub fn record_if_fetched(&mut self, path: &Abstract<'a>) {
         let mut content = Taint::NONE;
         if pattern_of(path).is_some_and(|path| path.starts_with("http") && path.contains("://")) {
             self.record_request(path, Taint::NONE, path.place);

@@ -86,7 +86,8 @@ impl<'a> Machine<'a, '_> {
 
     /// The inherited variable whose value this is.
     fn variable_behind(&self, value: &Abstract) -> Option<&str> {
-        if !value.taint.has(Taint::ENVIRONMENT) && !self.process.has_unknown_variables {
+        // A variable that is mistaken for a field of the event has that field's taint.
+        if !value.taint.has(Taint::ENVIRONMENT | Taint::TRANSCRIPT) && !self.process.has_unknown_variables {
             return None;
         }
         self.facts.effects_of(EffectKind::ReadsVariable).find(|it| it.place == value.place)?.target.as_deref()

@@ -44,6 +44,7 @@ impl<'a> Machine<'a, '_> {
             return self.library_value(name.split('/').next().unwrap_or_default(), place);
         }
         let Some((file, language)) = self.find_module(name) else {
+            self.record_if_fetched(&Abstract::string(name, Taint::NONE, place));
             self.record_gap(GapReason::Package, Some(name).filter(|name| !name.is_empty()), place);
             if is_agent_sdk(name) {
                 return Abstract::of(Shape::Library(AGENT_SDK), place);
@@ -85,7 +86,7 @@ impl<'a> Machine<'a, '_> {
     /// Python prefers a file beside the main script to a library of that name.
     fn is_library(&mut self, module: &str) -> bool {
         let root = module.split(['.', '/']).next().unwrap_or_default();
-        if !self.library().modules.contains(root) {
+        if !self.library().modules.contains(root) || is_agent_sdk(module) {
             return false;
         }
         let can_be_shadowed = self.frame.language == Language::Python && !matches!(root, "sys" | "os" | "time");

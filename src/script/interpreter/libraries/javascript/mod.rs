@@ -125,7 +125,7 @@ impl<'a> Machine<'a, '_> {
                 self.call_process(spawner("child_process.exec")?, &mut Call::with(command, place))
             }
             "import" => {
-                self.record_run_of_written_file(&first);
+                self.record_if_fetched(&first);
                 self.import(self.arena.alloc_cow(first.likely_str().unwrap_or_default().0), place)
             }
             "fs.existsSync" => self.file_exists(&first, place),
