@@ -227,7 +227,10 @@ pub(super) fn missing_programs(line: &str) -> Vec<String> {
     let script = shell::parse(line, &arena);
     let names = script.simple_commands().into_iter().filter_map(|simple| simple.name());
     let is_missing = |name: &String| {
+        // A line that probes for a program has another to fall back on.
+        let is_probed = line.contains(&format!("{name} -V")) || name == "python" && line.contains("python3 -V");
         !name.contains('/')
+            && !is_probed
             && !BUILTINS.contains(&name.as_str())
             && !line.contains(&format!("{name}()"))
             && which::which(name).is_err()

@@ -129,8 +129,8 @@ fn a_snippet_that_would_not_load_is_refused_whole() {
     assert!(!sandbox.path(SETTINGS).exists());
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn a_new_local_file_is_private_and_kept_out_of_git() {
     let sandbox = Sandbox::new();
     sandbox.commit();

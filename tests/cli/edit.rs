@@ -37,8 +37,8 @@ fn enable_restores_the_blanks_of_an_empty_handler() {
     }
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn local_settings_are_excluded_from_git_unless_it_ignores_them_already() {
     for (outer, inner, is_ignored) in [
         ("", "", false),
@@ -135,8 +135,8 @@ fn move_warns_of_a_script_that_will_be_out_of_reach() {
     sandbox.hookctl(&["move", &id, "--scope", "user"]).expect(0, &["is only in this one"]);
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs file modes")]
 fn a_move_that_cannot_finish_loses_nothing() {
     for read_only in [SETTINGS, LOCAL] {
         let sandbox = two_guards();

@@ -41,8 +41,8 @@ fn the_plugin_scope_needs_a_plugin_and_is_pointed_out_in_one() {
     plugin().hookctl(&["disable", "--all", "--scope", "plugin"]).expect(2, &["no switch"]);
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs a shell")]
 fn recipes_and_new_scripts_start_from_the_plugins_root() {
     let sandbox = plugin();
     sandbox.hookctl(&["add", "guard-bash", "--scope", "plugin"]).expect(0, &[]);
@@ -55,8 +55,8 @@ fn recipes_and_new_scripts_start_from_the_plugins_root() {
     assert!(!sandbox.path("hooks/guard-bash.sh").exists());
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs a shell")]
 fn a_hook_still_works_after_moving_in_and_out() {
     let sandbox = plugin();
     sandbox.hookctl(&["add", "guard-bash"]).expect(0, &[]);

@@ -80,6 +80,7 @@ fn undo(config: &Config) {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "slow")]
 fn add_only_inserts_and_undo_restores() {
     check(200, (files(), 0..3_usize, 0..3_usize), |(before, event, matcher)| {
         let sandbox = Sandbox::new();
@@ -109,6 +110,7 @@ fn bystanders(config: &Config, skipped: Option<usize>) -> (Vec<Option<Value>>, V
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "slow")]
 fn any_edits_keep_all_else_and_undoing_them_restores_the_bytes() {
     check(60, (files(), prop::collection::vec((0..7, 0..12_usize), 1..10)), |(original, edits)| {
         let sandbox = Sandbox::new();

@@ -44,8 +44,8 @@ fn commands(sandbox: &Sandbox, event: &str) -> Vec<Value> {
     hooks.map(|hook| hook["handler"]["command"].clone()).collect()
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs a shell")]
 fn an_installed_set_runs_without_its_source_in_every_scope() {
     for scope in ["project", "local", "user", "plugin"] {
         let sandbox = Sandbox::with(&[(".claude-plugin/plugin.json", r#"{"name": "p"}"#)]);
@@ -76,8 +76,8 @@ fn an_upgrade_replaces_what_the_name_installed_in_place_and_is_one_step() {
     assert_eq!(sandbox.snapshot(), before);
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn removing_leaves_no_trace_and_can_be_repeated() {
     let sandbox = Sandbox::with(&[(SETTINGS, &settings("Stop", "", &[command("echo mine")]))]);
     sandbox.git(&["init", "-q"]);
@@ -155,8 +155,8 @@ fn what_is_missing_is_drift_and_comes_back() {
     );
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs file modes")]
 fn a_script_that_cannot_start_any_more_is_drift_and_is_mended() {
     let spoilers: [fn(&Sandbox); 2] =
         [|sandbox| sandbox.chmod(GUARD, 0o644), |sandbox| sandbox.write(GUARD, guard(1).replace('\n', "\r\n"))];
@@ -200,8 +200,8 @@ fn a_hook_that_the_user_or_another_set_has_too_stays() {
     assert_eq!(commands(&sandbox, "Stop"), ["echo mine"]);
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs a shell")]
 fn scripts_are_found_however_the_hooks_name_them() {
     let exec_form = json!({"type": "command", "command": "sh", "args": ["${CLAUDE_PLUGIN_ROOT}/bin/g.sh"]});
     for (hooks_file, handler, script, place) in [
@@ -239,8 +239,8 @@ fn of_a_whole_project_only_the_scripts_folders_are_copied() {
     assert_eq!(files.map(|(path, _)| (path, sandbox.path(&format!(".claude/hooks/acme/{path}")).exists())), files);
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn a_local_set_is_kept_out_of_git_and_found_again_without_a_scope() {
     let sandbox = Sandbox::with(&[("../acme", &settings("Stop", "", &[command("echo v1")]))]);
     sandbox.commit();

@@ -77,8 +77,8 @@ fn released_hooks_keep_their_ids_and_states_and_can_be_enabled() {
     assert_eq!(sandbox.read_json(SETTINGS)["hooks"]["PostToolUse"][0]["hooks"][0]["if"], "Edit(*.rs)");
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs a shell")]
 fn the_released_hookctl_toml_still_holds() {
     let sandbox = as_released();
     sandbox.hookctl(&["test"]).expect(0, &["2 passed"]);

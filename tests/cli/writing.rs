@@ -45,8 +45,8 @@ fn killed_at_any_moment_the_file_is_the_old_or_the_new() {
     assert_eq!(std::fs::read_dir(sandbox.path(".claude")).unwrap().count(), 1);
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs a shell")]
 fn a_full_disk_gives_an_error_and_loses_nothing() {
     let sandbox = Sandbox::with(&[(SETTINGS, &format!(r#"{{"model": "{}"}}"#, "x".repeat(5000)))]);
     let before = sandbox.snapshot();
@@ -63,8 +63,8 @@ fn a_full_disk_gives_an_error_and_loses_nothing() {
     sandbox.hookctl(&["undo"]).expect(2, &["nothing to undo"]);
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn a_file_that_cannot_be_edited_safely_is_refused_with_the_cause() {
     type Spoil = fn(&Sandbox);
     let cases: [(Spoil, &str); 8] = [
@@ -98,8 +98,8 @@ fn a_file_with_other_hard_links_is_refused() {
     assert_eq!(sandbox.read(SETTINGS), "{}");
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs links")]
 fn a_relative_link_and_the_mode_are_kept() {
     let sandbox = Sandbox::with(&[("../dotfiles/real.json", "{}")]);
     sandbox.chmod("../dotfiles/real.json", 0o640);
@@ -142,8 +142,8 @@ fn a_failure_at_the_second_file_takes_back_the_first() {
     assert_eq!(sandbox.snapshot(), before);
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs file modes")]
 fn the_history_is_private_and_bounded() {
     let sandbox = Sandbox::new();
     for number in 0..205 {
@@ -158,8 +158,8 @@ fn the_history_is_private_and_bounded() {
 }
 
 /// Users keep their history across upgrades, so this record must open in every release.
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs file modes")]
 fn a_record_of_format_1_is_undone_and_a_newer_one_refused() {
     let sandbox = Sandbox::with(&[(SETTINGS, "new")]);
     let record = sandbox.config().environment.state_dir.join("history/0000000001.json").display().to_string();

@@ -12,14 +12,13 @@ use crate::script::Language;
 use crate::settings::{Environment, Scope};
 use crate::shell;
 
-/// Windows has `py` or `python`, and a `python3` that only opens the Store. Many other systems have only `python3`.
-const ANY_PYTHON: &str = r#"py=python3; $py -V >/dev/null 2>&1 || py=$(command -v py || echo python); "$py""#;
-
 pub enum Launcher {
     /// By its `#!` line, or as a compiled program.
     Direct,
     /// By these words of sh.
     Interpreter(String),
+    /// By the first of `python3`, `py` and `python` that works. On Windows `python3` often only opens the Store.
+    AnyPython,
     /// By the PowerShell that Claude Code finds, which passes on an exit 2.
     PowerShell,
 }
@@ -30,6 +29,13 @@ pub struct Setting<'a> {
     pub environment: &'a Environment,
     /// The team's systems. Empty if they are not known.
     pub platforms: &'a [Platform],
+}
+
+impl Setting<'_> {
+    fn has_windows(&self) -> bool {
+        self.environment.platform == Platform::Windows
+            || self.scope.source().is_shared() && self.platforms.contains(&Platform::Windows)
+    }
 }
 
 impl Launcher {
@@ -43,7 +49,8 @@ impl Launcher {
         let extension = path.extension().unwrap_or_default().to_string_lossy();
         let words = match Language::of_extension(&path.to_string_lossy()) {
             Some(Language::PowerShell) => return Ok(Self::PowerShell),
-            Some(Language::Python) if is_plain_shebang => python(setting).to_owned(),
+            Some(Language::Python) if is_plain_shebang && setting.has_windows() => return Ok(Self::AnyPython),
+            Some(Language::Python) if is_plain_shebang => "python3".into(),
             Some(Language::JavaScript) if is_plain_shebang => "node".into(),
             _ if shebang.is_some() || text.contains('\0') => return Ok(Self::Direct),
             Some(Language::TypeScript) => typescript(setting),
@@ -62,35 +69,31 @@ impl Launcher {
 
     pub fn handler(&self, path: &Path, arguments: &[String], setting: &Setting) -> Value {
         let Setting { scope, environment, .. } = *setting;
-        let mut line = match self {
-            Self::Direct => paths::shell_word(scope, environment, path),
-            Self::Interpreter(words) => format!("{words} {}", paths::shell_word(scope, environment, path)),
-            Self::PowerShell => format!("& {}", WrittenPath::to(path, scope, environment).for_powershell()),
+        let mut words = vec![paths::shell_word(scope, environment, path)];
+        words.extend(arguments.iter().map(|argument| shell::quote(argument).into_owned()));
+        let script = words.join(" ");
+        let line = match self {
+            Self::Direct => script,
+            Self::Interpreter(interpreter) => format!("{interpreter} {script}"),
+            // Each branch names the script, so that `lint` and `audit` follow it.
+            Self::AnyPython => format!(
+                "if python3 -V >/dev/null 2>&1; then python3 {script}; \
+                 elif py -V >/dev/null 2>&1; then py {script}; else python {script}; fi"
+            ),
+            Self::PowerShell => {
+                let mut words = vec!["&".to_owned(), WrittenPath::to(path, scope, environment).for_powershell()];
+                words.extend(arguments.iter().map(|argument| powershell_argument(argument)));
+                return json!({"type": "command", "command": words.join(" "), "shell": "powershell"});
+            }
         };
-        for argument in arguments {
-            line += &match self {
-                Self::PowerShell
-                    if argument.chars().all(|it| it.is_alphanumeric() || it == '-') && !argument.is_empty() =>
-                {
-                    format!(" {argument}")
-                }
-                Self::PowerShell => format!(" '{}'", argument.replace('\'', "''")),
-                _ => format!(" {}", shell::quote(argument)),
-            };
-        }
-        match self {
-            Self::PowerShell => json!({"type": "command", "command": line, "shell": "powershell"}),
-            _ => json!({"type": "command", "command": line}),
-        }
+        json!({"type": "command", "command": line})
     }
 }
 
-fn python(setting: &Setting) -> &'static str {
-    let may_be_windows = match setting.scope.source().is_shared() {
-        true => setting.platforms.is_empty() || setting.platforms.contains(&Platform::Windows),
-        false => setting.environment.platform == Platform::Windows,
-    };
-    if may_be_windows { ANY_PYTHON } else { "python3" }
+/// A parameter's name counts as one only without quotes.
+fn powershell_argument(text: &str) -> String {
+    let is_plain = !text.is_empty() && text.chars().all(|character| character.is_alphanumeric() || character == '-');
+    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', "''")) }
 }
 
 /// What the project uses, else what this machine has.

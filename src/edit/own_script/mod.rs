@@ -60,6 +60,14 @@ pub fn add_script(config: &Config, scope: Scope, request: &ScriptHook) -> Result
     if matches!(launcher, Launcher::PowerShell) && is_missing("pwsh") && is_missing("powershell") {
         change.note(add::missing_program("pwsh"));
     }
+    let is_python3 = matches!(&launcher, Launcher::Interpreter(words) if words == "python3");
+    if is_python3 && !is_registered && scope.source().is_shared() && toml.platforms.is_empty() {
+        change.note(
+            "Windows often has no `python3`. If your team uses it, undo this, list \"windows\" in `platforms` in \
+             .claude/hookctl.toml, and add it again"
+                .into(),
+        );
+    }
     if present.is_none() {
         // Of the skeletons only that in sh is started directly.
         if matches!(launcher, Launcher::Direct) && is_missing("jq") {

@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::UNIX_EPOCH;
 
 use serde::{Deserialize, Serialize};
 
@@ -20,9 +19,6 @@ pub struct Record {
     pub summary: String,
     /// Absent if only the user's own folder was changed, which concerns every project.
     pub project: Option<PathBuf>,
-    /// See [`creation_time`].
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub project_created: Option<u64>,
     pub files: Vec<FileRecord>,
     /// The folders that the change created, the innermost first.
     pub folders: Vec<PathBuf>,
@@ -103,7 +99,6 @@ impl Record {
         Self {
             version: FORMAT_VERSION,
             summary: summary.to_owned(),
-            project_created: project.as_deref().and_then(creation_time),
             project,
             files: writes.iter().map(FileRecord::of).collect(),
             folders,
@@ -133,10 +128,4 @@ impl Record {
             }
         }
     }
-}
-
-/// In microseconds since 1970. A folder keeps it when renamed, which tells it from a copy or a clone.
-pub fn creation_time(folder: &Path) -> Option<u64> {
-    let created = fs::metadata(folder).ok()?.created().ok()?;
-    created.duration_since(UNIX_EPOCH).ok()?.as_micros().try_into().ok()
 }

@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use anyhow::{Result, anyhow, bail};
 
 use super::history::{History, is_tagged_with};
-use super::record::{Content, FileRecord, Record, Unreadable, creation_time};
+use super::record::{Content, FileRecord, Record, Unreadable};
 use crate::edit::{Access, Change, FileChange, git_exclude};
 use crate::platform::real_path;
 use crate::settings::{Environment, Scope};
@@ -120,8 +120,7 @@ fn relation(mut record: Record, project: &Path, former_names: &mut Vec<PathBuf>)
     if recorded == project || record.files.iter().all(|file| file.path.starts_with(project.join(".claude"))) {
         return Relation::Ours(record);
     }
-    let is_other_folder = record.project_created.is_some_and(|created| Some(created) != creation_time(project));
-    if is_other_folder || recorded.exists() {
+    if recorded.exists() {
         return Relation::Elsewhere(record);
     }
     let (old, new) = renamed_folder(&recorded, project);

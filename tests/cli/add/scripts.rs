@@ -4,6 +4,14 @@ use hookctl::claude::Event;
 
 use crate::common::{SETTINGS, Sandbox};
 
+const TOML: &str = ".claude/hookctl.toml";
+const ALL_PLATFORMS: &str = "platforms = [\"linux\", \"macos\", \"windows\"]\n";
+
+/// A skeleton with its example switched on.
+fn uncommented(text: &str) -> String {
+    text.replace("# if ", "if ").replace("#     ", "    ").replace("// if ", "if ").replace("# *", "*")
+}
+
 fn has_program(sandbox: &Sandbox, name: &str) -> bool {
     which::which_in(name, sandbox.env.get("PATH"), &sandbox.project).is_ok()
 }
@@ -15,9 +23,10 @@ fn runnable(sandbox: &Sandbox) -> Vec<&'static str> {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "slow")]
 fn each_skeleton_lints_clean_and_passes_its_first_case() {
     for extension in ["sh", "py", "js", "ts", "ps1"] {
-        let sandbox = Sandbox::new();
+        let sandbox = Sandbox::with(&[(TOML, ALL_PLATFORMS)]);
         for event in Event::names() {
             let script = format!("{event}.{extension}");
             sandbox.hookctl(&["add", "--event", event, "--script", &script, "--quiet"]).expect(0, &[]);
@@ -31,8 +40,8 @@ fn each_skeleton_lints_clean_and_passes_its_first_case() {
     }
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs a shell")]
 fn the_example_in_a_skeleton_works_once_it_is_uncommented() {
     let cases: [(&str, &str, &[&str], &str); 6] = [
         ("PreToolUse", "Bash", &["--command", "git push --force"], "Verdict: block"),
@@ -46,8 +55,7 @@ fn the_example_in_a_skeleton_works_once_it_is_uncommented() {
         for (event, matcher, flags, outcome) in cases {
             let (sandbox, script) = (Sandbox::new(), format!(".claude/hooks/hook.{extension}"));
             sandbox.hookctl(&["add", "--event", event, "--matcher", matcher, "--script", &script]).expect(0, &[]);
-            let text = sandbox.read(&script).replace("# if ", "if ").replace("#     ", "    ").replace("// if ", "if ");
-            sandbox.write(&script, text.replace("# *", "*"));
+            sandbox.write(&script, uncommented(&sandbox.read(&script)));
             sandbox.hookctl(&[&["run", event], flags].concat()).expect(0, &[outcome]);
             assert_eq!(sandbox.alarms(), [""; 0], "{event} in {extension}");
         }
@@ -55,17 +63,26 @@ fn the_example_in_a_skeleton_works_once_it_is_uncommented() {
 }
 
 #[test]
-fn lint_follows_a_registered_script_whatever_starts_it() {
-    let sandbox = Sandbox::new();
-    let guard =
-        "import sys\nif 'rm -rf' in sys.stdin.read():\n    print('Blocked', file=sys.stderr)\n    sys.exit(1)\n";
-    sandbox.write("guard.py", guard);
-    sandbox.hookctl(&["add", "--event", "PreToolUse", "--script", "guard.py"]).expect(0, &[]);
-    assert_eq!(sandbox.alarms(), ["exit-1-for-policy"]);
+fn lint_finds_a_fault_in_each_skeleton_whatever_starts_it() {
+    let faults = [
+        ("sh", "  exit 2", "  exit 1"),
+        ("py", "exit(2)", "exit(1)"),
+        ("js", "exit(2)", "exit(1)"),
+        ("ts", "exit(2)", "exit(1)"),
+    ];
+    for toml in ["", ALL_PLATFORMS] {
+        for (extension, right, wrong) in faults {
+            let (sandbox, script) = (Sandbox::with(&[(TOML, toml)]), format!(".claude/hooks/guard.{extension}"));
+            sandbox.hookctl(&["add", "--event", "PreToolUse", "--script", &script]).expect(0, &[]);
+            let text = uncommented(&sandbox.read(&script)).replace("Say why", "Blocked: say why");
+            sandbox.write(&script, text.replace(right, wrong));
+            assert_eq!(sandbox.alarms(), ["exit-1-for-policy"], "{extension} {toml}");
+        }
+    }
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs a shell")]
 fn an_existing_script_gets_its_quoting_interpreter_and_mode() {
     for (name, text) in [
         ("it's $odd.sh", "\u{feff}#!/bin/sh\r\necho \"got $1\" >&2\r\nexit 2\r\n"),
@@ -84,9 +101,10 @@ fn an_existing_script_gets_its_quoting_interpreter_and_mode() {
 }
 
 #[test]
-fn python_is_started_plainly_where_no_windows_is_involved() {
-    let sandbox = Sandbox::with(&[(".claude/hookctl.toml", "platforms = [\"linux\", \"macos\"]\n")]);
-    sandbox.hookctl(&["add", "--event", "Stop", "--script", "gate.py"]).expect(0, &[]);
+#[cfg_attr(windows, ignore = "needs another system")]
+fn python_is_started_plainly_unless_windows_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.hookctl(&["add", "--event", "Stop", "--script", "gate.py"]).expect(0, &["Windows often has no `python3`"]);
     assert_eq!(sandbox.hooks()[0]["handler"]["command"], "python3 \"$CLAUDE_PROJECT_DIR\"/.claude/hooks/gate.py");
 }
 
@@ -99,8 +117,8 @@ fn a_script_that_cannot_be_started_is_refused() {
     assert!(!sandbox.path(SETTINGS).exists());
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn a_clone_gets_scripts_executable_and_with_lf_whatever_git_is_set_to() {
     let sandbox = Sandbox::with(&[("../acme/set.sh", "#!/bin/sh\r\ntrue\r\n")]);
     sandbox.write("../acme/hooks.json", crate::common::settings("Stop", "", &[crate::common::command("./set.sh")]));
@@ -123,8 +141,8 @@ fn a_clone_gets_scripts_executable_and_with_lf_whatever_git_is_set_to() {
     sandbox.hookctl(&["add", "--from", "../acme", "--name", "acme", "--check", "-C", "../clone"]).expect(0, &[]);
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn a_script_that_was_staged_leaves_the_index_when_it_goes() {
     let sandbox = Sandbox::new();
     sandbox.commit();

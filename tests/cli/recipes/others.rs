@@ -6,7 +6,10 @@ use crate::common::{Sandbox, USER};
 #[test]
 fn notification_has_a_command_for_each_system() {
     for (platform, program) in [("linux", "notify-send"), ("macos", "osascript"), ("windows", "powershell.exe")] {
-        let sandbox = with_recipe(&["notification", "--platform", platform]);
+        let sandbox = Sandbox::new();
+        sandbox.hookctl(&["add", "notification", "--platform", platform]).expect(0, &["Added"]);
+        // Two of the three programs are not on this machine.
+        sandbox.hookctl(&["lint", "--ignore", "unportable-program"]).expect(0, &["No problems found"]);
         assert_eq!(sandbox.read_json(USER)["hooks"]["Notification"][0]["matcher"], "");
         sandbox.write(&format!("../bin/{program}"), "#!/bin/sh\nprintf '%s|' \"$@\"");
         sandbox.hookctl(&["run", "Notification"]).expect(0, &["exit 0", "Claude Code needs your attention"]);

@@ -77,6 +77,7 @@ fn several_recipes_are_one_change() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn each_of_several_scripts_keeps_its_line_ends_in_git() {
     let sandbox = Sandbox::new();
     sandbox.commit();
