@@ -48,7 +48,8 @@ fn every_pitfall_is_caught_by_its_rule_without_a_false_alarm() {
         let (rule, pitfalls) = line.split_once(": ").unwrap();
         rule_of.extend(pitfalls.split(' ').map(|pitfall| (format!("{pitfall}/bad"), rule.to_owned())));
     }
-    let mut cases: Vec<Case> = ["pitfalls.jsonl", "reported.jsonl"].into_iter().flat_map(Case::all_in).collect();
+    let mut cases: Vec<Case> =
+        ["pitfalls.jsonl", "powershell.jsonl", "reported.jsonl"].into_iter().flat_map(Case::all_in).collect();
     cases.retain(|case| rule_of.contains_key(&case.name.replace("/good", "/bad")));
     assert_eq!(cases.len(), 2 * rule_of.len());
     in_parallel(&cases.chunks(2).collect::<Vec<_>>(), |pair| {

@@ -59,7 +59,13 @@ impl Variant {
         match (line.split_once(' '), self.files.last_mut()) {
             (Some(("---", name)), _) => {
                 if self.handler["command"] == "" {
-                    let runner = [("py", "python3"), ("js", "node"), ("ts", "npx tsx"), ("sh", "bash")];
+                    let runner = [
+                        ("py", "python3"),
+                        ("js", "node"),
+                        ("ts", "npx tsx"),
+                        ("sh", "bash"),
+                        ("ps1", "pwsh -NoProfile -File"),
+                    ];
                     let runner = runner.iter().find(|it| name.ends_with(it.0)).unwrap().1;
                     self.handler["command"] = expand(&format!("{runner} HOOKS/{name}")).into();
                 }
@@ -129,6 +135,11 @@ fn check_all(file: &str) {
 #[cfg_attr(windows, ignore = "needs file modes")]
 fn commands() {
     check_all("commands.txt");
+}
+
+#[test]
+fn powershell() {
+    check_all("powershell.txt");
 }
 
 #[test]

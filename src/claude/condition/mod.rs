@@ -8,6 +8,8 @@ mod path;
 mod powershell;
 mod wrappers;
 
+pub use powershell::cmdlet;
+
 use std::cell::OnceCell;
 use std::path::Path;
 

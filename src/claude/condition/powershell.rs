@@ -73,7 +73,7 @@ struct Command {
 }
 
 /// The name without its module, its `.exe` or its alias.
-fn cmdlet(name: &str) -> &str {
+pub fn cmdlet(name: &str) -> &str {
     let name = match name.split_once('\\') {
         Some((module, bare)) if !module.starts_with('.') && !module.contains(':') && !bare.contains('\\') => bare,
         _ => name,

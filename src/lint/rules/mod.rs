@@ -8,6 +8,7 @@ pub(super) mod file;
 pub(super) mod matcher;
 mod overlap;
 mod portability;
+mod powershell;
 mod safety;
 mod script;
 
@@ -21,6 +22,7 @@ pub static FAMILIES: &[(&str, &[&Rule])] = &[
     ("Matcher and `if`", matcher::RULES),
     ("Command", command::RULES),
     ("Script", script::RULES),
+    ("PowerShell", powershell::RULES),
     ("Safety", safety::RULES),
     ("Portability", portability::RULES),
     ("Across files", overlap::RULES),

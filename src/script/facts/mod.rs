@@ -8,6 +8,7 @@ mod input;
 mod launch;
 mod output;
 mod points;
+mod powershell;
 mod slip;
 mod taint;
 mod trace;
@@ -28,6 +29,7 @@ pub use input::{Comparison, Constant, EmptyRead, Field, TranscriptUse, Transcrip
 pub use launch::{Anchor, Launch, Runner};
 pub use output::{Content, Json, JsonKind, JsonMember};
 pub(in crate::script) use points::{Point, PointBlocks, PointSet};
+pub use powershell::{Misuse, MisuseKind, PowerShellFacts};
 use rustc_hash::FxHashSet;
 pub use slip::{Slip, SlipKind};
 pub use taint::Taint;
@@ -93,6 +95,7 @@ pub struct Facts {
     pub unexpanded_paths: Vec<Place>,
     /// Whether a condition looks at a file.
     pub consults_files: bool,
+    pub powershell: PowerShellFacts,
     /// The last run of a program that does some work of its own.
     pub(in crate::script) last_work: Option<Point>,
     pub(in crate::script) sources: Sources,

@@ -84,11 +84,6 @@ pub fn find_code<'a, 'w>(name: &str, language: Language, mut words: &'w [Abstrac
             (Language::Python, _) if is_short && option.ends_with('c') => return Code::Inline(words),
             (Language::Python, "-m") => return Code::Other,
             (Language::Python, _) => matches!(&*option, "-W" | "-X"),
-            (Language::PowerShell, _) => match option.to_ascii_lowercase().as_str() {
-                "-file" | "-f" => return Code::File(words),
-                "-command" | "-c" | "-encodedcommand" => return Code::Other,
-                other => matches!(other, "-executionpolicy" | "-ep" | "-windowstyle"),
-            },
             (Language::Other, _) | (_, "-p" | "-pe" | "--print" | "--check" | "-c" | "--test" | "--cwd") => {
                 return Code::Other;
             }
@@ -100,9 +95,7 @@ pub fn find_code<'a, 'w>(name: &str, language: Language, mut words: &'w [Abstrac
     match words.first() {
         None => Code::Stdin(words),
         Some(first) if is_one_of(first, &["-", "/dev/stdin"]) => Code::Stdin(&words[1..]),
-        Some(first) if (has_subcommands || language == Language::PowerShell) && language_by_name(first).is_none() => {
-            Code::Other
-        }
+        Some(first) if has_subcommands && language_by_name(first).is_none() => Code::Other,
         Some(_) => Code::File(words),
     }
 }

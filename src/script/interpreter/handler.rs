@@ -3,8 +3,8 @@
 use super::job::Invocation;
 use super::machine::Machine;
 use crate::script::domain::Abstract;
-use crate::script::facts::{GapReason, Runner, Taint};
-use crate::script::source::{Language, Origin, Place, Source, SourceId};
+use crate::script::facts::Taint;
+use crate::script::source::{Origin, Place, Source};
 use crate::shell::{self, Command};
 
 impl<'a> Machine<'a, '_> {
@@ -13,14 +13,14 @@ impl<'a> Machine<'a, '_> {
         let whole = Place::new(command, &(0..invocation.command.len()));
         let status = self.subprocess(|machine| match &invocation.args {
             Some(args) => {
-                let mut words = vec![machine.replace_placeholders(whole, &BRACED)];
+                let mut words = vec![machine.replace_placeholders(whole)];
                 for (index, &arg) in args.iter().enumerate() {
                     let source = machine.facts.sources.add(Source::Handler(Origin::Argument(index), arg.into()));
-                    words.push(machine.replace_placeholders(Place::new(source, &(0..arg.len())), &BRACED));
+                    words.push(machine.replace_placeholders(Place::new(source, &(0..arg.len()))));
                 }
                 machine.run_program(&words, whole)
             }
-            None if invocation.is_powershell => machine.find_powershell_script(invocation.command, command),
+            None if invocation.is_powershell => machine.run_powershell_handler(invocation.command, whole),
             None => {
                 let script = shell::parse(invocation.command, machine.arena);
                 machine.facts.is_compound = is_compound(&script);
@@ -31,15 +31,13 @@ impl<'a> Machine<'a, '_> {
         self.finish(&status);
     }
 
-    /// The text at `place`, with the variables replaced that are written between a pair of `delimiters`.
-    fn replace_placeholders(&mut self, place: Place, delimiters: &[(&str, &str)]) -> Abstract<'a> {
+    /// The text at `place`, with `${CLAUDE_PROJECT_DIR}` and `${CLAUDE_PLUGIN_ROOT}` replaced.
+    fn replace_placeholders(&mut self, place: Place) -> Abstract<'a> {
         let text = self.arena.alloc_str(self.facts.excerpt(place));
         let part = |start: usize, end: usize| place.with_span(&(place.span().start + start..place.span().start + end));
         let (mut pieces, mut done) = (Vec::new(), 0);
         for (start, _) in text.match_indices('$') {
-            let spellings = ["CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT"]
-                .into_iter()
-                .flat_map(|name| delimiters.iter().map(move |(open, close)| (name, format!("{open}{name}{close}"))));
+            let spellings = ["CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT"].map(|name| (name, format!("${{{name}}}")));
             if let Some((name, written)) = spellings.into_iter().find(|it| text[start..].starts_with(&it.1)) {
                 pieces.push(Abstract::string(&text[done..start], Taint::NONE, part(done, start)));
                 done = start + written.len();
@@ -48,17 +46,6 @@ impl<'a> Machine<'a, '_> {
         }
         pieces.push(Abstract::string(&text[done..], Taint::NONE, part(done, text.len())));
         Abstract::concat(self.arena, pieces, place)
-    }
-
-    /// PowerShell is not parsed: this only finds the script that a command names.
-    fn find_powershell_script(&mut self, command: &str, source: SourceId) -> Abstract<'a> {
-        if let Some(end) = command.find(".ps1").map(|at| at + ".ps1".len()) {
-            let quote = command[end..].chars().next().filter(|next| matches!(next, '"' | '\''));
-            let start = command[..end].rfind(quote.unwrap_or(' ')).map_or(0, |at| at + 1);
-            let path = self.replace_placeholders(Place::new(source, &(start..end)), &POWERSHELL);
-            self.run_file(&path, Runner::Interpreter("PowerShell".into()), Some(Language::PowerShell), &[]);
-        }
-        self.give_up(GapReason::UnknownLanguage, Place::new(source, &(0..command.len())))
     }
 }
 
@@ -71,6 +58,3 @@ fn is_compound(script: &shell::Script) -> bool {
     });
     count != 1
 }
-
-const BRACED: [(&str, &str); 1] = [("${", "}")];
-const POWERSHELL: [(&str, &str); 3] = [("${", "}"), ("$env:", ""), ("${env:", "}")];

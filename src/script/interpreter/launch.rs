@@ -118,6 +118,9 @@ impl<'a> Machine<'a, '_> {
         if matches!(arguments, [only] if is_one_of(only, &["--version", "-V"])) {
             return self.run_external(name, arguments, place);
         }
+        if language == Language::PowerShell {
+            return self.run_powershell(name, arguments, place);
+        }
         let code = find_code(name, language, arguments);
         if let Code::File(rest) | Code::Inline(rest) | Code::Stdin(rest) = code
             && language.is_shell()

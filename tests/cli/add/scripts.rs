@@ -31,8 +31,7 @@ fn each_skeleton_lints_clean_and_passes_its_first_case() {
             let script = format!("{event}.{extension}");
             sandbox.hookctl(&["add", "--event", event, "--script", &script, "--quiet"]).expect(0, &[]);
         }
-        let mut findings = sandbox.findings();
-        findings.retain(|finding| extension != "ps1" || finding["severity"] != "info");
+        let findings = sandbox.findings();
         assert!(findings.is_empty(), "{findings:#?}");
         if cfg!(unix) && runnable(&sandbox).contains(&extension) {
             sandbox.hookctl(&["test"]).expect(0, &[&format!("{} passed", Event::all().len())]);

@@ -24,6 +24,7 @@ fn the_pairs_that_differ_on_another_system_are_told_apart() {
         ("windows-backslash-script", "windows", "windows-path"),
         ("windows-backslash-interpreter", "windows", "windows-path"),
         ("windows-no-python3", "windows", "unportable-program"),
+        ("powershell-command-loses-status", "windows", "swallowed-block"),
         ("bash-4-builtin", "macos", "needs-bash-4"),
         ("gnu-only-grep", "macos", "unportable-option"),
         ("python-emoji-on-windows", "windows", "python-encoding"),

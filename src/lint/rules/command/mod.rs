@@ -11,7 +11,6 @@ mod missing_script;
 mod missing_shebang;
 mod not_executable;
 mod plugin_root_outside_plugin;
-mod powershell_unchecked;
 mod relative_path;
 mod swallowed_block;
 mod syntax_error;
@@ -44,7 +43,6 @@ pub static RULES: &[&Rule] = &[
     &unset_variable::RULE,
     &swallowed_block::RULE,
     &async_guard::RULE,
-    &powershell_unchecked::RULE,
 ];
 
 /// What happens when the script of `launch` is not there, to follow "so".

@@ -50,7 +50,10 @@ fn check(context: &Context, findings: &mut Findings) {
                 let message =
                     format!("once Claude has changed to another folder this path finds nothing, so {consequence}");
                 let finding =
-                    run.report(findings, launch.place, message).help("start it from `\"$CLAUDE_PROJECT_DIR\"`");
+                    run.report(findings, launch.place, message).help(match run.facts.is_powershell(launch.place) {
+                        true => "start it from `$env:CLAUDE_PROJECT_DIR`",
+                        false => "start it from `\"$CLAUDE_PROJECT_DIR\"`",
+                    });
                 if is_in_project {
                     let variable = if run.is_exec_form() { "${CLAUDE_PROJECT_DIR}" } else { "$CLAUDE_PROJECT_DIR" };
                     finding.safe_fix("start from the project's folder", anchored(run, launch, variable));

@@ -52,8 +52,10 @@ fn check(context: &Context, findings: &mut Findings) {
             None => {
                 let message =
                     format!("this exit 2 does not end the hook, which goes on to another status, so {effect}");
-                run.report(findings, exit.place, message)
-                    .help("pass the status on, as in `check || exit $?`, and catch only `Exception`");
+                run.report(findings, exit.place, message).help(match facts.is_powershell(exit.place) {
+                    true => "start the script with `-File`, or follow its call with `; exit $LASTEXITCODE`",
+                    false => "pass the status on, as in `check || exit $?`, and catch only `Exception`",
+                });
             }
         }
     }
@@ -75,7 +77,8 @@ fn is_lost(exit: &Exit, facts: &Facts, event: &Event, run: &Run) -> bool {
 fn culprit(run: &Run, exit: &Exit) -> Option<(Span, &'static str)> {
     let facts = &run.facts;
     let arena = Arena::default();
-    let command = shell::parse(run.command.as_str().filter(|_| !run.is_exec_form())?, &arena);
+    let is_shell = !run.is_exec_form() && !run.hook.handler.uses_powershell();
+    let command = shell::parse(run.command.as_str().filter(|_| is_shell)?, &arena);
     let location = facts.locate(exit.place);
     let start = match &location.origin {
         Origin::File(script) => {

@@ -28,6 +28,9 @@ fn check(context: &Context, findings: &mut Findings) {
             let help = match field {
                 "" => "read the event from stdin".into(),
                 "cwd" => "use `CLAUDE_PROJECT_DIR`".into(),
+                _ if run.facts.is_powershell(variable.place) => {
+                    format!("read `{field}` from `[Console]::In.ReadToEnd() | ConvertFrom-Json`")
+                }
                 _ => format!("read `{field}` from the JSON on stdin, as in `jq -r .{field}`"),
             };
             let message = format!("Claude Code never sets `{name}`, so it is always empty");

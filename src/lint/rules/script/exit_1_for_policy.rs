@@ -61,7 +61,10 @@ fn check(context: &Context, findings: &mut Findings) {
                 finding.help(super::PERMISSION_REQUEST_HELP);
                 continue;
             }
-            finding.help("write the reason to stderr and exit 2");
+            finding.help(match facts.is_powershell(exit.place) && exit.code_place.is_none() {
+                true => "this ends the script with an error: call `[Console]::Error.WriteLine($reason)` and `exit 2`",
+                false => "write the reason to stderr and exit 2",
+            });
             if let Some(number) = exit.code_place.filter(|&number| run.place(number).path == finding.place.path) {
                 let message = facts.message_of(exit).filter(|write| is_plain_stdout(write));
                 let mut changes: Vec<_> = message.filter_map(|write| to_stderr(facts, write)).collect();

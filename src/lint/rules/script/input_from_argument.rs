@@ -34,8 +34,12 @@ fn check(context: &Context, findings: &mut Findings) {
         if let Some(&place) =
             facts.absent_arguments.first().filter(|_| has_subject && (facts.uses_absent_argument || does_nothing_else))
         {
-            run.report(findings, place, "the hook passes no such argument, and the script never reads the event")
-                .help("read the JSON on stdin, as in `jq -r .tool_input.command`");
+            run.report(findings, place, "the hook passes no such argument, and the script never reads the event").help(
+                match facts.is_powershell(place) {
+                    true => "read the event with `[Console]::In.ReadToEnd() | ConvertFrom-Json`",
+                    false => "read the JSON on stdin, as in `jq -r .tool_input.command`",
+                },
+            );
         }
     }
 }

@@ -46,7 +46,10 @@ fn check(context: &Context, findings: &mut Findings) {
                     reason.place,
                     "this reason is lost: at exit 2 only stderr is shown, and it is empty",
                 )
-                .help("write it to stderr: `>&2`, `file=sys.stderr` or `console.error`")
+                .help(match facts.is_powershell(reason.place) {
+                    true => "write it to stderr with `[Console]::Error.WriteLine(...)`",
+                    false => "write it to stderr: `>&2`, `file=sys.stderr` or `console.error`",
+                })
                 .unsafe_fix("write it to stderr", run.replace_all(reason.place, move_message(exit, reason, facts)));
             }
         }

@@ -46,8 +46,24 @@ pub fn to_stderr(facts: &Facts, write: &Write) -> Option<Replacement> {
         Language::JavaScript | Language::TypeScript => swap("console.log", "console.error")
             .or_else(|| swap("console.info", "console.error"))
             .or_else(|| swap("process.stdout.", "process.stderr.")),
+        Language::PowerShell => powershell_to_stderr(place, code),
         _ => None,
     }
+}
+
+/// Only for a cmdlet with one string or variable.
+fn powershell_to_stderr(place: Place, code: &str) -> Option<Replacement> {
+    let (cmdlet, arguments) = code.split_once(' ')?;
+    let colour =
+        arguments.rsplit_once(" -ForegroundColor ").filter(|(_, colour)| colour.chars().all(char::is_alphabetic));
+    let message = colour.map_or(arguments, |(message, _)| message);
+    let is_one_value = match message.chars().next()? {
+        quote @ ('"' | '\'') => message.ends_with(quote) && message.matches(quote).count() == 2,
+        first => first == '$' && message[1..].chars().all(char::is_alphanumeric),
+    };
+    let prints =
+        ["write-host", "write-output", "write-warning", "echo"].iter().any(|it| it.eq_ignore_ascii_case(cmdlet));
+    (prints && is_one_value).then(|| (place, format!("[Console]::Error.WriteLine({message})")))
 }
 
 fn shell_to_stderr(place: Place, code: &str) -> Option<Replacement> {

@@ -43,6 +43,11 @@ fn check(context: &Context, findings: &mut Findings) {
                 "the code comes in on stdin here",
                 "pass the code with `-c` or in a file, or the event as an argument",
             ),
+            false if run.facts.is_powershell(read.place) => (
+                "this reads nothing: the event on stdin has been read already",
+                "first read here",
+                "read it once into a variable, and use that",
+            ),
             false => (
                 "this reads nothing: the event on stdin has been read already",
                 "first read here",

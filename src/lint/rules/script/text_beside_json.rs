@@ -58,8 +58,13 @@ fn check(context: &Context, findings: &mut Findings) {
             Some((output, stdout().find(spoils)?))
         });
         if let Some((output, other)) = spoiled {
-            let help =
-                if other.json().is_some() { "exit after printing the first object" } else { "write this to stderr" };
+            let help = if other.json().is_some() {
+                "exit after printing the first object"
+            } else if facts.is_powershell(other.place) {
+                "drop it with `| Out-Null`, or write it with `[Console]::Error.WriteLine(...)`"
+            } else {
+                "write this to stderr"
+            };
             run.report(findings, other.place, "with this on stdout as well, Claude Code does not read the hook's JSON")
                 .related(run.place(output.place), "this JSON is lost")
                 .help(help);

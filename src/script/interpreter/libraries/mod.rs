@@ -10,6 +10,7 @@ mod handles;
 mod javascript;
 mod methods;
 mod paths;
+mod powershell;
 mod processes;
 mod python;
 mod streams;
@@ -56,6 +57,7 @@ impl<'a> Machine<'a, '_> {
     pub fn library_value(&mut self, name: &'a str, place: Place) -> Abstract<'a> {
         let value = match self.frame.language {
             Language::Python => self.python_value(name, place),
+            Language::PowerShell => self.powershell_value(name, place),
             Language::JavaScript | Language::TypeScript => self.javascript_value(name, place),
             _ => None,
         };
@@ -101,6 +103,7 @@ impl<'a> Machine<'a, '_> {
         }
         let result = match self.frame.language {
             Language::Python => self.call_python(name, call),
+            Language::PowerShell => Some(self.call_powershell(name, call)),
             Language::JavaScript | Language::TypeScript => self.call_javascript(name, call),
             _ => None,
         };

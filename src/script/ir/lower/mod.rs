@@ -2,6 +2,7 @@
 
 mod javascript;
 mod jq;
+mod powershell;
 mod python;
 
 pub use jq::lower_jq;
@@ -50,6 +51,7 @@ pub fn lower_program<'a>(code: &str, language: Language, arena: &'a Arena) -> &'
         Language::JavaScript | Language::TypeScript if is_minified(code) => Err(Unparsed::Skipped(GapReason::Minified)),
         Language::JavaScript => parse(&|| javascript::lower(code, false, arena)),
         Language::TypeScript => parse(&|| javascript::lower(code, true, arena)),
+        Language::PowerShell => parse(&|| powershell::lower(code, arena)),
         _ => Err(Unparsed::Skipped(GapReason::UnknownLanguage)),
     })
 }
