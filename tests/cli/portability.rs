@@ -1,7 +1,5 @@
 //! Hooks that work on one system only, or on one machine.
 
-#![cfg(unix)]
-
 mod files;
 mod fixes;
 mod systems;

@@ -48,6 +48,7 @@ fn node_reads_a_script_as_its_package_says() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn a_shared_hook_needs_its_script_in_git() {
     let with = |line, ignored: &str| {
         let sandbox = project(line, &[("a.js", "require('./lib/b.js');\n"), ("lib/b.js", ""), ("dist/c.js", "")]);
@@ -73,6 +74,7 @@ fn a_shared_hook_needs_its_script_in_git() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Unix paths")]
 fn an_interpreter_that_is_gone_is_reported_wherever_it_is_named() {
     let personal = |line: &str| {
         let sandbox = Sandbox::with(&[("../home/a.py", "#!/usr/local/Cellar/python@3.1/3.1.4/bin/python3.1\n")]);

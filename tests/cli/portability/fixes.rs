@@ -78,6 +78,7 @@ fn a_path_after_a_cd_or_with_a_second_dollar_gets_no_fix() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs file modes")]
 fn after_the_fix_lint_still_says_that_git_lacks_the_executable_bit() {
     let sandbox = project("HOOKS/a.sh", &[("a.sh", "#!/bin/sh\n")]);
     sandbox.chmod(".claude/hooks/a.sh", 0o644);

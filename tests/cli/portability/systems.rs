@@ -64,6 +64,9 @@ fn shell_that_one_system_cannot_run() {
         (option, "stat -c %Y notes"),
         (option, "stat -f %m notes"),
         (option, "head -n -1 notes"),
+        (option, "grep -E 'v\\d+' notes"),
+        (option, "sed 's/^\\s*//' notes"),
+        (option, "date +%s%3N"),
         ("", "grep -ePfoo notes; grep -E P notes; sed -i.bak s/a/b/ notes; date -Iseconds; date -Idate"),
         ("", "stat -c %Y notes 2>/dev/null || stat -f %m notes"),
         ("", "if stat -c %Y . >/dev/null; then stat -c %Y notes; else stat -f %m notes; fi"),
@@ -81,7 +84,7 @@ fn shell_that_one_system_cannot_run() {
 }
 
 #[test]
-fn python_that_windows_cannot_run() {
+fn python_that_one_system_cannot_run() {
     let encoding = "python-encoding";
     let context = "out = {'hookSpecificOutput': {'hookEventName': 'SessionStart', 'additionalContext': '📌 Sprint'}}\n";
     let rows = [
@@ -96,6 +99,10 @@ fn python_that_windows_cannot_run() {
         ("", "print('✅ ready', file=sys.stderr)"),
         ("", "sys.stdout.reconfigure(encoding='utf-8')\nprint('✅ ready')"),
         ("unportable-program", "import os, fcntl"),
+        ("unportable-program", "import subprocess\nsubprocess.run(['npx', 'prettier', '-w', '.'])"),
+        ("unportable-option", "import subprocess\nsubprocess.run(['grep', '-P', 'x', 'notes'])"),
+        ("unportable-option", "import os\nos.system('date -d yesterday')"),
+        ("", "import subprocess\nif sys.platform == 'darwin':\n    subprocess.run(['say', 'hello'])"),
         ("", "try:\n    import fcntl\nexcept ImportError:\n    pass"),
     ];
     check_scripts("uv run HOOKS/a.py", "a.py", "import json, sys\n", &rows);
@@ -198,6 +205,7 @@ fn a_batch_file_is_not_read_as_sh_and_keeps_its_line_ends() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs git")]
 fn crlf_from_the_checkout_is_told_from_crlf_in_the_commit() {
     let sandbox = project("HOOKS/a.sh", &[("a.sh", "#!/bin/sh\ndate\n")]);
     sandbox.commit();
@@ -245,4 +253,6 @@ fn what_sh_does_depends_on_the_system() {
     let bashism = |platforms| for_team(project("[[ -f notes ]] && cat notes; true", &[]), platforms).alarms();
     assert_eq!(bashism(ALL), ["bash-syntax-in-sh"]);
     assert_eq!(bashism(&["macos", "windows"]), [""; 0]);
+    let lower_case = |platforms| for_team(project("echo \"${USER,,}\"", &[]), platforms).alarms();
+    assert_eq!([lower_case(ALL), lower_case(&["macos"])], [["bash-syntax-in-sh"], ["needs-bash-4"]]);
 }

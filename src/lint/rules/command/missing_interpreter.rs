@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use crate::lint::rules::portability::{Audience, Code, scan};
+use crate::lint::rules::portability::{Audience, Code, has_version, name_of, scan};
 use crate::lint::{Context, Findings, Place, Rule, Run, Severity};
 use crate::platform::Platform;
 use crate::script::{Language, Nesting, Runner};
@@ -28,7 +28,7 @@ fn check(context: &Context, findings: &mut Findings) {
             launches.any(|launch| launch.is_in_command && !launch.file.as_ref().is_some_and(|file| file.is_file()))
         };
         let Some((message, severity)) = judge(program, run, context).filter(|_| !is_missing_script()) else { return };
-        let name = name_of(program);
+        let name = lasting_name(program);
         let finding = run.report(findings, place, message);
         finding.severity(severity).help(format!("write `{name}`, which is looked up on the PATH"));
         if run.facts.nesting(place) == Nesting::None {
@@ -47,7 +47,7 @@ fn check(context: &Context, findings: &mut Findings) {
             };
             let finding = findings.about(run.hook, Place::in_script(file, 0..line.trim_end().len() + 2), message);
             finding.related(run.command_place(), format!("run by this {} hook", run.hook.event_name));
-            finding.severity(severity).help(format!("write `#!/usr/bin/env {}`", name_of(program)));
+            finding.severity(severity).help(format!("write `#!/usr/bin/env {}`", lasting_name(program)));
         }
     }
 }
@@ -84,19 +84,12 @@ fn judge(program: &str, run: &Run, context: &Context) -> Option<(String, Severit
 }
 
 /// Without a version, so that it holds after an upgrade.
-fn name_of(program: &str) -> &str {
-    let name = program.rsplit('/').next().unwrap_or_default();
+fn lasting_name(program: &str) -> &str {
+    let name = name_of(program);
     if name.starts_with("python3.") { "python3" } else { name }
 }
 
 fn is_interpreter(program: &str) -> bool {
-    let name = name_of(program);
+    let name = lasting_name(program);
     Language::of_interpreter(name).is_some() || matches!(name, "npx" | "uv" | "uvx")
-}
-
-/// As in `22.3.0`, `python3.11` and `node@20`.
-pub(super) fn has_version(path: &str) -> bool {
-    let is_dotted = |bytes: &[u8]| bytes[0].is_ascii_digit() && bytes[1] == b'.' && bytes[2].is_ascii_digit();
-    let is_tagged = |bytes: &[u8]| bytes[0] == b'@' && bytes[1].is_ascii_digit();
-    path.as_bytes().windows(3).any(|bytes| is_dotted(bytes) || is_tagged(bytes))
 }

@@ -1,8 +1,10 @@
 use std::path::Path;
 
-use super::{consequence_when_missing, exec_form, ignored_script, machine_path, missing_interpreter};
+use super::{consequence_when_missing, exec_form, ignored_script, machine_path};
 use crate::lint::rules::example::{GUARD_HOOK, GUARD_SCRIPT};
-use crate::lint::rules::portability::{Audience, Spellings, is_in_windows_folder, is_misread, is_powershell_in_sh};
+use crate::lint::rules::portability::{
+    Audience, Spellings, has_version, is_in_windows_folder, is_misread, is_powershell_in_sh,
+};
 use crate::lint::{Context, Findings, Rule, Run, Severity};
 use crate::platform::Platform;
 use crate::script::{Anchor, File, Launch};
@@ -47,7 +49,7 @@ fn check(context: &Context, findings: &mut Findings) {
                 matches!(launch.anchor, Anchor::Home | Anchor::Absolute) && launch.path.contains("/bin/");
             let help = match similar {
                 Some(name) => format!("did you mean `{name}`?"),
-                None if is_installed && missing_interpreter::has_version(&launch.path) => {
+                None if is_installed && has_version(&launch.path) => {
                     "an upgrade may have removed it: name the program without its folder".into()
                 }
                 None => "add the script, or correct the path".into(),

@@ -73,5 +73,15 @@ enum Scope {
 fn rewrites(facts: &Facts) -> Option<Scope> {
     let outputs = facts.writes.iter().filter_map(|write| write.output());
     let inputs = outputs.flat_map(|json| json.find(&["hookSpecificOutput", "updatedInput"]));
-    inputs.map(|input| if input.cause.is_selected { Scope::Selected } else { Scope::Every }).max()
+    let scope = |is_selected| if is_selected { Scope::Selected } else { Scope::Every };
+    let mut widest = inputs.map(|input| scope(input.cause.is_selected)).max();
+    // Output that could not be read, as from an elaborate jq filter, still shows the key in its code.
+    for write in facts.writes.iter().filter(|write| write.may_be_output()) {
+        let code = facts.excerpt(write.place);
+        if code.contains("updatedInput") {
+            let has_condition = code.contains("select(") || code.contains(" then");
+            widest = widest.max(Some(scope(write.cause.is_selected || has_condition)));
+        }
+    }
+    widest
 }

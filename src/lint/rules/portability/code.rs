@@ -4,15 +4,15 @@ use rustc_hash::FxHashMap;
 
 use crate::arena::Arena;
 use crate::lint::{Context, Run};
-use crate::script::{CodeText, Language, Origin, Place, Runner};
+use crate::script::{CodeText, EffectKind, Language, Origin, Place, Runner};
 use crate::shell::{self, Command, Connector, Script, Statement, Word};
 use crate::text::Span;
 
-/// A command, a script or a quoted piece of shell code. In exec form it is the program's name.
+/// A command, a script or a quoted piece of shell code. For a program that is started without a shell, its name.
 pub struct Code<'a> {
     pub text: &'a str,
     pub language: Language,
-    /// The handler's `args`, in exec form.
+    /// The arguments, if there is no shell.
     args: Option<Vec<&'a str>>,
     arena: &'a Arena,
 }
@@ -38,6 +38,8 @@ pub enum OnFailure {
 
 /// Programs that run the one after their options.
 const WRAPPERS: &[&str] = &["env", "exec", "nohup", "sudo", "timeout", "xargs"];
+/// How Python and JavaScript ask for the system, or allow for a program that it lacks.
+const SYSTEM_TESTS: &[&str] = &["platform", "os.name", "which", "FileNotFoundError", "ENOENT"];
 /// Commands that do none of a program's work.
 const TRIVIAL: &[&str] =
     &[":", "[", "break", "cd", "continue", "echo", "exit", "false", "printf", "return", "test", "true"];
@@ -52,6 +54,11 @@ pub fn scan<T>(context: &Context, find: impl Fn(&Code) -> Vec<(Span, T)>, mut re
             let code = Code { text, language: Language::Other, args: Some(args.collect()), arena: &arena };
             for (span, found) in find(&code) {
                 report(run, Place::default().with_span(&span), &found);
+            }
+        }
+        for (place, code) in spawned_programs(run, &arena) {
+            for (_, found) in find(&code) {
+                report(run, place, &found);
             }
         }
         for &CodeText { place, language } in run.facts.texts.iter().filter(|it| it.language.is_shell()) {
@@ -73,6 +80,32 @@ pub fn scan<T>(context: &Context, find: impl Fn(&Code) -> Vec<(Span, T)>, mut re
     }
 }
 
+/// The programs that Python and JavaScript start with a list of strings, each with the place of its name.
+fn spawned_programs<'a>(run: &'a Run, arena: &'a Arena) -> Vec<(Place, Code<'a>)> {
+    let facts = &run.facts;
+    let mut spawned = Vec::new();
+    for text in facts.texts.iter().filter(|text| !text.language.is_shell() && text.language != Language::PowerShell) {
+        let before = spawned.len();
+        let starts = facts.programs().chain(facts.effects_of(EffectKind::RunsPackage));
+        for effect in starts.filter(|effect| text.place.contains(effect.place)) {
+            // As in `run(["grep", "-P", ...])` and `spawn("grep", ["-P", ...])`.
+            let call = facts.excerpt(effect.place);
+            let Some((_, inside)) = call.split_once('(').filter(|_| !call.contains("shell")) else { continue };
+            let list = inside.trim_start_matches(|c: char| c == '[' || c.is_whitespace());
+            let Some(quote) = list.chars().next().filter(|first| matches!(first, '"' | '\'')) else { continue };
+            let mut strings = list.split(quote).skip(1).step_by(2);
+            let Some(program) = strings.next().filter(|program| !program.contains(' ')) else { continue };
+            let start = effect.place.span().end - list.len() + 1;
+            let code = Code { text: program, language: Language::Other, args: Some(strings.collect()), arena };
+            spawned.push((effect.place.with_span(&(start..start + program.len())), code));
+        }
+        if spawned.len() > before && SYSTEM_TESTS.iter().any(|test| facts.excerpt(text.place).contains(test)) {
+            spawned.truncate(before);
+        }
+    }
+    spawned
+}
+
 /// Whether the function is in a sourced file, and nothing shows that this hook calls it.
 fn is_unused_library_code(function: Place, run: &Run) -> bool {
     let facts = &run.facts;
@@ -84,13 +117,13 @@ fn is_unused_library_code(function: Place, run: &Run) -> bool {
 }
 
 impl<'a> Code<'a> {
-    pub fn is_exec_form(&self) -> bool {
+    pub fn has_no_shell(&self) -> bool {
         self.args.is_some()
     }
 
-    /// Empty in exec form.
+    /// Empty if there is no shell.
     pub fn parse(&self) -> Script<'a> {
-        match self.is_exec_form() {
+        match self.has_no_shell() {
             true => Script::default(),
             false if self.text.contains('\r') => {
                 // Of the same length, so that every span holds.
@@ -203,6 +236,13 @@ impl Call {
     pub fn name(&self) -> &str {
         name_of(&self.program)
     }
+}
+
+/// As in `22.3.0`, `python3.11` and `node@20`.
+pub fn has_version(path: &str) -> bool {
+    let is_dotted = |bytes: &[u8]| bytes[0].is_ascii_digit() && bytes[1] == b'.' && bytes[2].is_ascii_digit();
+    let is_tagged = |bytes: &[u8]| bytes[0] == b'@' && bytes[1].is_ascii_digit();
+    path.as_bytes().windows(3).any(|bytes| is_dotted(bytes) || is_tagged(bytes))
 }
 
 /// A program's name without its folder.

@@ -1,6 +1,6 @@
 //! What differs between the systems, as they come: macOS with its own tools, Debian or Ubuntu, and Git for Windows.
 
-use self::Spelling::{Before, Letter, Word};
+use self::Spelling::{Before, Letter, Within, Word};
 use crate::platform::Platform::{self, Linux, Macos, Windows};
 
 /// Git for Windows brings GNU's tools.
@@ -68,7 +68,7 @@ pub const UNIX_MODULES: &[&str] = &["fcntl", "grp", "pty", "pwd", "resource", "s
 
 pub struct MissingOption {
     pub program: &'static str,
-    /// Any of these counts. The first is shown.
+    /// Any of these counts.
     pub spellings: &'static [Spelling],
     pub missing_on: &'static [Platform],
     pub help: &'static str,
@@ -82,6 +82,8 @@ pub enum Spelling {
     Word(&'static str),
     /// The letter, last in its argument, if the next argument passes the test. The text shows that in messages.
     Before(char, fn(Option<&str>) -> bool, &'static str),
+    /// A part of a pattern or a format.
+    Within(&'static str),
 }
 
 const fn option(
@@ -99,6 +101,9 @@ const BOTH_STATS: &str = "try `stat -c` and then `stat -f` with `||`, or use `wc
 
 pub const MISSING_OPTIONS: &[MissingOption] = &[
     option("grep", &[Letter('P'), Word("--perl-regexp")], BSD, "use `grep -E`, `sed -nE` or `perl -ne`"),
+    option("grep", &[Within("\\d")], GNU, "write `[0-9]`"),
+    option("sed", &[Within("\\s"), Within("\\w")], BSD, "write `[[:space:]]` or `[[:alnum:]_]`"),
+    option("date", &[Within("%N"), Within("%3N"), Within("%6N")], BSD, "use whole seconds"),
     option("sed", &[Before('i', is_no_suffix, "-i"), Word("--in-place")], BSD, WITH_SUFFIX),
     option("sed", &[Before('i', is_empty, "-i ''")], GNU, WITH_SUFFIX),
     option("date", &[Letter('d'), Word("--date"), Word("--iso-8601"), Word("--rfc-3339")], BSD, IN_SECONDS),

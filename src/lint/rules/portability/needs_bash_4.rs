@@ -27,7 +27,9 @@ fn check(context: &Context, findings: &mut Findings) {
         let Some(affected) = audience.affected_by(&[Platform::Macos]) else { return };
         let has_newer_bash = || audience.is_this_machine() && !has_text(run, "/bin/bash") && is_replaced_here("bash");
         let picks_bash = ["BASH_VERS", "homebrew/bin/bash", "/usr/local/bin/bash"].iter().any(|it| has_text(run, it));
-        if picks_bash || has_newer_bash() {
+        // Dash lacks it too, which `bash-syntax-in-sh` reports.
+        let is_in_sh = || run.facts.texts.iter().any(|it| it.language == Language::Sh && it.place.contains(place));
+        if picks_bash || has_newer_bash() || audience.includes(Platform::Linux) && is_in_sh() {
             return;
         }
         let message = format!("the bash of macOS is 3.2 and has no `{syntax}`, so this fails there");
@@ -54,7 +56,7 @@ fn help_for(syntax: &str) -> &'static str {
 
 /// The first use of each kind.
 fn find_new_syntax(code: &Code) -> Vec<(Span, String)> {
-    if code.language != Language::Bash {
+    if !matches!(code.language, Language::Bash | Language::Sh) {
         return Vec::new();
     }
     let script = code.parse();

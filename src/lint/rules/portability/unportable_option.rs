@@ -39,9 +39,10 @@ fn check(context: &Context, findings: &mut Findings) {
         let written = match spelling {
             Spelling::Letter(letter) => format!("-{letter}"),
             Spelling::Word(text) | Spelling::Before(_, _, text) => (*text).into(),
+            Spelling::Within(text) => format!("'{text}'"),
         };
         let (program, systems) = (option.program, affected.systems);
-        let message = format!("`{program} {written}` fails on {systems}, so the hook does not work as written there");
+        let message = format!("`{program} {written}` fails or means something else on {systems}");
         run.report(findings, place, message).severity(affected.severity).help(option.help);
     });
 }
@@ -68,7 +69,8 @@ fn find_uses(code: &Code) -> Vec<(Span, Use)> {
     // Code that has both spellings, or asks for the version, picks the right one.
     let is_used = |option: &&MissingOption| {
         let mut own = calls.iter().filter(|call| call.name() == option.program);
-        own.any(|call| option.spellings.iter().any(|spelling| has(call, *spelling)))
+        let is_option = !matches!(option.spellings[0], Spelling::Within(_));
+        is_option && own.any(|call| option.spellings.iter().any(|spelling| has(call, *spelling)))
     };
     let used: Vec<&MissingOption> = MISSING_OPTIONS.iter().filter(is_used).collect();
     let versioned: Vec<&str> = calls.iter().filter(|it| has(it, Spelling::Word("--version"))).map(Call::name).collect();
@@ -93,6 +95,14 @@ fn has(call: &Call, spelling: Spelling) -> bool {
         let letters = cluster[..value_start].split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
         let is_there = match spelling {
             Spelling::Letter(letter) => letters.contains(letter),
+            Spelling::Within(part) => {
+                let has_other_syntax = || {
+                    has(call, Spelling::Letter('P'))
+                        || has(call, Spelling::Letter('F'))
+                        || has(call, Spelling::Word("--perl-regexp"))
+                };
+                argument.replace("\\\\", "").contains(part) && !has_other_syntax()
+            }
             Spelling::Word(word) => argument.split('=').next() == Some(word),
             Spelling::Before(letter, fits, _) => {
                 let next = call.arguments.get(index + 1).and_then(Option::as_deref);

@@ -1,4 +1,4 @@
-use super::code::{Call, OnFailure, name_of};
+use super::code::{Call, OnFailure, has_version, name_of};
 use super::differences::{MISSING_PROGRAMS, MissingProgram, NEED_A_SHELL_ON_WINDOWS, OWN_FOLDERS, UNIX_MODULES};
 use super::{ALL_SYSTEMS, Audience, Code, scan};
 use crate::lint::{Context, Findings, Rule, Run, Severity};
@@ -62,7 +62,7 @@ fn needs_of_code(code: &Code) -> Vec<(Span, Need)> {
         known(program).is_some()
             || program.starts_with('/')
             || is_in_windows_folder(program)
-            || code.is_exec_form() && NEED_A_SHELL_ON_WINDOWS.contains(&program)
+            || code.has_no_shell() && NEED_A_SHELL_ON_WINDOWS.contains(&program)
     });
     let mut needs = Vec::new();
     let mut seen: Vec<&str> = Vec::new();
@@ -87,11 +87,17 @@ fn known(program: &str) -> Option<&'static MissingProgram> {
 
 fn need_of_call(call: &Call, all: &[Call], code: &Code) -> Option<Need> {
     let program = &call.program;
-    if code.is_exec_form() && NEED_A_SHELL_ON_WINDOWS.contains(&program.as_str()) {
-        let problem = format!("with `args`, `{program}` is not found or is the wrong one");
-        return Some(Need::new(problem, &[Windows], "drop `args` and write one command line, which Git Bash runs"));
+    if code.has_no_shell() && NEED_A_SHELL_ON_WINDOWS.contains(&program.as_str()) {
+        let problem = format!("without a shell, `{program}` is not found or is the wrong one");
+        return Some(Need::new(
+            problem,
+            &[Windows],
+            "run it through a shell; in a handler, drop `args` and write one command line",
+        ));
     }
-    let own_folder = OWN_FOLDERS.iter().find(|row| program.starts_with(row.0)).map(|row| row.1);
+    // A path with a version is `missing-interpreter`'s to judge.
+    let own_folder =
+        OWN_FOLDERS.iter().find(|row| program.starts_with(row.0) && !has_version(program)).map(|row| row.1);
     if let Some(missing_on) = own_folder.or(is_in_windows_folder(program).then_some(&[Macos, Linux])) {
         let need = Need::new("this folder does not exist".into(), missing_on, "name the program without its folder");
         return Some(Need { program: Some(program.clone()), ..need });
