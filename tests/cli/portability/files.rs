@@ -81,7 +81,12 @@ fn an_interpreter_that_is_gone_is_reported_wherever_it_is_named() {
         sandbox.write(USER, settings("SessionStart", "", &[command(line)]));
         sandbox.alarms()
     };
-    for line in ["/usr/local/Cellar/node/2.3.0/bin/node -v", "exec /usr/bin/python3.1 ~/a.py", "~/a.py"] {
+    for line in [
+        "/usr/local/Cellar/node/2.3.0/bin/node -v",
+        "exec /usr/bin/python3.1 ~/a.py",
+        "~/a.py",
+        "\"$HOME\"/.venv/bin/python -V",
+    ] {
         assert_eq!(personal(line), ["missing-interpreter"], "{line}");
     }
     assert_eq!(personal("~/.nvm/versions/node/v2.3.0/bin/node -v"), ["missing-script"]);

@@ -154,6 +154,10 @@ fn backslashes_outside_quotes_are_an_error_everywhere_and_are_fixed() {
         (r"node $CLAUDE_PROJECT_DIR\.claude\hooks\a.js", "node HOOKS/a.js"),
         (r"node .claude\hooks\a.js", "node HOOKS/a.js"),
         (r"node %CLAUDE_PROJECT_DIR%\.claude\hooks\a.js", "node HOOKS/a.js"),
+        (r"C:\Program Files (x86)\Tool\a.exe -q", r#""C:/Program Files (x86)/Tool/a.exe" -q"#),
+        (r"\\server\tools\a.exe", "//server/tools/a.exe"),
+        (r"tools\check", "tools/check"),
+        (r"LOGS=C:\logs make", "LOGS=C:/logs make"),
         (r"node ~\.claude\a.js", "node ~/.claude/a.js"),
         (r"pwsh -File D:\hooks\a.ps1", "pwsh -File D:/hooks/a.ps1"),
         (r"date >> C:\logs\start.txt", "date >> C:/logs/start.txt"),
@@ -228,6 +232,7 @@ fn powershell_without_shell_gets_a_hint_and_no_syntax_error() {
         "if (Test-Path notes) { Get-Content notes }",
         "$e = [Console]::In.ReadToEnd() | ConvertFrom-Json",
         "Write-Output ready",
+        "if ($true) { exit 0 }",
         r#"node "$env:CLAUDE_PROJECT_DIR/a.js""#,
     ] {
         let sandbox = project(line, &[("a.ps1", "exit 0\n")]);

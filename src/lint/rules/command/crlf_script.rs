@@ -36,21 +36,25 @@ fn check(context: &Context, findings: &mut Findings) {
             }
             let returns: Vec<_> = code.match_indices("\r\n").map(|(at, _)| Splice::delete(at..at + 1)).collect();
             let Some(first) = returns.first() else { continue };
+            // Windows gives such a file to cmd.exe, which may need the CRLF.
+            let is_for_cmd = file
+                .path
+                .extension()
+                .is_some_and(|it| it.eq_ignore_ascii_case("cmd") || it.eq_ignore_ascii_case("bat"));
+            let audience = Audience::of(run.hook, context);
+            if is_for_cmd && audience.is_windows_alone() {
+                continue;
+            }
             let line = crate::text::line_start(code, first.span.start)..first.span.start;
             let place = Place::in_script(file, line);
             let effect = match spoils_shebang {
                 true => format!("with CRLF line ends the interpreter is not found, so {}", run.consequence_of(127)),
                 false => "the shell reads each CRLF's carriage return as part of a word, so the script fails".into(),
             };
-            if !is_from_checkout(&file.path, context) {
+            if is_for_cmd || !is_from_checkout(&file.path, context) {
                 let finding = findings.about(run.hook, place, effect);
                 finding.help("convert it to LF, and add `*.sh text eol=lf` to .gitattributes");
-                // cmd.exe reads such a file too, and may need the CRLF.
-                if file
-                    .path
-                    .extension()
-                    .is_some_and(|it| it.eq_ignore_ascii_case("cmd") || it.eq_ignore_ascii_case("bat"))
-                {
+                if is_for_cmd {
                     finding.unsafe_fix("convert to LF", returns);
                 } else {
                     finding.safe_fix("convert to LF", returns);
@@ -58,8 +62,8 @@ fn check(context: &Context, findings: &mut Findings) {
                 continue;
             }
             let help = "add `*.sh text eol=lf` to .gitattributes, and check the file out again";
-            let is_for_windows = context.config.environment.platform == Platform::Windows
-                || Audience::of(run.hook, context) == Audience::Team(&[Platform::Windows]);
+            let is_for_windows =
+                context.config.environment.platform == Platform::Windows || audience.is_windows_alone();
             if is_for_windows {
                 let message =
                     "git has this script with LF and checked it out with CRLF, which fails under WSL or in a container";

@@ -4,7 +4,7 @@ use crate::lint::rules::portability::{Audience, Code, has_version, name_of, scan
 use crate::lint::{Context, Findings, Place, Rule, Run, Severity};
 use crate::platform::Platform;
 use crate::script::{Language, Nesting, Runner};
-use crate::text::Span;
+use crate::text::{Span, with_slashes};
 
 pub static RULE: Rule = Rule {
     name: "missing-interpreter",
@@ -22,6 +22,12 @@ pub static RULE: Rule = Rule {
 
 fn check(context: &Context, findings: &mut Findings) {
     scan(context, find_programs, |run, place, program| {
+        let environment = &context.config.environment;
+        let program = match program.strip_prefix("~/") {
+            Some(_) if !Audience::of(run.hook, context).is_this_machine() => return,
+            Some(rest) => &with_slashes(&environment.home.join(rest)),
+            None => program,
+        };
         // One outside the system's folders counts as a script, which other rules look for.
         let is_missing_script = || {
             let mut launches = run.facts.launches.iter().filter(|launch| launch.path == *program);
@@ -56,7 +62,8 @@ fn find_programs(code: &Code) -> Vec<(Span, String)> {
     if !code.text.contains("bin/") {
         return Vec::new();
     }
-    let calls = code.calls(|program| program.starts_with('/') && (is_interpreter(program) || has_version(program)));
+    let calls =
+        code.calls(|program| program.starts_with(['/', '~']) && (is_interpreter(program) || has_version(program)));
     calls.into_iter().filter(|call| !call.has_fallback()).map(|call| (call.span, call.program)).collect()
 }
 

@@ -1,7 +1,6 @@
 use crate::lint::rules::example::{GUARD_HOOK, GUARD_SCRIPT};
 use crate::lint::rules::portability::{Audience, is_bare_powershell_script};
 use crate::lint::{Context, Edit, Findings, Fix, Rule, Severity};
-use crate::platform::Platform;
 use crate::script::{Anchor, Runner};
 use crate::shell::quote;
 use crate::text::Presence;
@@ -28,8 +27,7 @@ fn check(context: &Context, findings: &mut Findings) {
                 continue;
             }
             // Windows does not look at it.
-            let audience = Audience::of(run.hook, context);
-            if !audience.includes(Platform::Linux) && !audience.includes(Platform::Macos) {
+            if Audience::of(run.hook, context).is_windows_alone() {
                 continue;
             }
             let Presence::File { is_executable, .. } = file.presence else { continue };

@@ -47,6 +47,10 @@ impl<'a> Audience<'a> {
         matches!(self, Self::ThisMachine(_))
     }
 
+    pub fn is_windows_alone(self) -> bool {
+        !self.includes(Platform::Linux) && !self.includes(Platform::Macos)
+    }
+
     /// `None` if nobody uses one of the systems on which it fails.
     pub fn affected_by(self, fails_on: &[Platform]) -> Option<Affected> {
         let names: Vec<&str> = fails_on.iter().filter(|it| self.includes(**it)).map(|it| name_of(*it)).collect();

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::arena::Arena;
 use crate::lint::{Context, Run};
 use crate::script::{CodeText, EffectKind, Language, Origin, Place, Runner};
-use crate::shell::{self, Command, Connector, Script, Statement, Word};
+use crate::shell::{self, Command, Connector, Part, PartKind, Script, Statement, Word};
 use crate::text::Span;
 
 /// A command, a script or a quoted piece of shell code. For a program that is started without a shell, its name.
@@ -19,7 +19,7 @@ pub struct Code<'a> {
 
 /// A program that is named in the code.
 pub struct Call {
-    /// As written, with any folder.
+    /// As written, with any folder. `$HOME` is `~`.
     pub program: String,
     pub span: Span,
     /// `None` where not constant.
@@ -164,7 +164,7 @@ impl<'a> Code<'a> {
                     let on_failure = chains.iter().map(|chain| chain.1).max().unwrap_or(OnFailure::Unprepared);
                     let mut words = simple.words;
                     while let Some((first, rest)) = words.split_first()
-                        && let Some(program) = first.literal()
+                        && let Some(program) = first.literal().or_else(|| below_home(first))
                     {
                         let is_wrapper = WRAPPERS.contains(&name_of(&program));
                         if is_wanted(&program) {
@@ -236,6 +236,11 @@ impl Call {
     pub fn name(&self) -> &str {
         name_of(&self.program)
     }
+}
+
+fn below_home(word: &Word) -> Option<String> {
+    let [Part { kind: PartKind::Variable { name: "HOME", .. }, .. }, rest] = word.parts else { return None };
+    Some(format!("~{}", rest.literal()?))
 }
 
 /// As in `22.3.0`, `python3.11` and `node@20`.

@@ -72,7 +72,13 @@ pub fn is_powershell_in_sh(run: &Run) -> bool {
     let command = run.command.as_str().unwrap_or_default().trim_start();
     let has_call_operator = command.starts_with("& ");
     let has_cmdlet = || command.split(|c: char| !c.is_ascii_alphabetic() && c != '-').any(is_cmdlet);
-    let has_signs = has_call_operator || command.contains("$env:") || command.contains("]::") || has_cmdlet();
+    let has_block =
+        ["if (", "foreach (", "try {"].iter().any(|start| command.starts_with(start)) && command.contains('{');
+    let has_signs = has_call_operator
+        || has_block && !command.contains("then")
+        || command.contains("$env:")
+        || command.contains("]::")
+        || has_cmdlet();
     if !has_signs || run.is_exec_form() || run.hook.handler.uses_powershell() {
         return false;
     }

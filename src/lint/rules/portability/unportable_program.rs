@@ -44,7 +44,13 @@ fn check(context: &Context, findings: &mut Findings) {
         let Some(affected) = audience.affected_by(need.missing_on) else { return };
         let is_there =
             |program: &String| run.facts.probes(program) || audience.is_this_machine() && which::which(program).is_ok();
-        if !need.program.as_ref().is_some_and(is_there) {
+        // `missing-interpreter` looks for these on this machine.
+        let is_looked_for = |program: &String| {
+            audience.is_this_machine()
+                && program.starts_with('/')
+                && Language::of_interpreter(name_of(program)).is_some()
+        };
+        if !need.program.as_ref().is_some_and(|program| is_there(program) || is_looked_for(program)) {
             let message = format!("{} on {}, so this fails there", need.problem, affected.systems);
             run.report(findings, place, message).severity(affected.severity.min(need.highest_severity)).help(need.help);
         }
@@ -81,7 +87,7 @@ fn needs_of_code(code: &Code) -> Vec<(Span, Need)> {
 }
 
 fn known(program: &str) -> Option<&'static MissingProgram> {
-    let name = program.strip_prefix("/usr/bin/").filter(|name| !name.starts_with("python")).unwrap_or(program);
+    let name = program.strip_prefix("/usr/bin/").unwrap_or(program);
     MISSING_PROGRAMS.iter().find(|row| row.names.contains(&name))
 }
 

@@ -48,6 +48,14 @@ struct Misread {
     is_certain: bool,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Program,
+    /// An argument of cmd.exe, which expands its own variables.
+    ForCmd,
+    Other,
+}
+
 fn check(context: &Context, findings: &mut Findings) {
     scan(context, find_misread, |run, place, misread| {
         if is_powershell_in_sh(run) {
@@ -89,7 +97,8 @@ fn check(context: &Context, findings: &mut Findings) {
 /// Whether the launch's path is what is left of one that this rule reports, and so names no file.
 pub fn is_misread(launch: &Launch, run: &Run) -> bool {
     let written = run.facts.written(launch.place);
-    let has_lost_separators = written.split('\\').skip(1).any(starts_name) && !launch.path.contains('\\');
+    let has_lost_separators =
+        written.split('\\').skip(1).any(starts_name) && !launch.path.trim_start_matches('\\').contains('\\');
     let has_cmd_variable = FOLDERS.iter().any(|(name, _)| launch.path.contains(&format!("%{name}%")));
     !run.is_exec_form() && !run.hook.handler.uses_powershell() && (has_lost_separators || has_cmd_variable)
 }
@@ -113,47 +122,62 @@ fn find_misread(code: &Code) -> Vec<(Span, Misread)> {
     code.parse().walk(&mut |statement| {
         let files = statement.redirects.iter().filter(|redirect| redirect.kind != RedirectKind::Text);
         for redirect in files {
-            found.extend(misread(&redirect.target, code.text, true).map(|it| (redirect.target.span.clone(), it)));
+            found
+                .extend(misread(&redirect.target, code.text, Role::Other).map(|it| (redirect.target.span.clone(), it)));
         }
         let Command::Simple(simple) = statement.command else { return };
+        for word in simple.assignments.iter().chain(simple.declared).flat_map(|assignment| assignment.values) {
+            let is_absolute = has_drive(&code.text[word.span.clone()]);
+            found.extend(
+                misread(word, code.text, Role::Other).filter(|_| is_absolute).map(|it| (word.span.clone(), it)),
+            );
+        }
         let program = simple.name().unwrap_or_default().to_ascii_lowercase();
         let name = name_of(&program).trim_end_matches(".exe");
         if TAKE_TEXT.contains(&name) {
             return;
         }
-        let mut words = simple.words;
-        while let Some((word, rest)) = words.split_first() {
-            words = rest;
-            let Some(alone) = misread(word, code.text, name != "cmd") else { continue };
-            match rest.first().and_then(|next| with_second_half(word, next, code.text)) {
-                Some(joined) => {
-                    found.push(joined);
-                    words = &rest[1..];
-                }
-                None => found.push((word.span.clone(), alone)),
+        let mut done = 0;
+        for (index, word) in simple.words.iter().enumerate() {
+            let role = match index {
+                0 => Role::Program,
+                _ if name == "cmd" => Role::ForCmd,
+                _ => Role::Other,
+            };
+            if let Some(alone) = misread(word, code.text, role).filter(|_| word.span.start >= done) {
+                let (span, whole) = with_spaces(word, code.text).unwrap_or((word.span.clone(), alone));
+                done = span.end;
+                found.push((span, whole));
             }
         }
     });
     found
 }
 
-/// `C:\Program Files\nodejs\node.exe` is two words, and needs quotes as well.
-fn with_second_half(first: &Word, second: &Word, text: &str) -> Option<(Span, Misread)> {
-    let (start, end) = (&text[first.span.clone()], &text[second.span.clone()]);
-    let span = first.span.start..second.span.end;
-    let is_one_path = has_drive(start)
-        && !name_of(start).contains('.')
-        && end.starts_with(char::is_alphanumeric)
-        && end.contains('\\')
-        && !has_drive(end)
-        && !text[span.clone()].contains(['"', '\'', '$', '`']);
-    let corrected = format!("\"{}\"", text[span.clone()].replace('\\', "/"));
+/// `C:\Program Files\nodejs\node.exe` is several words, and needs quotes as well.
+fn with_spaces(first: &Word, text: &str) -> Option<(Span, Misread)> {
+    let mut span = first.span.clone();
+    while has_drive(&text[span.clone()]) && !name_of(&text[span.clone()]).contains('.') {
+        let Some(rest) = text[span.end..].strip_prefix(' ') else { break };
+        let folder = rest.strip_prefix("Files (x86)").map_or(0, |after| rest.len() - after.len());
+        let length = rest[folder..].find([' ', '\n', ';', '|', '&', ')', '>']).map_or(rest.len(), |at| folder + at);
+        let next = &rest[..length];
+        if !next.starts_with(char::is_alphanumeric) || !next.contains('\\') || has_drive(next) {
+            break;
+        }
+        span.end += 1 + length;
+    }
+    let written = &text[span.clone()];
+    if span == first.span || written.contains(['"', '\'', '$', '`']) {
+        return None;
+    }
+    let is_certain = written.matches(' ').count() == 1 && written.contains("\\Program Files\\")
+        || written.matches(' ').count() == 2 && written.contains("\\Program Files (x86)\\");
     let effect = "the shell drops these backslashes and splits at the space";
-    is_one_path.then_some((span, Misread { effect, corrected, is_certain: start.ends_with("\\Program") }))
+    Some((span, Misread { effect, corrected: format!("\"{}\"", written.replace('\\', "/")), is_certain }))
 }
 
-/// `is_for_sh` is false where cmd.exe gets the word, and expands its own variables.
-fn misread(word: &Word, text: &str, is_for_sh: bool) -> Option<Misread> {
+fn misread(word: &Word, text: &str, role: Role) -> Option<Misread> {
     let written = &text[word.span.clone()];
     let (mut separators, mut variables) = (Vec::new(), Vec::new());
     for part in word.parts.iter().filter(|part| matches!(part.kind, PartKind::Literal(_))) {
@@ -161,7 +185,7 @@ fn misread(word: &Word, text: &str, is_for_sh: bool) -> Option<Misread> {
         if part.quoting == Quoting::None {
             separators.extend(dropped_backslashes(piece).map(|at| Splice::new(offset + at..offset + at + 1, "/")));
         }
-        for (name, portable) in FOLDERS.iter().filter(|_| is_for_sh && piece.starts_with('%')) {
+        for (name, portable) in FOLDERS.iter().filter(|_| role != Role::ForCmd && piece.starts_with('%')) {
             let replacement = match part.quoting {
                 _ if !piece.starts_with(&format!("%{name}%")) => continue,
                 Quoting::None => format!("\"${portable}\""),
@@ -171,9 +195,14 @@ fn misread(word: &Word, text: &str, is_for_sh: bool) -> Option<Misread> {
             variables.push(Splice::new(offset..offset + name.len() + 2, replacement));
         }
     }
+    // A share, as in `\\server\tools`.
+    if written.starts_with(r"\\") && !separators.is_empty() {
+        separators.push(Splice::new(0..2, "//"));
+    }
+    let is_program_in_folder = role == Role::Program && separators.iter().any(|splice| splice.span.start > 0);
     let effect = match (variables.is_empty(), separators.is_empty()) {
         (false, _) => "only cmd.exe expands `%NAME%`",
-        (true, false) if is_path(written) => "the shell drops these backslashes",
+        (true, false) if is_program_in_folder || is_path(written) => "the shell drops these backslashes",
         _ => return None,
     };
     variables.append(&mut separators);
