@@ -153,9 +153,13 @@ impl<'a> Machine<'a, '_> {
         let program = arguments.last().cloned().unwrap_or_default();
         self.facts.probed.extend(program.as_str().map(Into::into));
         let found = Abstract::answer(Question::Exists, Taint::NONE, place);
-        let path = self.fork(&found, |_, exists| if exists { program } else { Abstract::of(Shape::Absent, place) });
-        self.write(Stream::Stdout, &path, place);
-        found
+        // The status and the output come from one fork, so that `$(command -v a || command -v b)` is one or the other.
+        self.fork(&found, |machine, exists| {
+            if exists {
+                machine.write(Stream::Stdout, &program, place);
+            }
+            Abstract::of(Shape::Bool(exists), place)
+        })
     }
 
     fn change_folder(&mut self, target: Option<&Abstract<'a>>, place: Place) -> Abstract<'a> {
