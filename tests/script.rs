@@ -206,6 +206,16 @@ fn slow_work_that_decides_nothing_could_be_async() {
 }
 
 #[test]
+fn a_shared_module_may_read_the_fields_of_any_of_its_hooks() {
+    let script = "import json, sys\nfrom shared import tool\ntool(json.load(sys.stdin))\n";
+    let group = |name: &str| json!([{"hooks": [command(&format!(r#"python3 "$CLAUDE_PROJECT_DIR"/{name}"#))]}]);
+    let hooks = json!({"hooks": {"Stop": group("stop.py"), "PreToolUse": group("tool.py")}}).to_string();
+    let shared = "def tool(event):\n    return event.get('tool_name')\n";
+    let sandbox = Sandbox::with(&[(SETTINGS, &hooks), ("stop.py", script), ("tool.py", script), ("shared.py", shared)]);
+    assert_eq!(sandbox.alarms(), [""; 0]);
+}
+
+#[test]
 fn copies_across_files() {
     let with = |fields: Value| {
         let mut handler = command(RUNS_GUARD);

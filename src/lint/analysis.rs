@@ -175,8 +175,10 @@ impl<'a> Run<'a> {
     /// What happens when the hook cannot start and ends with `status`, to follow "so".
     pub fn consequence_of(&self, status: i64) -> String {
         let blocks = |event: &&Event| event.can_block() && (status == 2 || self.hook.handler.blocks_on_failure());
-        let status_counts =
-            self.facts.endings.iter().all(|it| it.status == script::Status::Unknown) && !self.hook.handler.is_async();
+        let is_whole_command = !self.facts.is_compound && self.facts.syntax_errors.is_empty();
+        let status_counts = (is_whole_command
+            || self.facts.endings.iter().all(|it| it.status == script::Status::Unknown))
+            && !self.hook.handler.is_async();
         match self.hook.event.filter(blocks).filter(|_| status_counts) {
             Some(event) => format!("the hook {} every time", event.exit_2_effect()),
             None if self.hook.event.is_some_and(|event| event.is_guard) => {
@@ -226,6 +228,18 @@ impl<'a> Context<'a> {
     /// The uses of the same script or command as `run`, its own included.
     pub fn runs_of_script(&self, run: &Run) -> impl Iterator<Item = &Run<'a>> + use<'_, 'a> {
         self.analysis().by_code.get(run.code_key()).into_iter().flatten().map(|&index| &self.script_runs()[index])
+    }
+
+    /// The runs that import the module in which `run` has `place`. None if that is in no module.
+    pub fn runs_of_module(&self, run: &Run, place: script::Place) -> impl Iterator<Item = &Run<'a>> + use<'_, 'a> {
+        let imports = |run: &Run, file: &File| run.facts.modules.iter().any(|module| module.path == file.path);
+        let module = match run.facts.locate(place).origin {
+            Origin::File(file) if imports(run, &file) => Some(file),
+            _ => None,
+        };
+        module
+            .into_iter()
+            .flat_map(move |file| self.script_runs().iter().filter(move |other| imports(other, &file)).take(MAX_USES))
     }
 
     /// Whether the `env` setting of any file has the variable.

@@ -55,6 +55,7 @@ pub enum TranscriptUseKind {
     Read,
     /// All of the file is parsed as one JSON value.
     ParseFile,
+    /// It is taken line by line.
     ParseLine,
     /// This member of a line is read.
     Field(CompactString),

@@ -55,7 +55,9 @@ fn first_cut(patterns: &[Constant]) -> Option<(&Constant, &'static str)> {
             }
             // The arguments of the same program, and of the next in the pipeline.
             let mut near = patterns.iter().skip(index.saturating_sub(2)).take(5);
-            if UP_TO_QUOTE.iter().any(|part| rest.contains(part))
+            let is_shell_trim = pattern.text.starts_with("${") && pattern.text.contains("#*");
+            if is_shell_trim
+                || UP_TO_QUOTE.iter().any(|part| rest.contains(part))
                 || near.any(|argument| SPLITS_AT_QUOTES.contains(&argument.text.as_str()))
             {
                 return Some((pattern, field));

@@ -1,6 +1,6 @@
 use crate::claude::Event;
 use crate::lint::{Context, Findings, Rule, Run, Severity};
-use crate::script::{Effect, EffectKind, Facts, FileChange, Session, SessionSettings, Taint};
+use crate::script::{Effect, EffectKind, Facts, FileChange, FileTest, Session, SessionSettings, Taint};
 use crate::settings::Source;
 
 pub static RULE: Rule = Rule {
@@ -38,6 +38,7 @@ const LOCKS: &[&str] = &[
     "shlock",
     "pgrep",
     "noclobber",
+    "set -C",
     "O_EXCL",
     "EEXIST",
     "FileExistsError",
@@ -102,23 +103,31 @@ fn has_marker_variable(facts: &Facts) -> bool {
         || facts.effects_of(EffectKind::ReadsVariable).any(|read| read.target.as_deref().is_some_and(is_marker))
 }
 
-/// Whether the hook looks at a file that it also writes, and that a new session would find.
+/// Whether the hook leaves something on the disk that a new session would find and heed.
 fn has_lock(facts: &Facts) -> bool {
-    let is_written = |path: Option<&str>| {
-        let mut writes = facts
-            .effects
-            .iter()
-            .filter(|effect| matches!(effect.kind, EffectKind::WritesFile(FileChange::Replace | FileChange::Append)));
-        writes.any(|write| write.target.as_deref() == path)
+    let changes = |path: Option<&str>, wanted: &[FileChange]| {
+        let is_wanted =
+            |effect: &Effect| matches!(effect.kind, EffectKind::WritesFile(change) if wanted.contains(&change));
+        facts.effects.iter().any(|effect| is_wanted(effect) && effect.target.as_deref() == path)
     };
-    let is_private = |taint: Taint| taint.has(Taint::SESSION | Taint::PROCESS_ID);
-    let is_exclusive_mkdir =
-        |effect: &Effect| effect.target.as_deref() == Some("mkdir") && !facts.excerpt(effect.place).contains("-p");
-    facts.file_tests.iter().any(|test| !is_private(test.taint) && is_written(test.path.as_deref()))
-        // A counter holds the next session back even if each session has its own.
+    let tests_own_file = |test: &FileTest| {
+        !test.taint.has(Taint::SESSION | Taint::PROCESS_ID)
+            && changes(test.path.as_deref(), &[FileChange::Replace, FileChange::Append, FileChange::Remove])
+    };
+    // A counter holds the next session back even if each session has its own.
+    let reads_own_file = |read: &Effect| {
+        !read.taint.has(Taint::TRANSCRIPT)
+            && changes(read.target.as_deref(), &[FileChange::Replace, FileChange::Append])
+    };
+    facts.file_tests.iter().any(tests_own_file)
+        || facts.consults_files && facts.effects_of(EffectKind::ReadsFile).any(reads_own_file)
         || facts
-            .effects_of(EffectKind::ReadsFile)
-            .any(|read| !read.taint.has(Taint::TRANSCRIPT) && facts.consults_files && is_written(read.target.as_deref()))
-        || facts.programs().any(is_exclusive_mkdir)
+            .effects_of(EffectKind::WritesFile(FileChange::Other))
+            .any(|it| is_exclusive_mkdir(facts.excerpt(it.place)))
         || LOCKS.iter().any(|word| facts.mentions(word))
+}
+
+/// Whether `code` makes a folder, and fails if that is there.
+fn is_exclusive_mkdir(code: &str) -> bool {
+    code.contains("mkdir") && ![" -p", "exist_ok", "recursive"].iter().any(|word| code.contains(word))
 }

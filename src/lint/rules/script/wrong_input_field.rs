@@ -65,6 +65,9 @@ fn check(context: &Context, findings: &mut Findings) {
             if is_backed_up || context.runs_of_script(run).any(|other| is_sent(field, other, context)) {
                 continue;
             }
+            if context.runs_of_module(run, field.place).any(|other| is_sent(field, other, context)) {
+                continue;
+            }
             let path = field.path.join(".");
             let finding =
                 run.report(findings, field.place, format!("the event has no `{path}`, so this is always missing"));

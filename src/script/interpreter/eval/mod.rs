@@ -163,6 +163,10 @@ impl<'a> Machine<'a, '_> {
             // Only a list that is written out can be relied on for the event's name.
             Shape::List(items) if item.taint.is_only(Taint::INPUT) && !items.is_empty() => item.is_among(items, place),
             Shape::Object(_) if !candidates.is_empty() && self.is_event_name(item) => item.is_among(candidates, place),
+            Shape::Library("os.environ" | "process.env") if let Some(name) = item.as_str() => {
+                let value = self.environment_variable(&name, item.place);
+                Abstract::answer(Question::Found, value.taint, place)
+            }
             Shape::Input(_) if self.has_fields(container) && item.as_str().is_some_and(|key| is_identifier(&key)) => {
                 self.consume(std::slice::from_ref(container));
                 Abstract::answer(Question::Exists, container.taint, place)
@@ -200,6 +204,7 @@ impl<'a> Machine<'a, '_> {
             return self.drain_stdin(place);
         }
         self.consume(std::slice::from_ref(collection));
+        self.note_transcript_loop(collection);
         let mut lists = collection
             .alternatives()
             .filter_map(|it| if let Shape::List(items) = it.0.shape { Some(items) } else { None });

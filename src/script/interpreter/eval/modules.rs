@@ -40,15 +40,16 @@ impl<'a> Machine<'a, '_> {
 
     pub fn import(&mut self, name: &'a str, place: Place) -> Abstract<'a> {
         let name = name.strip_prefix("node:").unwrap_or(name);
+        if is_agent_sdk(name) {
+            self.record_gap(GapReason::Package, Some(name), place);
+            return Abstract::of(Shape::Library(AGENT_SDK), place);
+        }
         if self.is_library(name) {
             return self.library_value(name.split('/').next().unwrap_or_default(), place);
         }
         let Some((file, language)) = self.find_module(name) else {
             self.record_if_fetched(&Abstract::string(name, Taint::NONE, place));
             self.record_gap(GapReason::Package, Some(name).filter(|name| !name.is_empty()), place);
-            if is_agent_sdk(name) {
-                return Abstract::of(Shape::Library(AGENT_SDK), place);
-            }
             return Abstract::unknown(Taint::FOREIGN, place);
         };
         let key = Key::of(self.arena.alloc_str(&file.path.to_string_lossy()));

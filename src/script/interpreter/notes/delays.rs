@@ -23,13 +23,14 @@ impl<'a> Machine<'a, '_> {
 
     /// `duration` counts units of `unit` seconds, unless it names its own, as in `sleep 2m`.
     pub fn note_sleep(&mut self, duration: &Abstract<'a>, unit: f64, place: Place) {
-        // A fraction has no abstract value, so it is read from the code.
+        // Fractions and products have no abstract value, so they are read from the code.
         let text = duration.as_str().unwrap_or_else(|| self.facts.excerpt(duration.place).into());
         let (number, unit) = match text.strip_suffix('m') {
             Some(minutes) => (minutes, 60.0),
             None => (text.trim_end_matches('s'), unit),
         };
-        if let Some(number) = number.parse::<f64>().ok().filter(|number| number.is_finite()) {
+        let product: Result<f64, _> = number.split('*').map(|factor| factor.trim().parse::<f64>()).product();
+        if let Some(number) = product.ok().filter(|number| number.is_finite()) {
             self.note_delay(DelayKind::Sleep(number * unit), place);
         }
     }

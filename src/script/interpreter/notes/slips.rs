@@ -92,7 +92,8 @@ impl<'a> Machine<'a, '_> {
             let letters = option.trim_start_matches('-');
             match option.starts_with("--") {
                 true => letters.starts_with("regexp") || letters == "file" || letters.starts_with("file="),
-                false => letters.starts_with(['e', 'f']) || letters.ends_with('e') && is_grep_option(option),
+                false if letters.starts_with('e') || letters == "f" || letters.starts_with("f/") => true,
+                false => letters.ends_with(['e', 'f']) && is_grep_option(option) && !line.operands.is_empty(),
             }
         };
         if before_separator.len() < arguments.len() || line.options.iter().any(|it| is_pattern_option(&it.0)) {

@@ -35,6 +35,12 @@ impl<'a> Machine<'a, '_> {
         }
     }
 
+    pub fn note_transcript_loop(&mut self, collection: &Abstract<'a>) {
+        if is_transcript(collection) && self.is_result_of(&Kind::Read, collection) {
+            self.record_transcript_use(Kind::ParseLine, collection.place);
+        }
+    }
+
     /// The member `name` of a value of which only the origin is known.
     pub fn unknown_member(&mut self, object: &Abstract<'a>, name: &str, place: Place) -> Abstract<'a> {
         if !is_transcript(object) {

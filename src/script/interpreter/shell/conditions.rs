@@ -55,6 +55,11 @@ impl<'a> Machine<'a, '_> {
         match operator {
             "-n" => is_filled(operand),
             "-z" => is_filled(operand).not(),
+            "-v" if let Some(name) = operand.as_str() => {
+                let value =
+                    self.variable(&name, self.frame.scope).unwrap_or_else(|| self.inherited_variable(&name, place));
+                Abstract::answer(Question::Exists, value.taint, place)
+            }
             // A hook has no terminal.
             "-t" => Abstract::of(Shape::Bool(false), place),
             _ => self.file_exists(operand, place),

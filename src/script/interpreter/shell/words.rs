@@ -169,7 +169,13 @@ impl<'a> Machine<'a, '_> {
                 value.derived(place)
             }
             Modifier::Other if value.is_empty() => value,
-            Modifier::Other => value.derived(place),
+            Modifier::Other => {
+                if matches!(value.shape, Shape::Input(None)) {
+                    let code = self.arena.alloc_str(self.facts.excerpt(place));
+                    self.note_raw_patterns(value.taint, &[Abstract::string(code, Taint::NONE, place)]);
+                }
+                value.derived(place)
+            }
         }
     }
 
