@@ -88,12 +88,13 @@ impl<'a> Machine<'a, '_> {
 
     pub fn note_if_pattern_is_option(&mut self, arguments: &[Abstract<'a>], line: &Line<'a, '_>, place: Place) {
         let before_separator = arguments.split(|word| word.is("--")).next().unwrap_or_default();
+        let is_last = |option: &str| arguments.last().is_some_and(|last| last.is(option));
         let is_pattern_option = |option: &str| {
             let letters = option.trim_start_matches('-');
             match option.starts_with("--") {
                 true => letters.starts_with("regexp") || letters == "file" || letters.starts_with("file="),
                 false if letters.starts_with('e') || letters == "f" || letters.starts_with("f/") => true,
-                false => letters.ends_with(['e', 'f']) && is_grep_option(option) && !line.operands.is_empty(),
+                false => letters.ends_with(['e', 'f']) && is_grep_option(option) && !is_last(option),
             }
         };
         if before_separator.len() < arguments.len() || line.options.iter().any(|it| is_pattern_option(&it.0)) {
