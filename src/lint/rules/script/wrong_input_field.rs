@@ -104,6 +104,10 @@ const HELP: &str = "`hookctl run` with `--print-payload` shows what the event ha
 /// Makes `read` read the field at the path `meant`.
 fn correction(read: &Field, meant: &str, facts: &Facts) -> Option<Replacement> {
     let (old, new) = (read.path.last()?, meant.rsplit('.').next()?);
+    // A script that expects the transcript itself needs more than another name.
+    if new == "transcript_path" && !old.to_lowercase().ends_with("path") {
+        return None;
+    }
     let (word, _) = rename(facts, read.place, old, new)?;
     let (before, after) = facts.around(word);
     let quote = before.chars().next_back().filter(|last| matches!(last, '"' | '\''));
