@@ -41,7 +41,10 @@ fn check(context: &Context, findings: &mut Findings) {
             };
             if (launch.is_in_command || file.is_file() && !has_finding) && is_left_out(&file.path) {
                 let consequence = consequence_when_missing(launch, run, context);
-                let message = format!("git ignores {}, so in a fresh clone {consequence}", name(&file.path));
+                let message = match file.is_file() {
+                    true => format!("git ignores {}, so in a fresh clone {consequence}", name(&file.path)),
+                    false => format!("git ignores {} and this clone lacks it, so {consequence}", name(&file.path)),
+                };
                 run.report(findings, launch.place, message).help(help(&file.path, context));
                 has_finding = true;
             }

@@ -49,9 +49,10 @@ fn check(context: &Context, findings: &mut Findings) {
         return;
     }
     let mut real_paths = FxHashMap::default();
+    let repeated = repeated_names(context);
     let mut keyed = Vec::new();
     for (run, event) in active() {
-        let all = identities(run, context, &mut real_paths).into_iter().flatten();
+        let all = identities(run, context, &repeated, &mut real_paths).into_iter().flatten();
         keyed.extend(all.map(|identity| ((identity, run.hook.handler.condition()), run.hook, event)));
     }
     let both_run = |a: &Hook, b: &Hook| a.file.pool() != b.file.pool() || a.handler.action() != b.handler.action();
@@ -67,9 +68,22 @@ fn check(context: &Context, findings: &mut Findings) {
     }
 }
 
+/// The file names that scripts in different folders have. Only those can be copies.
+fn repeated_names<'a>(context: &'a Context) -> FxHashSet<&'a OsStr> {
+    let (mut first_paths, mut repeated) = (FxHashMap::default(), FxHashSet::default());
+    for file in context.runs().iter().filter_map(|run| only_script(run)?.file.as_ref()) {
+        let name = file.path.file_name().unwrap_or_default();
+        if *first_paths.entry(name).or_insert(&file.path) != &file.path {
+            repeated.insert(name);
+        }
+    }
+    repeated
+}
+
 fn identities<'a>(
     run: &'a Run,
     context: &Context,
+    repeated_names: &FxHashSet<&OsStr>,
     real_paths: &mut FxHashMap<&'a Path, PathBuf>,
 ) -> [Option<Identity<'a>>; 3] {
     let Some((launch, file)) = only_script(run).and_then(|launch| Some((launch, launch.file.as_ref()?))) else {
@@ -85,7 +99,8 @@ fn identities<'a>(
             ["$0", "BASH_SOURCE", "__file__", "__dirname", "import.meta", "PSScriptRoot", "CLAUDE_PLUGIN_"];
         facts.modules.is_empty() && code.len() <= MAX_COPY_BYTES && !own_folder.iter().any(|word| code.contains(word))
     };
-    let copy = || Some(Identity::Copy(file.path.file_name()?, file.code().filter(stands_alone)?, arguments));
+    let name = file.path.file_name().filter(|name| repeated_names.contains(name));
+    let copy = || Some(Identity::Copy(name?, file.code().filter(stands_alone)?, arguments));
     let in_package = ["/node_modules/", "/site-packages/"].iter().find_map(|folder| launch.path.rsplit_once(folder));
     let other = in_package.map(|(_, path)| Identity::Packaged(path, arguments)).or_else(copy);
     [Some(Identity::File(real.clone(), arguments)), other, tool(run)]
