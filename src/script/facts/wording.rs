@@ -166,10 +166,11 @@ impl Wording {
         self.has(TROUBLE)
     }
 
-    /// "Checking...", "Done".
+    /// "Checking...", "Done", but not "Not allowed".
     pub fn reports_progress(&self) -> bool {
         let is_word = |phrase: &str| self.text.split(|c: char| !c.is_alphanumeric()).any(|word| word == phrase);
-        PROGRESS.iter().any(|phrase| if phrase.len() == 2 { is_word(phrase) } else { self.has(&[phrase]) })
+        !self.refuses()
+            && PROGRESS.iter().any(|phrase| if phrase.len() == 2 { is_word(phrase) } else { self.has(&[phrase]) })
     }
 }
 
