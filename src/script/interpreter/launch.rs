@@ -39,16 +39,11 @@ impl<'a> Machine<'a, '_> {
                 }
             }
             let language = Language::of_interpreter(name);
-            for other in machine.other_choices(first) {
-                let other_name = other.as_str().unwrap_or_default();
-                let other_language = Language::of_interpreter(other_name.rsplit('/').next().unwrap_or_default());
-                // `run_file` plays the other scripts, and another interpreter would run the same code.
-                if !(path.contains('/') && other_name.contains('/') || language.is_some() && other_language == language)
-                {
-                    machine.play_fallback(|machine| machine.run_program(&[&[other], arguments].concat(), place));
-                }
+            let is_script = path.contains(['/', '\\']) && !is_installed(&path, name, first.taint);
+            if !is_script || language.is_some() {
+                machine.play_other_programs(words, language, place);
             }
-            if path.contains(['/', '\\']) && !is_installed(&path, name, first.taint) {
+            if is_script {
                 if language.is_none() && !is_wrapper(name) {
                     return machine.run_file(first, Runner::Direct, None, arguments);
                 }
@@ -60,52 +55,6 @@ impl<'a> Machine<'a, '_> {
                 (None, None) => machine.run_external(name, arguments, place),
             }
         })
-    }
-
-    /// The arguments of a program that is not known can show that it is an interpreter, as in `"$PYTHON" hook.py`.
-    fn guess_interpreter(&mut self, arguments: &[Abstract<'a>], place: Place) {
-        match arguments {
-            [option, module, ..] if option.is("-m") && is_one_of(module, &["pip", "venv"]) => {
-                self.record_program("python", arguments, place);
-            }
-            [script, rest @ ..] if script.taint.has(Taint::ANCHORED) && self.is_there(script) => {
-                let Some(language) = language_by_name(script) else { return };
-                let runner = Runner::Interpreter("an interpreter".into());
-                self.play_fallback(|machine| {
-                    machine.run_file(&script.tainted(Taint::GUESSED), runner, Some(language), rest)
-                });
-            }
-            _ => {}
-        }
-    }
-
-    fn is_there(&self, path: &Abstract<'a>) -> bool {
-        path.likely_str().is_some_and(|(path, _)| self.loader.files.exists(&self.roots.project.join(&*path)))
-    }
-
-    /// The texts that `word` can be besides its likeliest.
-    fn other_choices(&mut self, word: &Abstract<'a>) -> Vec<Abstract<'a>> {
-        let Shape::Choice(alternatives) = word.shape else { return Vec::new() };
-        let mut seen: Vec<_> = word.likely_str().map(|(text, _)| text).into_iter().collect();
-        let mut others = Vec::new();
-        for value in alternatives.iter().map(|it| it.value).filter(|it| !it.is_certainly(false)) {
-            match value.likely_str() {
-                Some((text, _)) if seen.contains(&text) => {}
-                Some((text, _)) => {
-                    others.push(Abstract::string(
-                        self.arena.alloc_str(&text),
-                        value.taint | Taint::GUESSED,
-                        value.place,
-                    ));
-                    seen.push(text);
-                }
-                None if value.taint.has(Taint::INPUT | Taint::FILE | Taint::DOWNLOAD | Taint::DECODED) => {
-                    self.record_gap(GapReason::UnknownLibrary, None, word.place);
-                }
-                None => {}
-            }
-        }
-        others
     }
 
     fn run_interpreter(
@@ -219,11 +168,7 @@ impl<'a> Machine<'a, '_> {
             self.record_read(path, path.place);
         }
         let launch = self.record_launch(path, runner.clone(), language, arguments);
-        for other in self.other_choices(path) {
-            if self.is_there(&other) {
-                self.play_fallback(|machine| machine.run_file(&other, runner.clone(), language, arguments));
-            }
-        }
+        self.play_other_scripts(path, &runner, language, arguments);
         let (file, language) = match launch {
             Some((file, language)) if file.code().is_some() => (file, language),
             unread => {

@@ -12,6 +12,7 @@ mod eval;
 mod flow;
 mod fork;
 mod gaps;
+mod guesses;
 mod handler;
 mod io;
 mod job;

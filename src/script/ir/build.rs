@@ -104,6 +104,16 @@ impl<'a> Builder<'a> {
         ExprKind::Throw { class: self.0.alloc_str(class), message: self.0.alloc(message) }
     }
 
+    /// A list whose items are spread into it if they say so, as in `[*start, "end"]`.
+    pub fn spread_list(self, items: Vec<(Expr<'a>, bool)>) -> ExprKind<'a> {
+        let mut parts = Vec::new();
+        for (item, is_spread) in items {
+            let span = item.span.clone();
+            parts.push(if is_spread { item } else { ExprKind::List(self.0.alloc([item])).at(span) });
+        }
+        self.chain(parts, Operator::Add).kind
+    }
+
     pub fn aside(self, code: Expr<'a>) -> Expr<'a> {
         let span = code.span.clone();
         ExprKind::Aside(self.0.alloc(code)).at(span)

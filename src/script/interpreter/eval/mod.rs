@@ -302,10 +302,13 @@ fn add<'a>(arena: &'a Arena, left: &Abstract<'a>, right: &Abstract<'a>, place: P
             merged.finish(place)
         }
         // A command line that is put together.
-        Shape::List(start @ [Abstract { shape: Shape::Str(_), .. }, ..]) => {
+        Shape::List(start @ [_, ..]) => {
             let unknown = Abstract::unknown(right.taint, place);
             let end = if let Shape::List(end) = right.shape { end } else { std::slice::from_ref(&unknown) };
             Abstract::list(arena.collect(start.iter().chain(end).copied()), place)
+        }
+        Shape::Unknown if let Shape::List(end @ [_, ..]) = right.shape => {
+            Abstract::list(arena.collect(std::iter::once(left).chain(end).copied()), place)
         }
         _ if is_text(left) || is_text(right) => Abstract::concat(arena, [*left, *right], place),
         _ => Abstract::unknown(left.taint | right.taint, place),

@@ -304,6 +304,14 @@ impl<'a> Lowering<'a> {
             BooleanLiteral(it) => ExprKind::Bool(it.value),
             NoneLiteral(_) => ExprKind::Null,
             FString(it) => self.template(&it.value),
+            List(it) if it.ctx.is_load() && it.elts.len() > 1 && it.elts.iter().any(py::Expr::is_starred_expr) => {
+                let item = |item: &py::Expr| match item {
+                    Starred(spread) => (self.expr(&spread.value), true),
+                    _ => (self.expr(item), false),
+                };
+                let items = it.elts.iter().map(item).collect();
+                self.ir.spread_list(items)
+            }
             List(py::ExprList { elts, .. }) | Tuple(py::ExprTuple { elts, .. }) | Set(py::ExprSet { elts, .. }) => {
                 ExprKind::List(self.all(elts))
             }

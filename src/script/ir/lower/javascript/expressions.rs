@@ -33,6 +33,14 @@ impl<'a> Lowering<'a> {
             Expression::TaggedTemplateExpression(it) => {
                 self.ir.call(self.expr(&it.tag), self.arena.alloc([self.template(&it.quasi).at(span(&it.quasi))]))
             }
+            Expression::ArrayExpression(it) if it.elements.len() > 1 && it.elements.iter().any(|it| it.is_spread()) => {
+                let item = |item: &js::ArrayExpressionElement| match item {
+                    js::ArrayExpressionElement::SpreadElement(spread) => (self.expr(&spread.argument), true),
+                    _ => (self.element(item), false),
+                };
+                let items = it.elements.iter().map(item).collect();
+                self.ir.spread_list(items)
+            }
             Expression::ArrayExpression(it) => {
                 ExprKind::List(self.arena.alloc_slice(it.elements.iter().map(|element| self.element(element))))
             }
