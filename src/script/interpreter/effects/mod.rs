@@ -4,6 +4,8 @@ mod scripts;
 mod table;
 mod targets;
 
+use std::ops::Range;
+
 pub use table::Table;
 pub use targets::{host_of, known, pattern_of};
 
@@ -82,6 +84,17 @@ impl<'a> Machine<'a, '_> {
         }
         if code.taint.has(Taint::DECODED) {
             self.record_gap(GapReason::DecodedText, None, place);
+        }
+    }
+
+    /// What a function or a group has printed is taken for a download if it contacted a host. `redirections` are the
+    /// indexes of the effects that its redirections had, and those of its body follow.
+    pub fn note_redirected_download(&mut self, redirections: Range<usize>) {
+        let (earlier, body) = self.facts.effects.split_at_mut(redirections.end);
+        if !redirections.is_empty() && body.iter().any(|effect| effect.kind == EffectKind::ContactsHost) {
+            for effect in earlier[redirections].iter_mut().filter(|it| matches!(it.kind, EffectKind::WritesFile(_))) {
+                effect.taint |= Taint::DOWNLOAD;
+            }
         }
     }
 

@@ -140,12 +140,14 @@ impl<'a> Machine<'a, '_> {
             _ => &[],
         };
         let (outer, mut stdin) = (self.sinks, None);
+        let first_effect = self.facts.effects.len();
         for redirect in statement.redirects {
             self.redirect(redirect, taint_of(words), &mut stdin);
         }
         if matches!(words, [only] if only.is("exec")) {
             return Abstract::status(0);
         }
+        let of_redirects = first_effect..self.facts.effects.len();
         let run = |machine: &mut Self| machine.run_command(statement, words);
         let status = match stdin {
             Some(value) => self.with_stdin(Stdin::Piped(value), run),
@@ -153,6 +155,7 @@ impl<'a> Machine<'a, '_> {
         };
         if !statement.redirects.is_empty() {
             self.sinks = outer;
+            self.note_redirected_download(of_redirects);
         }
         status
     }

@@ -139,6 +139,7 @@ impl<'a> Machine<'a, '_> {
             "socket.socket" if matches!(first.shape, Shape::Library("socket.AF_UNIX")) => {
                 self.connect(Abstract::string("localhost", Taint::NONE, place), call)
             }
+            "runpy.run_path" => self.start_aside(&[Abstract::string("python3", Taint::NONE, place), first], place),
             "shlex.split" => return self.words_of(&first),
             "asyncio.create_subprocess_exec" | "pty.spawn" => self.start_aside(call.arguments, place),
             "os.execv" | "os.execve" | "os.execvp" | "os.execvpe" | "os.posix_spawn" | "os.posix_spawnp" => {

@@ -108,6 +108,6 @@ static FUNCTIONS: Table<Behaviour> = Table::new(&[
         "base64.{b64,b32,b16,b85,a85,urlsafe_b64,standard_b64}decode base64.decodebytes codecs.decode \
          binascii.{unhexlify,a2b_hex,a2b_base64} {bytes,bytearray}.fromhex {zlib,gzip,bz2,lzma}.decompress",
     ),
-    (Evaluates, "{pickle,marshal}.load{,s} yaml.{load,unsafe_load} runpy.run_{path,module}"),
+    (Evaluates, "{pickle,marshal}.load{,s} yaml.{load,unsafe_load} runpy.run_module"),
     (Starts, "os.{kill,killpg,startfile,fork}"),
 ]);

@@ -110,6 +110,12 @@ impl<'a> Machine<'a, '_> {
                 self.read_operands(run, 0);
                 run.is_known = false;
             }
+            Behaviour::OpensDatabase => {
+                if let Some(file) = run.arguments.operands.first().filter(|file| !file.is(":memory:")) {
+                    self.record_write(FileChange::Other, file, run.inflow, place);
+                }
+                run.is_known = false;
+            }
             Behaviour::Installs => self.record_installs(run),
             Behaviour::Interprets => self.record_interpreter(run),
             Behaviour::Awk => self.record_awk(run),

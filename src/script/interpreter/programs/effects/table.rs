@@ -37,6 +37,8 @@ pub enum Behaviour {
     Wraps(usize),
     /// It reads its operands, and may do more.
     Processes,
+    /// It may change the file that its first operand names, and do more.
+    OpensDatabase,
     /// It installs the packages that it is given, or else those of the project.
     Installs,
     /// It runs code in a language that is not read.
@@ -130,7 +132,8 @@ pub static PROGRAMS: Table<Behaviour> = Table::new(&[
     (RunsPackage, "bun.{x,create} uv.tool.run {npm,pnpm,yarn}.create nix.run {docker,podman}.run"),
     (Wraps(0), "watch xvfb-run chronic unbuffer"),
     (Wraps(1), "flock taskset chrt"),
-    (Processes, "gzip gunzip bzip2 xz zstd gpg age sqlite3"),
+    (Processes, "gzip gunzip bzip2 xz zstd gpg age"),
+    (OpensDatabase, "sqlite3 duckdb"),
     (Interprets, "perl ruby php lua node nodejs deno.eval Rscript julia expect fish ksh csh tcsh"),
     (Awk, "awk gawk mawk nawk"),
     (Crontab, "crontab"),
