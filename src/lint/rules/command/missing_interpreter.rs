@@ -59,7 +59,8 @@ fn check(context: &Context, findings: &mut Findings) {
 }
 
 fn find_programs(code: &Code) -> Vec<(Span, String)> {
-    if !code.text.contains("bin/") {
+    let is_code = |line: &&str| !line.starts_with("#!");
+    if !code.text.lines().filter(is_code).any(|line| line.contains("bin/")) {
         return Vec::new();
     }
     let calls =

@@ -54,10 +54,14 @@ pub(super) fn is_replaced_here(program: &str) -> bool {
 }
 
 fn find_uses(code: &Code) -> Vec<(Span, Use)> {
-    let calls = code.calls(|program| MISSING_OPTIONS.iter().any(|option| option.program == name_of(program)));
+    let calls = code.calls(|program| {
+        let name = name_of(program);
+        MISSING_OPTIONS.iter().any(|option| option.program == name)
+    });
     let mut uses = Vec::new();
     for call in calls.iter().filter(|call| !call.has_fallback()) {
-        for option in MISSING_OPTIONS.iter().filter(|option| option.program == call.name()) {
+        let name = call.name();
+        for option in MISSING_OPTIONS.iter().filter(|option| option.program == name) {
             if let Some(&spelling) = option.spellings.iter().find(|spelling| has(call, **spelling)) {
                 uses.push((call.span.clone(), Use { option, spelling }));
             }
@@ -83,11 +87,12 @@ fn find_uses(code: &Code) -> Vec<(Span, Use)> {
 }
 
 fn has(call: &Call, spelling: Spelling) -> bool {
-    let with_value = LETTERS_WITH_VALUES.iter().find(|row| row.0 == call.name()).map_or("", |row| row.1);
+    let name = call.name();
+    let with_value = LETTERS_WITH_VALUES.iter().find(|row| row.0 == name).map_or("", |row| row.1);
     for (index, argument) in call.arguments.iter().enumerate() {
         let Some(argument) = argument.as_deref() else { continue };
         // What follows the program that `xargs` runs is that program's.
-        if argument == "--" || call.name() == "xargs" && argument.starts_with(char::is_alphabetic) {
+        if argument == "--" || name == "xargs" && argument.starts_with(char::is_alphabetic) {
             break;
         }
         let cluster = argument.strip_prefix('-').filter(|rest| !rest.starts_with('-')).unwrap_or_default();

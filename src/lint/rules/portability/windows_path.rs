@@ -114,9 +114,19 @@ fn keeps_backslashes(launch: &Launch, run: &Run) -> bool {
         && !is_misread(launch, run)
 }
 
+/// Scripts are full of backslashes in patterns and formats, so there only a clear sign is worth a second parse.
+fn may_have_windows_path(text: &str) -> bool {
+    if !text.starts_with("#!") {
+        return text.contains(['\\', '%']);
+    }
+    let is_drive = |(at, _): (usize, &str)| at >= 2 && !text.as_bytes()[at - 2].is_ascii_alphanumeric();
+    text.match_indices(":\\").any(is_drive)
+        || [".claude\\", "\\hooks\\", "%\\", "%/."].iter().any(|it| text.contains(it))
+}
+
 fn find_misread(code: &Code) -> Vec<(Span, Misread)> {
     let mut found = Vec::new();
-    if !code.text.contains(['\\', '%']) {
+    if !may_have_windows_path(code.text) {
         return found;
     }
     code.parse().walk(&mut |statement| {
