@@ -32,7 +32,8 @@ try { exit 0 } finally {
 
 #[test]
 fn what_is_not_known_is_a_gap() {
-    let unknown = ["Send-MailMessage -To a", "[Diagnostics.Process]::Start('a')", "(Get-Item a).Delete()", "$a = = 1"];
+    let unknown =
+        ["Send-MailMessage -To a", "[Diagnostics.Process]::Start('a')", "(Get-Item a).Delete()", "$a = 1 +* 2"];
     for script in unknown {
         assert_eq!(rules(script), ["partly-checked"], "{script}");
     }

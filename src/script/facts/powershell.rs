@@ -29,6 +29,10 @@ pub enum MisuseKind {
     ExpandedBySh,
     /// A script's path stands alone as a string, which prints it.
     ScriptNotCalled,
+    /// `Write-Error` throws, so that the `exit 2` after it is not reached.
+    ExitNotReached,
+    /// A field is read of the event's text, which has not been parsed.
+    EventNotParsed,
     /// `ConvertTo-Json` is given the hashtable at `object`, which needs a greater `-Depth`.
     JsonTooDeep { object: Place, needed: i64 },
 }

@@ -7,6 +7,8 @@ macro_rules! guard {
     };
 }
 
+mod event_not_parsed;
+mod exit_not_reached;
 mod expanded_by_sh;
 mod input_variable;
 mod json_depth;
@@ -16,8 +18,15 @@ mod script_not_called;
 use crate::lint::{Context, Rule, Run};
 use crate::script::Misuse;
 
-pub static RULES: &[&Rule] =
-    &[&missing_env::RULE, &expanded_by_sh::RULE, &script_not_called::RULE, &input_variable::RULE, &json_depth::RULE];
+pub static RULES: &[&Rule] = &[
+    &missing_env::RULE,
+    &expanded_by_sh::RULE,
+    &script_not_called::RULE,
+    &input_variable::RULE,
+    &event_not_parsed::RULE,
+    &exit_not_reached::RULE,
+    &json_depth::RULE,
+];
 
 const GUARD_HOOK: (&str, &str) = hook!(
     "PreToolUse",

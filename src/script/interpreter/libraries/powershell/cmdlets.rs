@@ -3,8 +3,9 @@
 use super::arguments::Arguments;
 use super::scripts::{Given, Scope};
 use super::{STATUS, lower_text, nothing};
-use crate::script::domain::{Abstract, Shape};
+use crate::script::domain::{Abstract, Closure, Shape};
 use crate::script::facts::{GapReason, MisuseKind, Stream, Taint};
+use crate::script::interpreter::io::Sink;
 use crate::script::interpreter::machine::Machine;
 use crate::script::source::Place;
 
@@ -74,6 +75,11 @@ impl<'a> Machine<'a, '_> {
             "out-string" => {
                 subject.map(|it| if matches!(it.shape, Shape::Object(_)) { it.derived(place) } else { *it })
             }
+            // With a prompt, it is meant to ask the user.
+            "read-host" if !given.words.is_empty() => {
+                self.facts.terminal_uses.push(place);
+                Abstract::default()
+            }
             "read-host" => self.peek_stdin(place),
             "convertfrom-json" => self.parse(&subject, place),
             "convertto-json" => self.convert_to_json(&subject, &arguments, place),
@@ -85,6 +91,10 @@ impl<'a> Machine<'a, '_> {
                 let words = self.arena.collect(arguments.named("argumentlist"));
                 self.run_function(block, Scope::Own, Given { words, ..given });
                 nothing()
+            }
+            "start-job" | "start-threadjob" => {
+                let Shape::Function(block) = arguments.main(&["scriptblock"])?.shape else { return None };
+                self.start_job(block, &arguments, place)
             }
             "import-module" => {
                 self.import_module(&arguments.main(&["name"])?, place);
@@ -136,6 +146,10 @@ impl<'a> Machine<'a, '_> {
         match (cmdlet, action.as_str()) {
             (_, "silentlycontinue" | "ignore") => {}
             (_, "stop") => {
+                let after = self.facts.around(place).1.trim_start_matches(|c: char| c.is_whitespace() || c == ';');
+                if after.get(.."exit 2".len()).is_some_and(|next| next.eq_ignore_ascii_case("exit 2")) {
+                    self.note_misuse(MisuseKind::ExitNotReached, place);
+                }
                 self.throw("writeerrorexception", message, Abstract::status(1), place);
             }
             ("write-error", _) => {
@@ -224,6 +238,20 @@ impl<'a> Machine<'a, '_> {
             found.taint |= Taint::FILE;
         }
         if arguments.has("quiet") { self.search(&[found], given.place) } else { found }
+    }
+
+    /// A job has a process of its own, whose output and status the hook does not get.
+    fn start_job(&mut self, block: &Closure<'a>, arguments: &Arguments<'a>, place: Place) -> Abstract<'a> {
+        let words = match arguments.named("argumentlist") {
+            Some(Abstract { shape: Shape::List(items), .. }) => items,
+            other => self.arena.collect(other),
+        };
+        self.subprocess(|machine| {
+            (machine.sinks, machine.process.is_detached) = ([Sink::Elsewhere; 2], true);
+            machine.run_function(block, Scope::Own, Given { words, input: None, place });
+            nothing()
+        });
+        self.some_object(Taint::NONE, place)
     }
 
     fn import_module(&mut self, name: &Abstract<'a>, place: Place) {

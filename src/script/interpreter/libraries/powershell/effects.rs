@@ -141,6 +141,7 @@ impl<'a> Machine<'a, '_> {
         match cmdlet {
             "new-item" | "new-temporaryfile" => self.some_object(Taint::FILE, place),
             "tee-object" => content,
+            _ if arguments.has("passthru") => self.some_object(content.taint, place),
             _ => nothing(),
         }
     }

@@ -3,7 +3,7 @@
 use super::scripts::{Given, Scope};
 use super::{lower_text, nothing};
 use crate::script::domain::{Abstract, Shape};
-use crate::script::facts::{GapReason, Question, Taint};
+use crate::script::facts::{GapReason, MisuseKind, Question, Taint};
 use crate::script::interpreter::eval::Call;
 use crate::script::interpreter::machine::Machine;
 use crate::script::source::Place;
@@ -51,6 +51,11 @@ impl<'a> Machine<'a, '_> {
                 Abstract::unknown(object.taint.without(Taint::WHOLE | Taint::VERBATIM), place)
             }
             (Shape::Input(parent), _) => {
+                // A value has the place of the call that made it.
+                let made_by = self.facts.excerpt(object.place).to_ascii_lowercase();
+                if parent.is_none() && made_by.ends_with(".readtoend()") && !made_by.contains("convertfrom-json") {
+                    self.note_misuse(MisuseKind::EventNotParsed, place);
+                }
                 // A name that the event lacks keeps its spelling, for the finding. So does one in camel case.
                 let is_lacking = parent.is_none() && self.event.is_some_and(|event| !event.has_input(lower));
                 let is_camel_case = written.starts_with(char::is_lowercase) && !written.contains('_');
@@ -138,9 +143,9 @@ impl<'a> Machine<'a, '_> {
             }
             _ => return None,
         };
-        // Unlike other lists, an `ArrayList` gives the index of what is added.
-        let gives_index =
-            method == "add" && self.facts.excerpt(changed.place).to_ascii_lowercase().contains("arraylist");
-        Some((changed, if gives_index { self.some_object(Taint::NONE, place) } else { nothing() }))
+        // An `ArrayList` gives the index of what is added, and a `StringBuilder` gives itself.
+        let is_array_list = self.facts.excerpt(changed.place).to_ascii_lowercase().contains("arraylist");
+        let has_result = method == "add" && is_array_list || method.starts_with("append");
+        Some((changed, if has_result { self.some_object(changed.taint, place) } else { nothing() }))
     }
 }

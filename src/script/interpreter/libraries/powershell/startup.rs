@@ -56,6 +56,12 @@ impl<'a> Machine<'a, '_> {
             }
             match words {
                 [script, rest @ ..] if is_file && !script.is("-") => {
+                    // `-File` takes its path as it is. Other quotes would not mend that, so only the variable is noted.
+                    if machine.facts.excerpt(script.place).starts_with("$env:")
+                        && lower_text(script).starts_with("$env:")
+                    {
+                        machine.facts.unexpanded_paths.push(script.place.part(0.."$env:".len()));
+                    }
                     machine.run_file(script, Runner::Interpreter(name.to_owned()), Some(Language::PowerShell), rest)
                 }
                 [first, ..] if !first.is("-") => {
@@ -111,7 +117,8 @@ impl<'a> Machine<'a, '_> {
             let text = self.facts.sources.text(place.source);
             let after = text.get(place.span().end..).unwrap_or_default();
             let name = self.facts.excerpt(*place).strip_prefix('$').unwrap_or_default().to_ascii_lowercase();
-            let is_assigned = !name.is_empty() && after.starts_with(" = ");
+            let is_assigned =
+                !name.is_empty() && [" = ", "=[", "=(", "=@", "=$input"].iter().any(|it| after.starts_with(it));
             name == "env" && after.starts_with(':')
                 || name.starts_with("{env:")
                 || name == "input" && after.trim_start().starts_with('|')
