@@ -162,7 +162,18 @@ impl Respeller {
             [b'@', b'"', ..] => self.enter(Opener::HereString, b"\"~"),
             [b'"', ..] => self.enter(Opener::Quote, b"\""),
             [b'(', ..] => self.enter_bracket(Opener::Parameters, Opener::Parenthesis),
-            [b'{', ..] => self.enter_bracket(Opener::SwitchBody, Opener::Brace),
+            [b'{', ..] => {
+                self.enter_bracket(Opener::SwitchBody, Opener::Brace);
+                // The grammar wants a statement in a script block.
+                if before != b'@' && self.rest().starts_with(b" }") {
+                    self.put(b";");
+                }
+            }
+            [b'|', ..] if self.previous() == b'\n' => {
+                let end_of_last_line = self.text[..self.at].trim_ascii_end().len();
+                self.text[end_of_last_line..self.at].fill(b' ');
+                self.at += 1;
+            }
             [closer @ (b')' | b'}'), ..] => self.leave_bracket(closer),
             [b'[', next, ..] if next.is_ascii_alphabetic() => self.type_or_attribute(),
             [b'$', ..] if let Some(length) = variable_length(self.rest()) => self.variable(length),
@@ -317,6 +328,11 @@ impl Respeller {
             b"begin" | b"process" | b"end" if next == Some(b'{') => {
                 self.fill(length, b'x');
                 return self.fill(self.length_while(0, |byte| byte != b'{'), b' ');
+            }
+            // A label is left out.
+            b"break" | b"continue" if self.rest()[length] == b' ' => {
+                self.at += length;
+                return self.fill(self.length_while(0, |byte| byte == b' ' || is_name(byte)), b' ');
             }
             b"switch" if starts_statement => self.announced = Some((Opener::SwitchBody, self.open.len())),
             b"param" if starts_statement => self.announced = Some((Opener::Parameters, self.open.len())),
