@@ -37,7 +37,8 @@ pub fn to_stderr(facts: &Facts, write: &Write) -> Option<Replacement> {
             });
             let arguments = code.strip_suffix(')')?.trim_end().trim_end_matches(',');
             let last_line = arguments.lines().next_back()?;
-            let is_plain = !code.contains("file=") && !(last_line.contains('#') && code.contains('\n'));
+            let may_end_in_comment = last_line.contains('#') && code.contains('\n');
+            let is_plain = !code.contains("file=") && !may_end_in_comment;
             let last = arguments.floor_char_boundary(arguments.len() - 1);
             (has_sys && is_plain)
                 .then(|| (place.part(last..arguments.len()), format!("{}, file=sys.stderr", &arguments[last..])))
