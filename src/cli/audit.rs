@@ -14,12 +14,12 @@ use crate::settings::{Environment, Request};
 use crate::text::{Disk, Files, absolute};
 
 #[derive(Args)]
-#[command(after_help = "It runs nothing, and reads neither your own settings nor the repository's hookctl.toml.
-
-Examples:
+#[command(after_help = "Examples:
   hookctl audit ~/src/cloned
   hookctl audit --fail-on network,downloads-code,not-followed
-  hookctl audit --recursive ~/src --format json")]
+  hookctl audit --recursive ~/src --format json
+
+It runs nothing, and reads neither your own settings nor the repository's hookctl.toml.")]
 pub struct Audit {
     /// Repositories, plugins or marketplaces [default: this project]
     paths: Vec<PathBuf>,
