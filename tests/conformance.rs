@@ -1,7 +1,5 @@
 //! Replays what Claude Code was recorded to do. testdata/conformance/README.md describes the cases.
 
-#![cfg(unix)]
-
 mod common;
 
 use std::io::{BufRead, BufReader, Read, Write};
@@ -93,6 +91,8 @@ fn agree<T: PartialEq + std::fmt::Debug>(case: &Case, recorded: T, ours: T) -> R
 }
 
 #[test]
+
+#[cfg_attr(windows, ignore = "needs git")]
 fn show_loads_and_skips_what_claude_code_does() {
     let cases = cases();
     assert_eq!(cases.len(), 917);
@@ -120,6 +120,8 @@ fn show_loads_and_skips_what_claude_code_does() {
 }
 
 #[test]
+
+#[cfg_attr(windows, ignore = "needs a shell")]
 fn run_starts_the_same_hooks_and_reaches_the_same_verdict() {
     let mut cases = cases();
     cases.retain(|case| {
@@ -143,6 +145,7 @@ fn run_starts_the_same_hooks_and_reaches_the_same_verdict() {
 
 /// A case named `event/EVENT-...` makes that event fire, and watches for the word REASON.
 #[test]
+#[cfg_attr(windows, ignore = "needs a shell")]
 fn the_rarer_events_start_the_same_hooks_and_tell_the_model_the_same() {
     let mut cases = cases();
     cases.retain(|case| case.name.starts_with("event/"));
@@ -175,6 +178,8 @@ fn hooks_outside_the_frontmatter_are_listed_as_dropped() {
 }
 
 #[test]
+
+#[cfg_attr(windows, ignore = "needs a shell")]
 fn a_plugin_is_loaded_in_its_own_folder_with_the_ids_that_lint_gives() {
     let hooks = common::settings("PreToolUse", "Bash", &[common::command("echo no >&2; exit 2")]);
     let sandbox = Sandbox::with(&[(".claude-plugin/plugin.json", r#"{"name": "tidy"}"#), ("hooks/hooks.json", &hooks)]);
@@ -187,6 +192,8 @@ fn a_plugin_is_loaded_in_its_own_folder_with_the_ids_that_lint_gives() {
 }
 
 #[test]
+
+#[cfg_attr(windows, ignore = "needs git")]
 fn show_says_when_the_hooks_are_in_the_root_and_not_the_start_folder() {
     let hooks = common::settings("Stop", "", &[common::command("true")]);
     let sandbox = Sandbox::with(&[(common::SETTINGS, &hooks), ("app/.claude/settings.json", "{}")]);
