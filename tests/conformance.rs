@@ -91,7 +91,6 @@ fn agree<T: PartialEq + std::fmt::Debug>(case: &Case, recorded: T, ours: T) -> R
 }
 
 #[test]
-
 #[cfg_attr(windows, ignore = "needs git")]
 fn show_loads_and_skips_what_claude_code_does() {
     let cases = cases();
@@ -120,7 +119,6 @@ fn show_loads_and_skips_what_claude_code_does() {
 }
 
 #[test]
-
 #[cfg_attr(windows, ignore = "needs a shell")]
 fn run_starts_the_same_hooks_and_reaches_the_same_verdict() {
     let mut cases = cases();
@@ -178,7 +176,6 @@ fn hooks_outside_the_frontmatter_are_listed_as_dropped() {
 }
 
 #[test]
-
 #[cfg_attr(windows, ignore = "needs a shell")]
 fn a_plugin_is_loaded_in_its_own_folder_with_the_ids_that_lint_gives() {
     let hooks = common::settings("PreToolUse", "Bash", &[common::command("echo no >&2; exit 2")]);
@@ -192,7 +189,6 @@ fn a_plugin_is_loaded_in_its_own_folder_with_the_ids_that_lint_gives() {
 }
 
 #[test]
-
 #[cfg_attr(windows, ignore = "needs git")]
 fn show_says_when_the_hooks_are_in_the_root_and_not_the_start_folder() {
     let hooks = common::settings("Stop", "", &[common::command("true")]);

@@ -15,7 +15,7 @@ pub static RULE: Rule = Rule {
         fails there, its variable stays empty, and a guard finds nothing to object to. A script that looks at \
         `BASH_VERSINFO` or names Homebrew's bash is not reported. For a shared hook this is advice until `platforms` \
         in hookctl.toml names macOS.",
-    evidence: "From bash's list of changes, and seen in public bug reports.",
+    evidence: "Seen in public bug reports. Not tried on macOS.",
     bad: &[hook!("SessionStart", "", r#""command": "bash -c 'echo \"Hello, ${USER,,}\"'""#), ALL_SYSTEMS],
     good: &[hook!("SessionStart", "", r#""command": "echo \"Hello, $USER\" | tr A-Z a-z""#), ALL_SYSTEMS],
     check,

@@ -12,7 +12,7 @@ pub static RULE: Rule = Rule {
         Printing an emoji or an arrow raises `UnicodeEncodeError`, so the hook exits 1 and its output is lost. Call \
         `sys.stdout.reconfigure(encoding=\"utf-8\")` first, or let `json.dumps` escape the character. For a shared \
         hook this is advice until `platforms` in hookctl.toml names Windows.",
-    evidence: "From Python's documentation, and seen in public bug reports.",
+    evidence: "Seen in public bug reports. Not tried on Windows.",
     bad: &[HOOK, ("sprint.py", "print(\"\\U0001F4CC Sprint 14\")\n"), ALL_SYSTEMS],
     good: &[HOOK, ("sprint.py", "print(\"Sprint 14\")\n"), ALL_SYSTEMS],
     check,

@@ -12,7 +12,7 @@ pub static RULE: Rule = Rule {
         `stat -c` the command fails on macOS and gives no output, so a guard's test is always false. `sed -i ''` and \
         `date -v` fail on the others. Code that asks which system it is on, or tries both spellings, is not reported. \
         For a shared hook this is advice until `platforms` in hookctl.toml names the system.",
-    evidence: "From the programs' manuals, and seen in public bug reports.",
+    evidence: "Seen in public bug reports. Not tried on macOS or Windows.",
     bad: &[
         hook!("SessionStart", "", r#""command": "git branch --show-current | grep -oP '[A-Z]+-\\d+'""#),
         ALL_SYSTEMS,

@@ -15,7 +15,7 @@ pub static RULE: Rule = Rule {
         With `args`, Windows starts only an .exe, and `bash` there is missing or is WSL's. Code that tests for the \
         program, tries another after `||` or asks which system it is on is not reported. For a shared hook this is \
         advice until `platforms` in hookctl.toml names the system.",
-    evidence: "From the systems' and Claude Code's documentation, and seen in public bug reports.",
+    evidence: "Seen in public bug reports. Not tried on macOS or Windows.",
     bad: &[hook!("PostToolUse", "Write", r#""command": "timeout 20 cargo fmt""#), ALL_SYSTEMS],
     good: &[hook!("PostToolUse", "Write", r#""command": "cargo fmt", "timeout": 20"#), ALL_SYSTEMS],
     check,

@@ -4,7 +4,7 @@ use super::arguments::Arguments;
 use super::scripts::Given;
 use super::{lower_text, nothing};
 use crate::script::domain::{Abstract, ObjectBuilder, Shape, taint_of};
-use crate::script::facts::{FileChange, Stream, Taint};
+use crate::script::facts::{EffectKind, FileChange, Stream, Taint};
 use crate::script::interpreter::machine::Machine;
 use crate::script::source::Place;
 
@@ -64,6 +64,11 @@ impl<'a> Machine<'a, '_> {
             ("[console]", "openstandardoutput") => named(STDOUT),
             ("[console]", "openstandarderror") => named(STDERR),
             ("[console]", "beep") => nothing(),
+            ("[windows.forms.messagebox]", "show") => {
+                // Like notify-send, it is nothing to repeat hundreds of times in a replay.
+                self.record_effect(EffectKind::RunsProgram { is_known: false }, Some("MessageBox"), Taint::NONE, place);
+                Abstract::unknown(Taint::NONE, place)
+            }
             ("[environment]", "exit") => {
                 self.halt(&first, place);
                 nothing()

@@ -103,9 +103,12 @@ impl<'a> Machine<'a, '_> {
                 nothing()
             }
             "add-type" => {
-                let assembly = arguments.named("assemblyname");
-                let reason = if assembly.is_some() { GapReason::Package } else { GapReason::UnknownLanguage };
-                self.record_gap(reason, assembly.and_then(|it| it.as_str()).as_deref(), place);
+                match arguments.named("assemblyname").map(|assembly| assembly.as_str()) {
+                    // Loading a part of .NET runs nothing. Its types are judged where they are used.
+                    Some(Some(assembly)) if assembly.to_lowercase().starts_with("system.") => {}
+                    Some(assembly) => self.record_gap(GapReason::Package, assembly.as_deref(), place),
+                    None => self.record_gap(GapReason::UnknownLanguage, None, place),
+                }
                 nothing()
             }
             _ => return None,
