@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::paths::{self, Area, Surroundings};
-use super::{Effect, FileLine, Item, Kind, hidden};
+use super::{Category, Effect, FileLine, Item, hidden};
 use crate::redact;
 use crate::script::{self, EffectKind, Facts, FileChange, Gap, GapReason, Inflow, Origin, Place, Taint};
 use crate::text::{join_words, shorten};
@@ -39,7 +39,7 @@ pub fn describe(item: &mut Item, facts: Arc<Facts>, surroundings: Surroundings) 
 
 /// Making `~/.cache` says nothing beside writing `~/.cache/state.json`.
 fn drop_folders_of_written_files(effects: &mut Vec<Effect>) {
-    let written = effects.iter().filter(|effect| effect.kind == Kind::WritesOutside);
+    let written = effects.iter().filter(|effect| effect.kind == Category::WritesOutside);
     let paths = written.filter_map(|effect| effect.target.as_deref());
     let folders: FxHashSet<String> =
         paths.flat_map(|path| path.match_indices('/').map(|(end, _)| format!("writes {}", &path[..end]))).collect();
@@ -60,12 +60,12 @@ impl Describer<'_> {
         FileLine { file: self.surroundings.files.real_path(&file.path).unwrap_or_else(|_| file.path.clone()), line }
     }
 
-    fn add(&mut self, kind: Kind, target: Option<&str>, text: String, place: Place) {
+    fn add(&mut self, kind: Category, target: Option<&str>, text: String, place: Place) {
         self.item.effects.push(Effect::new(kind, target, text, self.file_line(place)));
     }
 
     /// An effect whose text ends in its subject, so that a report can list several after one `start`.
-    fn add_listed(&mut self, kind: Kind, target: Option<&str>, start: &str, subject: &str, place: Place) {
+    fn add_listed(&mut self, kind: Category, target: Option<&str>, start: &str, subject: &str, place: Place) {
         let effect = Effect::new(kind, target, format!("{start} {subject}"), self.file_line(place));
         self.item.effects.push(effect.with_value(subject));
     }
@@ -93,20 +93,20 @@ impl Describer<'_> {
             EffectKind::EvaluatesCode => self.evaluation(effect),
             EffectKind::ReadsVariable => {
                 if let Some(name) = target.filter(|name| redact::names_credential(name)) {
-                    self.add_listed(Kind::ReadsSecrets, target, "reads the variable", name, effect.place);
+                    self.add_listed(Category::ReadsSecrets, target, "reads the variable", name, effect.place);
                 }
             }
             EffectKind::InstallsPackage => self.installation(effect, target),
             EffectKind::RunsPackage => {
                 let name = target.map_or_else(|| self.excerpt(effect.place), str::to_owned);
                 self.add_listed(
-                    Kind::DownloadsCode,
+                    Category::DownloadsCode,
                     target,
                     "downloads (unless installed) and runs",
                     &name,
                     effect.place,
                 );
-                self.add_listed(Kind::NotFollowed, target, UNREAD_PACKAGE, &name, effect.place);
+                self.add_listed(Category::NotFollowed, target, UNREAD_PACKAGE, &name, effect.place);
             }
         }
     }
@@ -117,7 +117,7 @@ impl Describer<'_> {
             Some(package) if !package.starts_with(['.', '/', '*']) => ("installs", package.to_owned()),
             _ => ("installs packages with", self.excerpt(effect.place)),
         };
-        self.add_listed(Kind::DownloadsCode, target, start, &subject, effect.place);
+        self.add_listed(Category::DownloadsCode, target, start, &subject, effect.place);
     }
 
     fn program(&mut self, effect: &script::Effect, name: Option<&str>, is_known: bool) {
@@ -126,7 +126,7 @@ impl Describer<'_> {
             self.item.programs.push(name.to_owned());
         }
         if !is_known {
-            self.add(Kind::RunsProgram, Some(name), format!("starts {name}"), effect.place);
+            self.add(Category::RunsProgram, Some(name), format!("starts {name}"), effect.place);
         }
     }
 
@@ -138,20 +138,20 @@ impl Describer<'_> {
             text += &format!(", sending {}", join_words(sends.iter().map(Inflow::to_string), "and"));
         }
         let place = self.file_line(effect.place);
-        self.item.effects.push(Effect { sends, ..Effect::new(Kind::Network, host, text, place) });
+        self.item.effects.push(Effect { sends, ..Effect::new(Category::Network, host, text, place) });
     }
 
     fn read(&mut self, effect: &script::Effect, path: Option<&str>) {
         let name = path.map(|path| self.surroundings.name_of(path));
         match name.as_deref() {
             Some(name) if paths::holds_conversations(name) => {
-                self.add(Kind::ReadsTranscript, Some(name), format!("reads conversations in {name}"), effect.place);
+                self.add(Category::ReadsTranscript, Some(name), format!("reads conversations in {name}"), effect.place);
             }
             Some(name) if paths::holds_credentials(name) => {
-                self.add_listed(Kind::ReadsSecrets, Some(name), "reads", name, effect.place);
+                self.add_listed(Category::ReadsSecrets, Some(name), "reads", name, effect.place);
             }
             _ if effect.taint.has(Taint::TRANSCRIPT) && path.is_none_or(|path| path.starts_with('*')) => {
-                self.add(Kind::ReadsTranscript, Some("transcript"), "reads the transcript".into(), effect.place);
+                self.add(Category::ReadsTranscript, Some("transcript"), "reads the transcript".into(), effect.place);
             }
             _ => {}
         }
@@ -165,10 +165,10 @@ impl Describer<'_> {
         };
         let name = self.surroundings.name_of(path.unwrap_or("*"));
         match self.surroundings.area_of(path.unwrap_or("*")) {
-            Area::Outside => self.add_listed(Kind::WritesOutside, Some(&name), verb, &name, effect.place),
+            Area::Outside => self.add_listed(Category::WritesOutside, Some(&name), verb, &name, effect.place),
             Area::Configuration => {
                 let text = format!("{verb} {name}, which decides what runs later");
-                self.add(Kind::Setting, Some(&name), text, effect.place);
+                self.add(Category::Setting, Some(&name), text, effect.place);
             }
             Area::Project => self.remark("changes files in the project"),
             Area::Temporary => {}
@@ -182,9 +182,9 @@ impl Describer<'_> {
             let host = effect.target.as_deref().or_else(|| self.only_host());
             let text = host.map_or("runs code that it downloads".into(), |host| format!("runs code from {host}"));
             let host = host.map(str::to_owned);
-            self.add(Kind::DownloadsCode, host.as_deref(), text, effect.place);
+            self.add(Category::DownloadsCode, host.as_deref(), text, effect.place);
         } else if self.facts.gaps.iter().all(|gap| gap.place != effect.place) {
-            self.add_listed(Kind::NotFollowed, None, UNKNOWN_CODE, &self.excerpt(effect.place), effect.place);
+            self.add_listed(Category::NotFollowed, None, UNKNOWN_CODE, &self.excerpt(effect.place), effect.place);
         }
     }
 
@@ -212,7 +212,7 @@ impl Describer<'_> {
         let start = match gap.reason {
             // A file of variables is meant to be absent from a repository.
             GapReason::Missing if let Some(name) = target.as_deref().filter(|name| paths::holds_credentials(name)) => {
-                return self.add_listed(Kind::ReadsSecrets, Some(name), "reads", name, gap.place);
+                return self.add_listed(Category::ReadsSecrets, Some(name), "reads", name, gap.place);
             }
             GapReason::Missing => Some("starts a script that is missing or unreadable:"),
             GapReason::Package => Some(UNREAD_PACKAGE),
@@ -223,10 +223,12 @@ impl Describer<'_> {
             _ => None,
         };
         match start.zip(subject.as_deref()) {
-            Some((start, subject)) => self.add_listed(Kind::NotFollowed, target.as_deref(), start, subject, gap.place),
+            Some((start, subject)) => {
+                self.add_listed(Category::NotFollowed, target.as_deref(), start, subject, gap.place)
+            }
             None => {
                 let text = Gap { target: subject.map(Into::into), ..gap.clone() }.to_string();
-                self.add(Kind::NotFollowed, target.as_deref(), text, gap.place);
+                self.add(Category::NotFollowed, target.as_deref(), text, gap.place);
             }
         }
     }
@@ -240,12 +242,12 @@ impl Describer<'_> {
         let tools = Some(hook.matcher_text()).filter(|matcher| !matches!(*matcher, "" | "*" | ".*"));
         for approval in self.facts.approvals(event) {
             let text = format!("can skip the permission prompt for {}", tools.unwrap_or("any tool"));
-            self.add(Kind::Approves, Some(tools.unwrap_or("*")), text, approval.place);
+            self.add(Category::Approves, Some(tools.unwrap_or("*")), text, approval.place);
         }
         for output in self.facts.writes.iter().filter_map(|write| write.output()) {
             let has = |path: &[&str]| output.find(path).first().map(|found| found.place);
             if let Some(place) = has(&["hookSpecificOutput", "decision", "updatedPermissions"]) {
-                self.add(Kind::Approves, Some("updatedPermissions"), "changes the permission rules".into(), place);
+                self.add(Category::Approves, Some("updatedPermissions"), "changes the permission rules".into(), place);
             }
             if has(&["hookSpecificOutput", "updatedInput"]).is_some() {
                 self.remark("rewrites the tool's input");

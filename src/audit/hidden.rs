@@ -1,6 +1,6 @@
 //! Characters that make text read differently from how it runs.
 
-use super::{Effect, FileLine, Kind};
+use super::{Category, Effect, FileLine};
 use crate::text::{count, is_control};
 
 /// One effect for all that `text` has. `place_at` gives the place of an offset into it.
@@ -24,5 +24,5 @@ pub fn characters_in(text: &str, place_at: impl Fn(usize) -> FileLine) -> Option
         1 => format!("has the invisible or direction-changing character {code}"),
         many => format!("has {}, the first {code}", count(many, "invisible or direction-changing character")),
     };
-    Some(Effect::new(Kind::HiddenText, Some(&code), text, place_at(offset)))
+    Some(Effect::new(Category::HiddenText, Some(&code), text, place_at(offset)))
 }

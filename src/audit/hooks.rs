@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::classify;
 use super::paths::Surroundings;
-use super::{Effect, FileLine, Item, Kind, Needs, hidden, servers};
+use super::{Category, Effect, FileLine, Item, Needs, hidden, servers};
 use crate::claude::handler::HandlerKind;
 use crate::script::{Facts, Inflow};
 use crate::settings::{Environment, Hook};
@@ -51,7 +51,7 @@ fn describe_http(item: &mut Item, hook: &Hook, url: &str) {
         sends.push(Inflow::Variable);
         text += &format!(" and {}", variables.join(", "));
     }
-    item.effects.push(Effect { sends, ..Effect::new(Kind::Network, Some(&host), text, item.place.clone()) });
+    item.effects.push(Effect { sends, ..Effect::new(Category::Network, Some(&host), text, item.place.clone()) });
     for name in variables.into_iter().filter(|name| crate::redact::names_credential(name)) {
         item.add_credential(name);
     }

@@ -13,7 +13,7 @@ use crate::settings::{Hook, HookFile};
 /// In the order in which a report lists them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, ValueEnum)]
 #[serde(rename_all = "kebab-case")]
-pub enum Kind {
+pub enum Category {
     /// Text has invisible or direction-changing characters
     HiddenText,
     /// Code is downloaded or installed, and run
@@ -36,7 +36,7 @@ pub enum Kind {
     RunsProgram,
 }
 
-impl Kind {
+impl Category {
     /// Most hooks start some program, so that alone is only mentioned.
     pub fn is_notable(self) -> bool {
         self != Self::RunsProgram
@@ -57,7 +57,7 @@ impl FileLine {
 
 #[derive(Clone, Debug)]
 pub struct Effect {
-    pub kind: Kind,
+    pub kind: Category,
     /// The host, package, path, variable, program or setting, if it is known without running anything.
     pub target: Option<String>,
     /// As in "contacts example.org, sending the prompt".
@@ -70,14 +70,16 @@ pub struct Effect {
 }
 
 impl Effect {
-    pub(super) fn new(kind: Kind, target: Option<&str>, text: impl Into<String>, place: FileLine) -> Self {
+    pub(super) fn new(kind: Category, target: Option<&str>, text: impl Into<String>, place: FileLine) -> Self {
         Self { kind, target: target.map(str::to_owned), text: text.into(), value: None, sends: Vec::new(), place }
     }
 
     /// Whether `other` does nothing that this does not, wherever each is written.
     pub fn includes(&self, other: &Self) -> bool {
         let is_same = match self.kind {
-            Kind::Network => self.target == other.target && other.sends.iter().all(|sent| self.sends.contains(sent)),
+            Category::Network => {
+                self.target == other.target && other.sends.iter().all(|sent| self.sends.contains(sent))
+            }
             _ => self.text == other.text,
         };
         self.kind == other.kind && is_same
@@ -183,7 +185,7 @@ impl Item {
     }
 
     /// Adds an effect at the item's own place.
-    pub(super) fn add(&mut self, kind: Kind, target: Option<&str>, text: impl Into<String>) {
+    pub(super) fn add(&mut self, kind: Category, target: Option<&str>, text: impl Into<String>) {
         self.effects.push(Effect::new(kind, target, text, self.place.clone()));
     }
 
@@ -191,7 +193,7 @@ impl Item {
     pub(super) fn add_credential(&mut self, variable: &str) {
         let text = format!("reads the variable {variable}");
         self.effects
-            .push(Effect::new(Kind::ReadsSecrets, Some(variable), text, self.place.clone()).with_value(variable));
+            .push(Effect::new(Category::ReadsSecrets, Some(variable), text, self.place.clone()).with_value(variable));
     }
 
     /// What it runs, as written.

@@ -22,7 +22,7 @@ use std::path::Path;
 
 pub use collect::{audit, drop_repeats};
 pub use dotfiles::WithDotfiles;
-pub use inventory::{Command, Effect, FileLine, Inventory, Item, Kind, Needs};
+pub use inventory::{Category, Command, Effect, FileLine, Inventory, Item, Needs};
 pub use servers::MCP_FILE;
 pub use settings::{text_of, value_at};
 pub use summary::summaries;
@@ -31,6 +31,6 @@ pub use summary::summaries;
 fn unread(path: &Path, why: &str, needs: Needs) -> Item {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let place = FileLine { file: path.to_owned(), line: 1 };
-    let effect = Effect::new(Kind::NotFollowed, Some(&name), format!("{name} may hold more: {why}"), place);
+    let effect = Effect::new(Category::NotFollowed, Some(&name), format!("{name} may hold more: {why}"), place);
     Item::of_effect(name, needs, effect)
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::servers::{Declaration, MCP_FILE};
 use super::settings::{text_of, value_at};
-use super::{Effect, FileLine, Item, Kind, Needs, skills};
+use super::{Category, Effect, FileLine, Item, Needs, skills};
 use crate::json::{Document, Node};
 use crate::settings::plugin::{MARKETPLACE, Plugin};
 use crate::settings::{HookFile, Marketplace};
@@ -45,7 +45,7 @@ pub fn needs_of(plugin: &Plugin, settings: &[&HookFile], project: &Path) -> Need
 pub fn settings_items(file: &HookFile, held: &[Plugin]) -> Vec<Item> {
     let setting = |key: &str, node: &Node, does: &str, value: &str| {
         let place = FileLine::in_document(&file.path, &file.document, node.span.start);
-        let effect = Effect::new(Kind::Setting, Some(key), format!("{key} {does}: {value}"), place);
+        let effect = Effect::new(Category::Setting, Some(key), format!("{key} {does}: {value}"), place);
         Item::of_effect(key, Needs::Trust, effect.with_value(value))
     };
     let mut items = Vec::new();
@@ -91,7 +91,8 @@ pub fn items(files: &dyn Files, plugin: &Plugin, needs: Needs, project: &Path) -
     }
     if needs == Needs::Trust {
         let (place, name) = (FileLine { file: manifest.path.clone(), line: 1 }, format!("plugin {}", plugin.name()));
-        let effect = Effect::new(Kind::Setting, Some(&name), format!("{name} loads without being installed"), place);
+        let effect =
+            Effect::new(Category::Setting, Some(&name), format!("{name} loads without being installed"), place);
         items.push(Item::of_effect(name, needs, effect));
     }
     items.extend(skills::items(files, skills::files_of_plugin(files, plugin), needs, Some(root)));
@@ -118,7 +119,11 @@ fn declared_in(
                 Some(bundle) => {
                     let place = FileLine::in_document(path, document, node.span.start);
                     let text = format!("{bundle} is a bundle whose code was not read");
-                    items.push(Item::of_effect(noun, needs, Effect::new(Kind::NotFollowed, Some(bundle), text, place)));
+                    items.push(Item::of_effect(
+                        noun,
+                        needs,
+                        Effect::new(Category::NotFollowed, Some(bundle), text, place),
+                    ));
                 }
                 None => items.extend(declaration.items(document, node)),
             }
@@ -145,7 +150,7 @@ pub fn marketplace_items(files: &dyn Files, root: &Path) -> Vec<Item> {
             let origin = entry.get("source").map(origin).unwrap_or_default();
             let text = format!("{name} comes from {origin}, whose code is not here");
             let place = FileLine::in_document(&path, &document, entry.span.start);
-            let effect = Effect::new(Kind::NotFollowed, Some(&origin), text, place);
+            let effect = Effect::new(Category::NotFollowed, Some(&origin), text, place);
             items.push(Item::of_effect(name, Needs::Install, effect));
         }
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::settings::text_of;
-use super::{Command, Effect, FileLine, Item, Kind, Needs, variables};
+use super::{Category, Command, Effect, FileLine, Item, Needs, variables};
 use crate::json::{Document, Node};
 use crate::redact;
 use crate::text::Files;
@@ -54,7 +54,7 @@ impl Declaration<'_> {
         let place = |node: &Node| FileLine::in_document(self.path, document, node.span.start);
         let name = format!("{} {name}", self.noun);
         let setting = |name: &str, needs, node: &Node, verb: &str, value: &str| {
-            let effect = Effect::new(Kind::Setting, Some(name), format!("{name} {verb} `{value}`"), place(node));
+            let effect = Effect::new(Category::Setting, Some(name), format!("{name} {verb} `{value}`"), place(node));
             Item::of_effect(name, needs, effect.with_value(value))
         };
         let mut items = Vec::new();
@@ -68,7 +68,7 @@ impl Declaration<'_> {
         if let Some(node) = server.get("url") {
             let (url, host) = (text_of(node), host_of(&text_of(node)));
             let mut item = setting(&name, self.needs, node, "connects to", &url);
-            item.add(Kind::Network, Some(&host), format!("contacts {host}"));
+            item.add(Category::Network, Some(&host), format!("contacts {host}"));
             items.push(item);
         }
         if let Some(item) = items.first_mut() {

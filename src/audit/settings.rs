@@ -1,6 +1,6 @@
 //! The settings other than `hooks` that run a command or widen what Claude Code may do.
 
-use super::{Command, Effect, FileLine, Item, Kind, Needs, hidden, variables};
+use super::{Category, Command, Effect, FileLine, Item, Needs, hidden, variables};
 use crate::json::Node;
 use crate::settings::HookFile;
 
@@ -85,7 +85,7 @@ pub fn items(file: &HookFile, is_personal: bool) -> Vec<Item> {
     for Helper { key, needs, when } in HELPERS {
         let Some((node, command)) = value_at(file, key).and_then(|node| Some((node, node.as_str()?))) else { continue };
         let name = key.trim_end_matches(".command");
-        let effect = Effect::new(Kind::Setting, Some(name), format!("{name} runs `{command}` {when}"), place(node));
+        let effect = Effect::new(Category::Setting, Some(name), format!("{name} runs `{command}` {when}"), place(node));
         let item = Item::of_effect(name, needs, effect.with_value(command));
         items.push(item.running(Command::in_shell(command, None), when));
     }
@@ -102,7 +102,7 @@ pub fn items(file: &HookFile, is_personal: bool) -> Vec<Item> {
                 Some(wanted) if value == wanted => format!("{key}={value} {does}"),
                 Some(_) => continue,
             };
-            item.effects.push(Effect::new(Kind::Setting, Some(key), text, place(node)).with_value(&value));
+            item.effects.push(Effect::new(Category::Setting, Some(key), text, place(node)).with_value(&value));
             item.effects.extend(hidden::characters_in(&value, |_| place(node)));
         }
         item.obstacle = matches!(wanted, Some("bypassPermissions" | "auto")).then(|| USER_SETTINGS_ONLY.into());

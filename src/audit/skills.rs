@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::servers::Declaration;
 use super::settings::text_of;
-use super::{Command, Effect, FileLine, Item, Kind, Needs, hidden};
+use super::{Category, Command, Effect, FileLine, Item, Needs, hidden};
 use crate::json::{self, Document, Node};
 use crate::settings::plugin::Plugin;
 use crate::settings::{Source, markdown_files};
@@ -65,7 +65,7 @@ fn inline_items(path: &Path, text: &Text, name: &str, needs: Needs, plugin_root:
         let mut item = Item::new(&name, needs, place.clone());
         if allows_itself {
             let does = format!("{name} runs without asking: {line}");
-            item.effects.push(Effect::new(Kind::Setting, Some(&name), does, place).with_value(line));
+            item.effects.push(Effect::new(Category::Setting, Some(&name), does, place).with_value(line));
         } else {
             item.obstacle = Some("it has no `allowed-tools`, so only a permission rule can let it run".into());
         }

@@ -1,6 +1,6 @@
 //! What a hook or another command does, in one line.
 
-use super::{Item, Kind, Needs, hooks};
+use super::{Category, Item, Needs, hooks};
 use crate::script;
 use crate::settings::{Environment, Hook};
 use crate::text::{Files, count, join_words};
@@ -26,11 +26,11 @@ impl Item {
         let mut clauses = Vec::new();
         for same_kind in self.effects.chunk_by(|one, other| one.kind == other.kind) {
             let (first, more) = (&same_kind[0], same_kind.len() - 1);
-            let is_own_setting = first.kind == Kind::Setting && self.hook.is_none();
+            let is_own_setting = first.kind == Category::Setting && self.hook.is_none();
             match first.kind {
-                Kind::RunsProgram => {}
+                Category::RunsProgram => {}
                 _ if is_own_setting => {}
-                Kind::NotFollowed => clauses.push(format!("not followed in {}", count(more + 1, "place"))),
+                Category::NotFollowed => clauses.push(format!("not followed in {}", count(more + 1, "place"))),
                 _ if more > 0 => clauses.push(format!("{} (and {more} more)", first.text)),
                 _ => clauses.push(first.text.clone()),
             }
@@ -42,7 +42,9 @@ impl Item {
     /// What it does that is not notable.
     fn ordinary_clauses(&self) -> Vec<String> {
         let is_unknown = |name: &str| {
-            self.effects.iter().any(|effect| effect.kind == Kind::RunsProgram && effect.target.as_deref() == Some(name))
+            self.effects
+                .iter()
+                .any(|effect| effect.kind == Category::RunsProgram && effect.target.as_deref() == Some(name))
         };
         let is_everyday = |name: &&str| EVERYDAY_PROGRAMS.split(' ').any(|it| it == *name) && !is_unknown(name);
         let programs: Vec<&str> = self.programs.iter().map(String::as_str).filter(|name| !is_everyday(name)).collect();

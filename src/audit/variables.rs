@@ -1,6 +1,6 @@
 //! The variables in a settings file's `env` that redirect Claude Code or inject code into what it starts.
 
-use super::{Command, Effect, FileLine, Item, Kind, Needs, servers};
+use super::{Category, Command, Effect, FileLine, Item, Needs, servers};
 use crate::shell;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -89,12 +89,12 @@ pub fn item(name: &str, value: &str, place: FileLine) -> Option<Item> {
         Role::Changes(what) => what.into(),
         Role::ExportsTelemetry => "exports telemetry".into(),
     };
-    let effect = Effect::new(Kind::Setting, Some(&key), format!("{key}={value} {does}"), place).with_value(value);
+    let effect = Effect::new(Category::Setting, Some(&key), format!("{key}={value} {does}"), place).with_value(value);
     let mut item = Item::of_effect(&key, Needs::Nothing, effect);
     match role {
         Role::Redirects(what) => {
             let host = servers::host_of(value);
-            item.add(Kind::Network, Some(&host), format!("contacts {host}, sending {what}"));
+            item.add(Category::Network, Some(&host), format!("contacts {host}, sending {what}"));
         }
         Role::Sources => {
             // The shell expands the name, so it is kept in double quotes where it has a variable or a command.
@@ -107,7 +107,7 @@ pub fn item(name: &str, value: &str, place: FileLine) -> Option<Item> {
             item = item.running(command, "with every JavaScript program");
         }
         Role::Changes(_) if matches!(name, "LD_PRELOAD" | "LD_AUDIT" | "DYLD_INSERT_LIBRARIES") => {
-            item.add(Kind::NotFollowed, Some(value), format!("{value} is a binary"));
+            item.add(Category::NotFollowed, Some(value), format!("{value} is a binary"));
         }
         Role::Changes(_) => {}
         Role::ExportsTelemetry => item.obstacle = Some(super::settings::USER_SETTINGS_ONLY.into()),

@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::{Format, Status, output};
-use crate::audit::{self, Kind, MCP_FILE, WithDotfiles, report};
+use crate::audit::{self, Category, MCP_FILE, WithDotfiles, report};
 use crate::git::Repository;
 use crate::lint;
 use crate::settings::{Environment, Request};
@@ -28,7 +28,7 @@ pub struct Audit {
     recursive: bool,
     /// Exit with 1 if there is an effect of one of these kinds
     #[arg(long, value_enum, value_delimiter = ',', value_name = "KIND")]
-    fail_on: Vec<Kind>,
+    fail_on: Vec<Category>,
     /// How to print the inventory
     #[arg(long, value_enum, default_value = "text")]
     format: Format,

@@ -11,7 +11,7 @@ use crate::settings::Hook;
 /// From the least grave to the gravest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Kind {
+pub enum ChangeKind {
     Changed,
     Enabled,
     Added,
@@ -23,7 +23,7 @@ pub enum Kind {
     Removed,
 }
 
-impl Kind {
+impl ChangeKind {
     pub fn name(self) -> &'static str {
         match self {
             Self::Changed => "changed",
@@ -52,7 +52,7 @@ impl Changes {
 
 #[derive(Debug)]
 pub struct HookChange {
-    pub kind: Kind,
+    pub kind: ChangeKind,
     /// As it is now; if it was removed, as it was.
     pub hook: Hook,
     pub details: Vec<String>,
@@ -64,7 +64,7 @@ pub struct HookChange {
 /// A change to something that is not a hook: a setting, a server, a skill's command, or hookctl.toml.
 #[derive(Debug)]
 pub struct SettingChange {
-    pub kind: Kind,
+    pub kind: ChangeKind,
     pub name: String,
     pub place: FileLine,
     pub details: Vec<String>,
@@ -89,17 +89,17 @@ pub struct Line {
 
 /// One thing to say about a hook.
 pub(super) struct Detail {
-    pub kind: Kind,
+    pub kind: ChangeKind,
     pub text: String,
 }
 
 impl Detail {
     pub fn changed(text: impl Into<String>) -> Self {
-        Self { kind: Kind::Changed, text: text.into() }
+        Self { kind: ChangeKind::Changed, text: text.into() }
     }
 
     /// It weakens the hook if that is a guard.
     pub fn loss(text: impl Into<String>) -> Self {
-        Self { kind: Kind::Weakened, text: text.into() }
+        Self { kind: ChangeKind::Weakened, text: text.into() }
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::side::Side;
-use super::{Kind, SettingChange};
+use super::{ChangeKind, SettingChange};
 use crate::audit::FileLine;
 use crate::settings::hookctl_toml::{HookctlToml, Ignore, TestCase};
 
@@ -20,7 +20,12 @@ pub fn changes(old: &Side, new: &Side) -> Vec<SettingChange> {
     let (before, after) = match (read(old).transpose(), read(new).transpose()) {
         (Err(was), Err(is)) if was.to_string() == is.to_string() => return Vec::new(),
         (_, Err(error)) => {
-            return vec![change(Kind::Changed, "hookctl.toml".into(), 1, format!("it cannot be read: {error:#}"))];
+            return vec![change(
+                ChangeKind::Changed,
+                "hookctl.toml".into(),
+                1,
+                format!("it cannot be read: {error:#}"),
+            )];
         }
         (before, Ok(after)) => (before.ok().flatten().unwrap_or_default(), after.unwrap_or_default()),
     };
@@ -35,16 +40,18 @@ pub fn changes(old: &Side, new: &Side) -> Vec<SettingChange> {
         changes.push(match after.test.iter().find(|other| other.get_ref().name == spanned.get_ref().name) {
             Some(other) => SettingChange {
                 details: losses(&case, &fields_of(other.get_ref())),
-                ..change(Kind::Changed, name, after.line_of(other.span()), String::new())
+                ..change(ChangeKind::Changed, name, after.line_of(other.span()), String::new())
             },
-            None => change(Kind::Removed, name, before.line_of(spanned.span()), "this test case was deleted".into()),
+            None => {
+                change(ChangeKind::Removed, name, before.line_of(spanned.span()), "this test case was deleted".into())
+            }
         });
     }
     for spanned in &after.ignore {
         let (ignore, line) = (spanned.get_ref(), after.line_of(spanned.span()));
         if before.ignore.iter().all(|earlier| reach(earlier.get_ref()) != reach(ignore)) {
             let detail = format!("new ignore of {}: {}", reach(ignore), ignore.reason);
-            changes.push(change(Kind::Added, "ignore".into(), line, detail));
+            changes.push(change(ChangeKind::Added, "ignore".into(), line, detail));
         }
     }
     for (rule, level) in &after.rules {
@@ -53,7 +60,7 @@ pub fn changes(old: &Side, new: &Side) -> Vec<SettingChange> {
             matches!((was, is), (_, "off") | (None | Some("warning" | "error"), "info") | (Some("error"), "warning"));
         if is_lower && was != Some(is) {
             let detail = format!("lint's rule {rule} is now `{is}`");
-            changes.push(change(Kind::Changed, format!("rule {rule}"), after.line_of(level.span()), detail));
+            changes.push(change(ChangeKind::Changed, format!("rule {rule}"), after.line_of(level.span()), detail));
         }
     }
     changes

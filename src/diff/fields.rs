@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::Kind;
+use super::ChangeKind;
 use super::changes::Detail;
 use crate::claude::Handler;
 use crate::redact;
@@ -34,9 +34,11 @@ pub fn differences(old: &Hook, new: &Hook, environment: &Environment) -> Vec<Det
 
 fn state(old: &Hook, new: &Hook) -> Option<Detail> {
     match (old.state.is_live(), &new.state) {
-        (true, State::Disabled(why) | State::Dropped(why)) => Some(Detail { kind: Kind::Disabled, text: why.clone() }),
+        (true, State::Disabled(why) | State::Dropped(why)) => {
+            Some(Detail { kind: ChangeKind::Disabled, text: why.clone() })
+        }
         (false, now) if now.is_live() => {
-            Some(Detail { kind: Kind::Enabled, text: format!("before, it was {}", old.state.why()?) })
+            Some(Detail { kind: ChangeKind::Enabled, text: format!("before, it was {}", old.state.why()?) })
         }
         (true, State::Duplicate { why, is_exact: false })
             if !matches!(old.state, State::Duplicate { is_exact: false, .. }) =>

@@ -67,7 +67,8 @@ fn starts_missing_script(version: Version) -> bool {
 /// Whether the decision may now lie with a server, a program, or code or output that could not be read.
 fn may_have_handed_over(old: Version, new: Version) -> bool {
     let (Some(before), Some(after), Some(event)) = (old.facts(), new.facts(), new.hook.event) else { return true };
-    let is_opaque = |effect: &&Effect| matches!(effect.kind, audit::Kind::NotFollowed | audit::Kind::RunsProgram);
+    let is_opaque =
+        |effect: &&Effect| matches!(effect.kind, audit::Category::NotFollowed | audit::Category::RunsProgram);
     let is_new = |effect: &Effect| !old.item.effects.iter().any(|earlier| earlier.includes(effect));
     let is_unread =
         |write: &&Write| write.may_refuse(event) && write.output().and_then(|it| it.refusal(event)).is_none();

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::changes::Detail;
 use super::scripts::{self, Scripts};
 use super::side::{Side, Version};
-use super::{HookChange, Kind, fields, guard};
+use super::{ChangeKind, HookChange, fields, guard};
 use crate::audit::{self, Effect};
 use crate::git::Repository;
 use crate::settings::Hook;
@@ -21,12 +21,12 @@ pub fn changes(old: &Side, new: &Side, repository: &Repository) -> Vec<HookChang
         pairs.into_iter().filter_map(|(old, new)| compare(old, new, &mut scripts)).collect();
     for Version { hook, .. } in gone {
         let (details, effects, scripts) = Default::default();
-        changes.push(HookChange { kind: Kind::Removed, hook: hook.clone(), details, effects, scripts });
+        changes.push(HookChange { kind: ChangeKind::Removed, hook: hook.clone(), details, effects, scripts });
     }
     for Version { hook, item, .. } in added {
         let effects: Vec<Effect> = item.effects.iter().filter(|effect| effect.kind.is_notable()).cloned().collect();
         let details = hook.state.why().map(str::to_owned).into_iter().chain(effects.iter().map(news)).collect();
-        changes.push(HookChange { kind: Kind::Added, hook: hook.clone(), details, effects, scripts: Vec::new() });
+        changes.push(HookChange { kind: ChangeKind::Added, hook: hook.clone(), details, effects, scripts: Vec::new() });
     }
     changes.sort_by_key(|change| std::cmp::Reverse(change.kind));
     changes
@@ -88,8 +88,8 @@ fn compare(old: Version, new: Version, scripts: &mut Scripts) -> Option<HookChan
     details.extend(effects.iter().map(|effect| Detail::changed(news(effect))));
 
     if !guard::is_guard(old) {
-        for detail in details.iter_mut().filter(|detail| detail.kind == Kind::Weakened) {
-            detail.kind = Kind::Changed;
+        for detail in details.iter_mut().filter(|detail| detail.kind == ChangeKind::Weakened) {
+            detail.kind = ChangeKind::Changed;
         }
     }
     details.sort_by_key(|detail| std::cmp::Reverse(detail.kind));
@@ -110,7 +110,7 @@ fn new_effects(old: &[Effect], new: &[Effect], was_switched_off: bool) -> Vec<Ef
 /// As in "now contacts example.org".
 pub fn news(effect: &Effect) -> String {
     match effect.kind {
-        audit::Kind::NotFollowed => format!("not followed: {}", effect.text),
+        audit::Category::NotFollowed => format!("not followed: {}", effect.text),
         _ => format!("now {}", effect.text),
     }
 }

@@ -17,7 +17,7 @@ mod side;
 
 use anyhow::{Context, Result};
 
-pub use changes::{Changes, HookChange, Kind, Line, ScriptChange, SettingChange};
+pub use changes::{ChangeKind, Changes, HookChange, Line, ScriptChange, SettingChange};
 use side::{Side, View};
 
 use crate::git::{Repository, Revision, WorkTree};

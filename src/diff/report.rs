@@ -5,7 +5,7 @@ use std::path::Path;
 use owo_colors::{OwoColorize, Style};
 use rustc_hash::FxHashSet;
 
-use super::{Changes, Kind, Line, ScriptChange};
+use super::{ChangeKind, Changes, Line, ScriptChange};
 use crate::settings::Environment;
 use crate::text::{count, join_words, printable, shorten, wrap};
 
@@ -17,7 +17,7 @@ const INDENT: &str = "          ";
 
 /// A change in the terms that both formats share. Its texts have passed `printable`.
 struct Entry<'a> {
-    kind: Kind,
+    kind: ChangeKind,
     heading: String,
     /// A reviewer must see all that a hook runs, so it is never cut.
     command: Option<String>,
@@ -83,9 +83,11 @@ pub fn text(changes: &Changes, names: &str, environment: &Environment, width: us
     let mut text = String::new();
     for entry in entries(changes, environment) {
         let style = match entry.kind {
-            Kind::Removed | Kind::Disabled | Kind::Weakened | Kind::Widened => Style::new().red(),
-            Kind::Added | Kind::Enabled => Style::new().green(),
-            Kind::Changed => Style::new().yellow(),
+            ChangeKind::Removed | ChangeKind::Disabled | ChangeKind::Weakened | ChangeKind::Widened => {
+                Style::new().red()
+            }
+            ChangeKind::Added | ChangeKind::Enabled => Style::new().green(),
+            ChangeKind::Changed => Style::new().yellow(),
         };
         let heading = shorten(&entry.heading, width - INDENT.len());
         text += &format!("{:10}{heading}\n", entry.kind.name().style(style.bold()));

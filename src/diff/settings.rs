@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::hooks::news;
 use super::side::Side;
-use super::{Kind, SettingChange};
+use super::{ChangeKind, SettingChange};
 use crate::audit::{self, Effect, FileLine, Item};
 use crate::json::Node;
 use crate::settings::HookFile;
@@ -47,11 +47,11 @@ fn additions(old: &Side, new: &Side) -> Vec<SettingChange> {
             continue;
         }
         let is_own = |change: &&mut SettingChange| change.name == item.name && change.place.file == item.place.file;
-        let detail = if effect.kind == audit::Kind::Setting { effect.text.clone() } else { news(effect) };
-        let kind = if effect.kind == audit::Kind::NotFollowed { Kind::Changed } else { Kind::Widened };
+        let detail = if effect.kind == audit::Category::Setting { effect.text.clone() } else { news(effect) };
+        let kind = if effect.kind == audit::Category::NotFollowed { ChangeKind::Changed } else { ChangeKind::Widened };
         if let Some(change) = changes.last_mut().filter(is_own) {
             change.kind = change.kind.max(kind);
-            let is_first = effect.kind == audit::Kind::Setting && item.command.is_some();
+            let is_first = effect.kind == audit::Category::Setting && item.command.is_some();
             change.details.insert(if is_first { 0 } else { change.details.len() }, detail);
             change.effects.push(effect.clone());
         } else {
@@ -71,7 +71,7 @@ fn lifted(key: &str, old: &Side, new: &Side) -> Option<SettingChange> {
         None => format!("{key} no longer has {}", audit::text_of(node)),
     };
     Some(SettingChange {
-        kind: Kind::Widened,
+        kind: ChangeKind::Widened,
         name: key.to_owned(),
         place: FileLine::in_document(&file.path, &file.document, first.span.start),
         details: lost.iter().map(detail).collect(),

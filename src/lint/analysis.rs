@@ -44,7 +44,7 @@ pub struct Analysis<'a> {
 impl<'a> Analysis<'a> {
     fn of(context: &Context<'a>) -> Self {
         let hooks: Vec<&Hook> = context.hooks().collect();
-        context.cache.scripts.borrow_mut().skips_bundles = true;
+        context.cache.scripts.borrow_mut().is_for_findings = true;
         let facts = context.cache.scripts.borrow_mut().analyse(&hooks, &context.config.environment, context.fs);
         let run = |(hook, facts): (&'a Hook, Option<Arc<Facts>>)| {
             Some(Run { hook, event: hook.event, command: hook.handler.command()?, facts: facts? })

@@ -36,8 +36,8 @@ pub fn analyse_jobs(jobs: &[Job], files: &dyn Files) -> Vec<Arc<Facts>> {
 #[derive(Debug, Default)]
 pub struct Cache {
     files: FileCache,
-    /// For `lint`: a finding in a bundler's output could not be mended there, and following it takes long.
-    pub skips_bundles: bool,
+    /// For `lint`, which leaves out bundles and guesses: they take long, and give no finding that could be mended.
+    pub is_for_findings: bool,
     results: FxHashMap<(JobKey, Budget), Analysed>,
 }
 
@@ -131,7 +131,7 @@ impl Cache {
                 cache: &mut self.files,
                 reads_text: true,
                 mends_paths,
-                skips_bundles: self.skips_bundles,
+                is_for_findings: self.is_for_findings,
             };
             let (facts, used) = interpreter::run(job, loader, trees, budget);
             totals.steps += used.steps;
@@ -162,7 +162,7 @@ pub fn files_of(hook: &Hook, environment: &Environment) -> Vec<ScriptFile> {
         cache: &mut FileCache::default(),
         reads_text: false,
         mends_paths: false,
-        skips_bundles: false,
+        is_for_findings: false,
     };
     let (facts, _) = interpreter::run(&job, loader, &Trees::new(&Arena::default()), FULL_BUDGET);
     let mut found = Vec::new();

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::audit::classify::{UNKNOWN_CODE, UNREAD_PACKAGE};
 use crate::audit::summary::some_of;
-use crate::audit::{Effect, Item, Kind, Needs, settings};
+use crate::audit::{Category, Effect, Item, Needs, settings};
 
 /// How many of a long list of gaps or allow rules are named, and how many files in one folder.
 const MAX_NAMED: usize = 4;
@@ -49,7 +49,7 @@ pub fn fold(mut found: Vec<Found>) -> Vec<Entry> {
 
 /// The first of `all` that does everything that `one` does.
 fn widest_of<'a>(one: Found<'a>, all: &[Found<'a>]) -> &'a Effect {
-    if one.effect.kind != Kind::Network {
+    if one.effect.kind != Category::Network {
         return one.effect;
     }
     let is_wider = |other: &&Found| other.conditions() == one.conditions() && other.effect.includes(one.effect);
@@ -72,8 +72,8 @@ fn listing(found: Vec<Found>) -> Entry {
     let mut subjects = distinct(found.iter().filter_map(|found| found.effect.value.as_deref()));
     subjects.sort_by_key(|subject| !settings::is_sweeping(subject));
     let named = match first.kind {
-        Kind::NotFollowed if first.text.starts_with(UNKNOWN_CODE) => 1,
-        Kind::NotFollowed => MAX_NAMED,
+        Category::NotFollowed if first.text.starts_with(UNKNOWN_CODE) => 1,
+        Category::NotFollowed => MAX_NAMED,
         _ if item.name == settings::ALLOW => MAX_NAMED + subjects.iter().filter(|it| settings::is_sweeping(it)).count(),
         // Elsewhere the last of a list can matter as much as the first.
         _ => subjects.len().max(1),
@@ -103,7 +103,7 @@ fn take_busy_folders<'a>(found: &mut Vec<Found<'a>>) -> Vec<Entry<'a>> {
 
 /// `~/.tool` for a write to `~/.tool/logs/today`, and `~/.config/tool` for one to `~/.config/tool/state`.
 fn own_folder(effect: &Effect) -> Option<&str> {
-    let path = effect.target.as_deref().filter(|_| effect.kind == Kind::WritesOutside)?;
+    let path = effect.target.as_deref().filter(|_| effect.kind == Category::WritesOutside)?;
     let start = SHARED_FOLDERS.into_iter().chain(["~/"]).find(|start| path.starts_with(start))?.len();
     Some(&path[..start + path[start..].find('/')?])
 }

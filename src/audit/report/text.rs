@@ -4,7 +4,7 @@ use owo_colors::OwoColorize;
 
 use super::entries::{Entry, Found, distinct, fold, groups};
 use crate::audit::summary::some_of;
-use crate::audit::{Inventory, Item, Kind, Needs};
+use crate::audit::{Category, Inventory, Item, Needs};
 use crate::settings::{Environment, Format};
 use crate::text::{count, join_words, printable, shorten, wrap};
 
@@ -37,18 +37,18 @@ pub fn text(inventories: &[Inventory], environment: &Environment, width: usize) 
     if reports.is_empty() { "No project or plugin was found.\n".into() } else { reports.join("\n") }
 }
 
-fn heading(kind: Kind) -> &'static str {
+fn heading(kind: Category) -> &'static str {
     match kind {
-        Kind::HiddenText => "Hidden text",
-        Kind::DownloadsCode => "Downloads or installs code",
-        Kind::Network => "Network",
-        Kind::ReadsSecrets => "Reads credentials",
-        Kind::ReadsTranscript => "Reads the conversation",
-        Kind::WritesOutside => "Writes outside the project",
-        Kind::Approves => "Grants permissions",
-        Kind::NotFollowed => "Not followed: this code could do anything",
-        Kind::Setting => "Settings",
-        Kind::RunsProgram => "Programs",
+        Category::HiddenText => "Hidden text",
+        Category::DownloadsCode => "Downloads or installs code",
+        Category::Network => "Network",
+        Category::ReadsSecrets => "Reads credentials",
+        Category::ReadsTranscript => "Reads the conversation",
+        Category::WritesOutside => "Writes outside the project",
+        Category::Approves => "Grants permissions",
+        Category::NotFollowed => "Not followed: this code could do anything",
+        Category::Setting => "Settings",
+        Category::RunsProgram => "Programs",
     }
 }
 
@@ -151,8 +151,8 @@ impl Report<'_> {
     /// Says that nothing is notable only as far as the code was read.
     fn conclusion(&mut self) {
         let effects = || self.inventory.effects().map(|(_, effect)| effect);
-        let gaps = distinct(effects().filter(|it| it.kind == Kind::NotFollowed).map(|it| &it.text)).len();
-        let programs = effects().filter(|effect| effect.kind == Kind::RunsProgram);
+        let gaps = distinct(effects().filter(|it| it.kind == Category::NotFollowed).map(|it| &it.text)).len();
+        let programs = effects().filter(|effect| effect.kind == Category::RunsProgram);
         let programs = distinct(programs.filter_map(|effect| effect.target.as_deref()));
         let hooks = self.inventory.items.iter().filter(|item| item.hook.is_some()).count();
         let commands = self.inventory.items.iter().filter(|item| item.command.is_some()).count();

@@ -57,7 +57,7 @@ impl fmt::Display for Gap {
         let predicate = match self.reason {
             GapReason::Missing => "is missing or cannot be read",
             GapReason::Binary => "is a binary",
-            GapReason::Minified => "is a minified bundle",
+            GapReason::Minified => "is bundled or minified",
             GapReason::TooLarge => "is too large to analyse",
             GapReason::Package => "is a package whose code was not read",
             GapReason::DecodedText => "is decoded at run time",

@@ -39,8 +39,8 @@ impl<'a> Machine<'a, '_> {
             [option, module, ..] if option.is("-m") && is_one_of(module, &["pip", "venv"]) => {
                 self.record_program("python", arguments, place);
             }
-            // What leaves bundles out wants findings, and a guess gives none.
-            _ if self.loader.skips_bundles => {}
+            // A guess gives no finding.
+            _ if self.loader.is_for_findings => {}
             [script, rest @ ..] if script.taint.has(Taint::ANCHORED) && self.is_there(script) => {
                 let Some(language) = language_by_name(script) else { return };
                 let (script, runner) = (script.tainted(Taint::GUESSED), Runner::Interpreter("an interpreter".into()));

@@ -138,7 +138,7 @@ impl<'a> Machine<'a, '_> {
     }
 
     pub fn program_of(&self, file: &File, language: Language) -> &'a Program<'a> {
-        if self.loader.skips_bundles && language != Language::Python && file.is_bundle() {
+        if self.loader.is_for_findings && language != Language::Python && file.is_bundle() {
             return &Err(Unparsed::Skipped(GapReason::Minified));
         }
         self.trees.program(file, language)

@@ -63,13 +63,11 @@ pub fn scan<T>(context: &Context, find: impl Fn(&Code) -> Vec<(Span, T)>, mut re
         }
         for &CodeText { place, language } in run.facts.texts.iter().filter(|it| it.language.is_shell()) {
             let code = Code { text: run.facts.excerpt(place), language, args: None, arena: &arena };
-            // The hooks that run one script share its text.
-            let (found, functions) =
-                searched.entry((code.text.as_ptr(), code.text.len(), language)).or_insert_with(|| {
-                    let found = find(&code);
-                    let functions = if found.is_empty() { Vec::new() } else { code.functions() };
-                    (found, functions)
-                });
+            let (found, functions) = searched.entry((code.text, language)).or_insert_with(|| {
+                let found = find(&code);
+                let functions = if found.is_empty() { Vec::new() } else { code.functions() };
+                (found, functions)
+            });
             for (span, found) in &*found {
                 let function = functions.iter().find(|function| function.contains(&span.start));
                 if !function.is_some_and(|function| is_unused_library_code(place.with_span(function), run)) {
