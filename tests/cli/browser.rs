@@ -1,7 +1,5 @@
 //! The browser: snapshots of its screens, and the real binary on a pseudo-terminal.
 
-use std::io::{Read, Write};
-use std::sync::mpsc;
 use std::time::Duration;
 
 use hookctl::settings::Selection;
@@ -171,6 +169,9 @@ fn it_copes_with_a_thousand_hooks_and_any_size() {
 #[cfg(unix)]
 #[test]
 fn the_real_binary_adds_disables_and_undoes_on_a_terminal() {
+    use std::io::{Read, Write};
+    use std::sync::mpsc;
+
     use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
     let sandbox = Sandbox::new();
     let mut master = std::fs::File::from(openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap());
