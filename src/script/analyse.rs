@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use rustc_hash::FxHashMap;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::arena::Arena;
 use crate::script::facts::Facts;
@@ -21,6 +23,11 @@ const TOTAL_STEPS: usize = 5_000_000;
 const TOTAL_POINT_PAIRS: usize = 300_000_000;
 /// Beyond this the syntax trees are dropped, and made again where they are needed.
 const MAX_TREE_BYTES: usize = 128 << 20;
+/// Most projects are done within this many steps, where threads would gain nothing.
+const STEPS_ON_ONE_THREAD: usize = 3_000;
+/// Each thread makes trees of its own, so there are few threads, and none once the trees are larger than this.
+const MAX_THREADS: usize = 4;
+const MAX_TREE_BYTES_PER_THREAD: usize = 8 << 20;
 
 /// What each hook does, in order. Only command hooks have facts.
 pub fn analyse(hooks: &[&Hook], environment: &Environment, files: &dyn Files) -> Vec<Option<Arc<Facts>>> {
@@ -45,6 +52,15 @@ pub struct Cache {
 struct Analysed {
     facts: Arc<Facts>,
     points: usize,
+    /// The steps that it took, until they have been added to the totals.
+    uncounted_steps: usize,
+}
+
+impl Analysed {
+    fn of(job: &Job, loader: Loader, trees: &Trees, budget: Budget) -> Self {
+        let (facts, used) = interpreter::run(job, loader, trees, budget);
+        Self { facts: Arc::new(facts), points: used.points, uncounted_steps: used.steps }
+    }
 }
 
 /// Hooks that run the same on the same event have the same facts.
@@ -79,6 +95,18 @@ struct Totals {
     point_pairs: usize,
 }
 
+impl Totals {
+    /// Whether they are beyond one of so many equal shares of the limits.
+    fn exceed_share(&self, shares: usize) -> bool {
+        self.steps > TOTAL_STEPS / shares || self.point_pairs > TOTAL_POINT_PAIRS / shares
+    }
+
+    fn add(&mut self, steps: usize, points: usize) {
+        self.steps += steps;
+        self.point_pairs += points * points;
+    }
+}
+
 impl Cache {
     /// As [`analyse`], without doing again what an earlier call has done.
     pub fn analyse(
@@ -103,16 +131,59 @@ impl Cache {
         mends_paths: bool,
         files: &dyn Files,
     ) -> Vec<Arc<Facts>> {
-        let (mut all, mut totals) = (Vec::new(), Totals::default());
-        let mut jobs = jobs.into_iter().peekable();
-        while jobs.peek().is_some() {
+        let jobs: Vec<&Job> = jobs.into_iter().collect();
+        let (mut all, mut totals, mut has_used_threads) = (Vec::new(), Totals::default(), false);
+        while all.len() < jobs.len() {
             let arena = Arena::default();
             let trees = Trees::new(&arena);
-            while let Some(job) = jobs.next_if(|_| arena.allocated_bytes() <= MAX_TREE_BYTES) {
-                all.push(self.facts_of(job, mends_paths, files, &trees, &mut totals));
+            while all.len() < jobs.len() && arena.allocated_bytes() <= MAX_TREE_BYTES {
+                let is_large = totals.steps > STEPS_ON_ONE_THREAD;
+                if is_large && !has_used_threads && arena.allocated_bytes() <= MAX_TREE_BYTES_PER_THREAD {
+                    has_used_threads = true;
+                    self.analyse_ahead(&jobs[all.len()..], mends_paths, files);
+                }
+                all.push(self.facts_of(jobs[all.len()], mends_paths, files, &trees, &mut totals));
             }
         }
         all
+    }
+
+    /// Fills the cache on several threads. Which budget a hook gets is still decided in order, by `facts_of`.
+    fn analyse_ahead(&mut self, jobs: &[&Job], mends_paths: bool, files: &dyn Files) {
+        let mut seen = FxHashSet::default();
+        let mut pending = Vec::new();
+        for &job in jobs {
+            let key = (JobKey::of(job, mends_paths), FULL_BUDGET);
+            if !self.results.contains_key(&key) && seen.insert(key) {
+                pending.push(job);
+            }
+        }
+        if pending.len() < 2 {
+            return;
+        }
+        let threads = rayon::current_num_threads().min(MAX_THREADS);
+        let next = AtomicUsize::new(0);
+        let work = |_| {
+            let arena = Arena::default();
+            let trees = Trees::new(&arena);
+            let (mut cache, mut totals, mut results) = (self.files.clone(), Totals::default(), Vec::new());
+            while !totals.exceed_share(threads)
+                && arena.allocated_bytes() <= MAX_TREE_BYTES_PER_THREAD
+                && let Some(job) = pending.get(next.fetch_add(1, Ordering::Relaxed))
+            {
+                let is_for_findings = self.is_for_findings;
+                let loader = Loader { files, cache: &mut cache, reads_text: true, mends_paths, is_for_findings };
+                let analysed = Analysed::of(job, loader, &trees, FULL_BUDGET);
+                totals.add(analysed.uncounted_steps, analysed.points);
+                results.push(((JobKey::of(job, mends_paths), FULL_BUDGET), analysed));
+            }
+            (cache, results)
+        };
+        let shares: Vec<_> = (0..threads).into_par_iter().map(work).collect();
+        for (cache, results) in shares {
+            self.files.extend(cache);
+            self.results.extend(results);
+        }
     }
 
     fn facts_of(
@@ -123,22 +194,14 @@ impl Cache {
         trees: &Trees,
         totals: &mut Totals,
     ) -> Arc<Facts> {
-        let is_used_up = totals.steps > TOTAL_STEPS || totals.point_pairs > TOTAL_POINT_PAIRS;
-        let budget = if is_used_up { SMALL_BUDGET } else { FULL_BUDGET };
+        let budget = if totals.exceed_share(1) { SMALL_BUDGET } else { FULL_BUDGET };
         let analysed = self.results.entry((JobKey::of(job, mends_paths), budget)).or_insert_with(|| {
-            let loader = Loader {
-                files,
-                cache: &mut self.files,
-                reads_text: true,
-                mends_paths,
-                is_for_findings: self.is_for_findings,
-            };
-            let (facts, used) = interpreter::run(job, loader, trees, budget);
-            totals.steps += used.steps;
-            Analysed { facts: Arc::new(facts), points: used.points }
+            let is_for_findings = self.is_for_findings;
+            let loader = Loader { files, cache: &mut self.files, reads_text: true, mends_paths, is_for_findings };
+            Analysed::of(job, loader, trees, budget)
         });
         // Shared facts count for each hook, since the rules go through them for each.
-        totals.point_pairs += analysed.points * analysed.points;
+        totals.add(std::mem::take(&mut analysed.uncounted_steps), analysed.points);
         analysed.facts.clone()
     }
 
