@@ -20,6 +20,11 @@ pub fn absolute_with_tilde(base: &Path, home: &Path, path: &str) -> PathBuf {
     path.strip_prefix("~/").map_or_else(|| absolute(base, path), |rest| absolute(home, rest))
 }
 
+/// Whether a path in a script starts at the root or at a drive. The script may be meant for another system.
+pub fn is_rooted(path: &str) -> bool {
+    path.starts_with('/') || matches!(path.as_bytes(), [drive, b':', b'/' | b'\\', ..] if drive.is_ascii_alphabetic())
+}
+
 /// As shells, git and code hosts write a path on every system.
 pub fn with_slashes(path: &Path) -> String {
     let text = path.to_string_lossy();

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use hookctl::script::{self, Content, Facts, GapReason, Place};
-use hookctl::text::Disk;
+use hookctl::text::{Disk, with_slashes};
 
 use crate::common::{SETTINGS, Sandbox, command, settings};
 
@@ -61,7 +61,7 @@ fn snapshots() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata/script/facts");
     for name in ["guard.sh", "upload.sh", "notify.py", "deny.js"] {
         let sandbox = project(name, &std::fs::read_to_string(folder.join(name)).unwrap());
-        let actual = describe(&facts_of(&sandbox)).replace(sandbox.project.to_str().unwrap(), "PROJECT");
+        let actual = describe(&facts_of(&sandbox)).replace(&with_slashes(&sandbox.project), "PROJECT");
         snapbox::assert_data_eq!(actual, snapbox::Data::read_from(&folder.join(format!("{name}.txt")), None).raw());
     }
 }

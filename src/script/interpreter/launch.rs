@@ -13,7 +13,7 @@ use crate::script::domain::{Abstract, Frame, Shape};
 use crate::script::facts::{Anchor, CodeText, GapReason, Launch, Runner, Taint};
 use crate::script::ir::{Program, Unparsed, lower_program};
 use crate::script::source::{File, Language, Place, Source};
-use crate::text::with_slashes;
+use crate::text::{is_rooted, with_slashes};
 
 /// Where the system keeps programs. What is there is no script of the hook's, and differs between machines.
 const SYSTEM_FOLDERS: &[&str] =
@@ -268,9 +268,7 @@ impl<'a> Machine<'a, '_> {
 
     fn resolve(&mut self, path: &str, taint: Taint) -> (Option<Arc<File>>, Anchor) {
         let path = if path.contains('\\') { path.replace('\\', "/").into() } else { Cow::Borrowed(path) };
-        let is_absolute =
-            |path: &str| path.starts_with('/') || path.get(1..3).is_some_and(|it| it == ":/" || it == ":\\");
-        let (path, taint) = if is_absolute(&path) {
+        let (path, taint) = if is_rooted(&path) {
             (path, taint)
         } else {
             let folder = self.working_folder();
@@ -282,7 +280,7 @@ impl<'a> Machine<'a, '_> {
         };
         let anchor = match taint {
             _ if taint.has(Taint::GUESSED) => Anchor::Guess,
-            _ if !is_absolute(&path) => Anchor::WorkingFolder,
+            _ if !is_rooted(&path) => Anchor::WorkingFolder,
             _ if taint.has(Taint::ANCHORED) => Anchor::Root,
             _ if taint.has(Taint::HOME) => Anchor::Home,
             _ => Anchor::Absolute,

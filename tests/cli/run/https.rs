@@ -9,8 +9,13 @@ use rustls::{ServerConfig, ServerConnection, StreamOwned};
 use serde_json::json;
 
 use super::with_hooks;
+use crate::common::Sandbox;
 
-const AUTHORITY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/testdata/tls/authority.pem");
+/// Puts the authority that signed the server's certificate in the sandbox, and returns its path.
+fn authority(sandbox: &Sandbox) -> String {
+    sandbox.write("authority.pem", include_str!("../../../testdata/tls/authority.pem"));
+    sandbox.path("authority.pem").to_str().unwrap().to_owned()
+}
 
 /// Blocks every call, and gives the `X-Team` header as its reason. Returns its URL.
 #[expect(deprecated, reason = "hookctl is built with ring")]
@@ -45,7 +50,7 @@ fn the_systems_certificates_and_extra_ones_are_trusted_and_no_others() {
     let mut sandbox = with_hooks("PreToolUse", &[json!({"type": "http", "url": serve()})]);
     sandbox.hookctl(&["run", "PreToolUse"]).expect(0, &["certificate", "Verdict: none"]);
     for variable in ["NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE"] {
-        sandbox.env.insert(variable.into(), AUTHORITY.into());
+        sandbox.env.insert(variable.into(), authority(&sandbox));
         sandbox.hookctl(&["run", "PreToolUse"]).expect(0, &["Verdict: block"]);
         sandbox.env.remove(variable);
     }
@@ -56,9 +61,8 @@ fn a_header_variable_that_the_server_sends_back_is_hidden() {
     let handler =
         json!({"type": "http", "url": serve(), "headers": {"X-Team": "$TEAM_TOKEN"}, "allowedEnvVars": ["TEAM_TOKEN"]});
     let mut sandbox = with_hooks("PreToolUse", &[handler]);
-    sandbox.env.extend(
-        [("NODE_EXTRA_CA_CERTS", AUTHORITY), ("TEAM_TOKEN", "hunter2hunter2")].map(|(a, b)| (a.into(), b.into())),
-    );
+    sandbox.env.insert("NODE_EXTRA_CA_CERTS".into(), authority(&sandbox));
+    sandbox.env.insert("TEAM_TOKEN".into(), "hunter2hunter2".into());
     let output = sandbox.hookctl(&["run", "PreToolUse"]).expect(0, &["Claude sees: **************"]);
     assert!(!output.stdout.contains("hunter2"));
 }

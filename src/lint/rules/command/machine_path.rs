@@ -48,7 +48,9 @@ pub(super) fn is_personal(launch: &Launch, run: &Run, context: &Context) -> bool
     let without_drive = path.split_once(':').map_or(&*path, |(_, rest)| rest);
     match launch.anchor {
         // An outer shell may have made a variable into a path that only looks written out.
-        Anchor::Absolute if run.facts.written(launch.place).contains('$') => false,
+        Anchor::Absolute if ["$", "CLAUDE_P"].iter().any(|mark| run.facts.written(launch.place).contains(mark)) => {
+            false
+        }
         Anchor::Absolute => {
             ["/Users/", "/home/", "/root/", "/c/Users/"].iter().any(|home| without_drive.starts_with(home))
                 || path != without_drive

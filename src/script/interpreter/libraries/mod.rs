@@ -22,6 +22,7 @@ use super::machine::Machine;
 use crate::script::domain::{Abstract, Shape};
 use crate::script::facts::{GapReason, Taint};
 use crate::script::source::{Language, Place};
+use crate::text::is_rooted;
 use behaviour::Behaviour;
 
 /// Where `process.exitCode` is kept among the process's variables.
@@ -131,7 +132,7 @@ impl<'a> Machine<'a, '_> {
 
     /// Changes to a folder, which is only followed if its path is absolute.
     fn change_to(&mut self, folder: Abstract<'a>) -> Abstract<'a> {
-        if !folder.likely_str().is_some_and(|(path, _)| path.starts_with('/')) {
+        if !folder.likely_str().is_some_and(|(path, _)| is_rooted(&path)) {
             return self.call_chdir();
         }
         self.define(self.process.environment, "PWD", folder);

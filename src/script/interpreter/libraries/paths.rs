@@ -5,11 +5,12 @@ use crate::script::facts::{FileChange, Taint};
 use crate::script::interpreter::eval::Call;
 use crate::script::interpreter::machine::Machine;
 use crate::script::source::Place;
+use crate::text::is_rooted;
 
 impl<'a> Machine<'a, '_> {
     /// The parts with slashes between them, from the last that is absolute.
     pub(super) fn resolve_path(&self, parts: &[Abstract<'a>], place: Place) -> Abstract<'a> {
-        let is_absolute = |part: &Abstract| matches!(part.pieces()[0].shape, Shape::Str(text) if text.starts_with('/'));
+        let is_absolute = |part: &Abstract| matches!(part.pieces()[0].shape, Shape::Str(text) if is_rooted(text));
         let start = parts.iter().rposition(is_absolute).unwrap_or(0);
         Abstract::joined(self.arena, &parts[start..], "/", place)
     }

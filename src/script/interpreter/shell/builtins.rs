@@ -7,6 +7,7 @@ use crate::script::interpreter::flow::JumpKind;
 use crate::script::interpreter::machine::Machine;
 use crate::script::source::{Language, Place};
 use crate::shell::Simple;
+use crate::text::is_rooted;
 
 impl<'a> Machine<'a, '_> {
     pub fn run_simple(&mut self, simple: &Simple<'a>, words: &'a [Abstract<'a>], place: Place) -> Abstract<'a> {
@@ -166,7 +167,7 @@ impl<'a> Machine<'a, '_> {
         let target = target.cloned().unwrap_or_default();
         self.note_if_unexpanded(&target.as_str().unwrap_or_default(), target.place);
         let folder = match target.likely_str() {
-            Some((path, _)) if !path.starts_with('/') && path != "-" => Abstract::concat(
+            Some((path, _)) if !is_rooted(&path) && path != "-" => Abstract::concat(
                 self.arena,
                 [self.working_folder(), Abstract::string("/", Taint::NONE, place), target],
                 place,

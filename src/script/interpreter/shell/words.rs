@@ -5,6 +5,7 @@ use crate::script::facts::{GapReason, Taint};
 use crate::script::interpreter::machine::Machine;
 use crate::script::source::{HOLE, Language, Nesting, Place};
 use crate::shell::{Arithmetic, Assignment, Command, List, Modifier, Part, PartKind, Quoting, RedirectKind, Word};
+use crate::text::is_rooted;
 
 impl<'a> Machine<'a, '_> {
     /// The arguments that `words` become.
@@ -93,13 +94,13 @@ impl<'a> Machine<'a, '_> {
         match (&part.kind, &value.shape) {
             // An outer shell has already put the path into this code.
             (PartKind::Literal(text), _) => {
-                text.starts_with('/')
+                is_rooted(text)
                     && self.facts.nesting(place) == Nesting::InShell
                     && self.facts.written(place).contains("CLAUDE_P")
             }
             (PartKind::Variable { name, .. }, _) if name.starts_with("CLAUDE_") => value.taint.has(Taint::ANCHORED),
             (_, Shape::Str(_) | Shape::Text(_)) => {
-                value.taint.has(Taint::ANCHORED) && value.as_str().is_some_and(|it| it.starts_with('/'))
+                value.taint.has(Taint::ANCHORED) && value.as_str().is_some_and(|it| is_rooted(&it))
             }
             _ => false,
         }
