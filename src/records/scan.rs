@@ -21,7 +21,7 @@ use crate::text::Disk;
 const CLOCK_GRAIN: SignedDuration = SignedDuration::from_secs(3);
 
 /// Sessions of this size together are read side by side. Their items wait in memory for their turn.
-const BATCH_BYTES: u64 = 48 << 20;
+const BATCH_BYTES: u64 = 24 << 20;
 
 pub struct Scanner<'a> {
     config: &'a Config,

@@ -14,6 +14,8 @@ use crate::text::Files;
 
 /// How many hooks of one event are searched for the work of a hook that is gone.
 const MAX_HEIRS: usize = 300;
+/// And how much of their scripts' code.
+const MAX_SEARCHED_BYTES: usize = 2 << 20;
 
 pub struct Loss<'a> {
     pub hook: &'a Hook,
@@ -144,12 +146,16 @@ struct Today<'a> {
 impl<'a> Today<'a> {
     fn new(newcomers: Vec<&'a Hook>, context: &'a Context) -> Self {
         let facts: FxHashMap<_, _> = context.runs().iter().map(|run| (run.hook.id.as_str(), &*run.facts)).collect();
-        let mut words = Vec::new();
+        let (mut words, mut searched_bytes) = (Vec::new(), 0);
         for hook in newcomers.iter().take(MAX_HEIRS) {
             let mut text = hook.handler.summary();
             for launch in facts.get(hook.id.as_str()).into_iter().flat_map(|facts| &facts.launches) {
-                text.push('\n');
-                text.push_str(launch.file.as_ref().and_then(|file| file.code()).unwrap_or_default());
+                let code = launch.file.as_ref().and_then(|file| file.code()).unwrap_or_default();
+                if searched_bytes + code.len() <= MAX_SEARCHED_BYTES {
+                    searched_bytes += code.len();
+                    text.push('\n');
+                    text.push_str(code);
+                }
             }
             words.push(Words::of_text(&text));
         }
