@@ -216,7 +216,7 @@ impl Event {
             let mut known = FOREIGN_NAMES.iter();
             known.find(|(_, names)| text::same_but_for_case(name, names.iter().copied()).is_some()).map(|row| row.0)
         };
-        Self::named(foreign().or_else(|| text::closest(name, Self::names()))?)
+        Self::named(name).or_else(|| Self::named(foreign().or_else(|| text::closest(name, Self::names()))?))
     }
 
     /// Whether an unknown name, such as `BeforeBashRun`, is a guess at what the tool or prompt events already do.

@@ -7,12 +7,15 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use crate::arena::Arena;
 use crate::git::{Repository, checkout_root};
 use crate::script;
 
 #[derive(Default)]
 pub struct Cache {
     pub(super) scripts: RefCell<script::Cache>,
+    /// Holds the trees of `Context::shell_tree`.
+    pub(super) arena: Arena,
     /// By folder.
     repositories: RefCell<FxHashMap<OsString, Option<Arc<Repository>>>>,
 }

@@ -1,6 +1,6 @@
 //! What rules can look at.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -13,6 +13,7 @@ use crate::git::Repository;
 use crate::platform::Platform;
 use crate::settings::hookctl_toml::HookctlToml;
 use crate::settings::{Config, Fault, Hook, HookFile};
+use crate::shell::{self, Script};
 use crate::text::{Files, Text};
 
 pub struct Context<'a> {
@@ -29,6 +30,7 @@ pub struct Context<'a> {
     pub(super) cache: &'a Cache,
     pub(super) analysis: OnceCell<Analysis<'a>>,
     matchers: OnceCell<FxHashMap<(&'static str, &'a str), Matcher>>,
+    shell_trees: RefCell<FxHashMap<&'a str, &'a Script<'a>>>,
 }
 
 impl<'a> Context<'a> {
@@ -49,6 +51,7 @@ impl<'a> Context<'a> {
             cache,
             analysis: OnceCell::new(),
             matchers: OnceCell::new(),
+            shell_trees: RefCell::default(),
         }
     }
 
@@ -81,6 +84,17 @@ impl<'a> Context<'a> {
             all
         });
         hook.event.and_then(|event| all.get(&(event.name, hook.matcher_text()))).unwrap_or(&Matcher::TooComplex)
+    }
+
+    /// The syntax tree of shell code, made once for all the rules that judge how it is spelt.
+    pub fn shell_tree(&self, code: &str) -> &'a Script<'a> {
+        if let Some(tree) = self.shell_trees.borrow().get(code) {
+            return tree;
+        }
+        let arena = &self.cache.arena;
+        let tree = shell::parse_with_lf(code, arena);
+        self.shell_trees.borrow_mut().insert(arena.alloc_str(code), tree);
+        tree
     }
 
     /// What the file held before its last change, if the caller of `lint` has said.

@@ -35,7 +35,9 @@ const SHORTEST_BODY: usize = 12;
 pub fn token_at(text: &str, word: &Span) -> Option<Span> {
     let start = &text[word.clone()];
     let run = |from| span_until(text, from, |c| !c.is_ascii_alphanumeric() && !"_-.".contains(c));
-    if let Some(prefix) = PREFIXES.iter().find(|prefix| start.starts_with(*prefix)) {
+    if start.len() > SHORTEST_BODY
+        && let Some(prefix) = PREFIXES.iter().find(|prefix| start.starts_with(*prefix))
+    {
         let body = &start[prefix.len()..];
         let is_token = body.len() >= SHORTEST_BODY && (is_random(body) || !body.contains(['_', '-']));
         return is_token.then_some(word.start + prefix.len()..word.end);

@@ -97,8 +97,8 @@ fn joint_after(text: &str, name: &Span) -> Option<(Joint, usize)> {
     let is_spaced = rest.len() < after_quote.len();
     let is_option = word.starts_with("--");
     let is_in_query = text[..name.start].ends_with(['?', '&']);
-    let is_variable = !word.contains(char::is_lowercase);
-    let is_header = word.contains('-') || word == "Authorization" || word == "Cookie";
+    let is_variable = || !word.contains(char::is_lowercase);
+    let is_header = || word.contains('-') || word == "Authorization" || word == "Cookie";
     let textual_if = |is_textual| if is_textual { Joint::Textual } else { Joint::Ambiguous };
 
     let (joint, length) = match rest.as_bytes() {
@@ -107,8 +107,8 @@ fn joint_after(text: &str, name: &Span) -> Option<(Joint, usize)> {
         [b'=', b'=', ..] | [b'|', b'|', ..] | [b'?', b'?', ..] => (Joint::Loose, 2),
         [b':', b'-' | b'=', ..] => (Joint::Textual, 2),
         [b'=', b' ', ..] if !is_spaced => return None,
-        [b'=', ..] => (textual_if(!is_spaced && (is_option || is_in_query || is_variable)), 1),
-        [b':', ..] => (textual_if(is_header && !is_quoted), 1),
+        [b'=', ..] => (textual_if(!is_spaced && (is_option || is_in_query || is_variable())), 1),
+        [b':', ..] => (textual_if(is_header() && !is_quoted), 1),
         [b',', ..] if is_quoted && is_option => (Joint::Ambiguous, 1),
         [b',', ..] if is_quoted => (Joint::Loose, 1),
         [b'-', ..] => return None,

@@ -21,8 +21,10 @@ const WEBHOOKS: [&str; 11] = [
 /// The credentials of the URL that starts with `word`, or that is the value of a `url` field named by it.
 pub fn credentials_after(text: &str, word: &Span) -> Vec<Span> {
     let rest = &text[word.end..];
-    let mut found = Vec::from_iter(webhook_path(text, word.start));
-    if let Some(separator) = ["://", ":\\/\\/"].iter().find(|separator| rest.starts_with(*separator)) {
+    let mut found = Vec::new();
+    if rest.starts_with('.') {
+        found.extend(webhook_path(text, word.start));
+    } else if let Some(separator) = ["://", ":\\/\\/"].iter().find(|separator| rest.starts_with(*separator)) {
         found.extend(login(text, word.end + separator.len()));
     } else if &text[word.clone()] == "url" {
         found.extend(password_in_field(text, word.end));

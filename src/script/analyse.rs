@@ -4,7 +4,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::arena::Arena;
@@ -24,7 +23,7 @@ const TOTAL_POINT_PAIRS: usize = 300_000_000;
 /// Beyond this the syntax trees are dropped, and made again where they are needed.
 const MAX_TREE_BYTES: usize = 128 << 20;
 /// Most projects are done within this many steps, where threads would gain nothing.
-const STEPS_ON_ONE_THREAD: usize = 3_000;
+const STEPS_ON_ONE_THREAD: usize = 1_000;
 /// Each thread makes trees of its own, so there are few threads, and none once the trees are larger than this.
 const MAX_THREADS: usize = 4;
 const MAX_TREE_BYTES_PER_THREAD: usize = 8 << 20;
@@ -140,7 +139,7 @@ impl Cache {
                 let is_large = totals.steps > STEPS_ON_ONE_THREAD;
                 if is_large && !has_used_threads && arena.allocated_bytes() <= MAX_TREE_BYTES_PER_THREAD {
                     has_used_threads = true;
-                    self.analyse_ahead(&jobs[all.len()..], mends_paths, files);
+                    self.analyse_ahead(&jobs[all.len()..], mends_paths, files, &trees);
                 }
                 all.push(self.facts_of(jobs[all.len()], mends_paths, files, &trees, &mut totals));
             }
@@ -149,7 +148,7 @@ impl Cache {
     }
 
     /// Fills the cache on several threads. Which budget a hook gets is still decided in order, by `facts_of`.
-    fn analyse_ahead(&mut self, jobs: &[&Job], mends_paths: bool, files: &dyn Files) {
+    fn analyse_ahead(&mut self, jobs: &[&Job], mends_paths: bool, files: &dyn Files, own_trees: &Trees) {
         let mut seen = FxHashSet::default();
         let mut pending = Vec::new();
         for &job in jobs {
@@ -163,24 +162,28 @@ impl Cache {
         }
         let threads = rayon::current_num_threads().min(MAX_THREADS);
         let next = AtomicUsize::new(0);
-        let work = |_| {
-            let arena = Arena::default();
-            let trees = Trees::new(&arena);
+        let work = |trees: &Trees| {
             let (mut cache, mut totals, mut results) = (self.files.clone(), Totals::default(), Vec::new());
             while !totals.exceed_share(threads)
-                && arena.allocated_bytes() <= MAX_TREE_BYTES_PER_THREAD
+                && trees.allocated_bytes() <= MAX_TREE_BYTES_PER_THREAD
                 && let Some(job) = pending.get(next.fetch_add(1, Ordering::Relaxed))
             {
                 let is_for_findings = self.is_for_findings;
                 let loader = Loader { files, cache: &mut cache, reads_text: true, mends_paths, is_for_findings };
-                let analysed = Analysed::of(job, loader, &trees, FULL_BUDGET);
+                let analysed = Analysed::of(job, loader, trees, FULL_BUDGET);
                 totals.add(analysed.uncounted_steps, analysed.points);
                 results.push(((JobKey::of(job, mends_paths), FULL_BUDGET), analysed));
             }
             (cache, results)
         };
-        let shares: Vec<_> = (0..threads).into_par_iter().map(work).collect();
-        for (cache, results) in shares {
+        let mut other_shares: Vec<_> = (1..threads).map(|_| None).collect();
+        let own_share = rayon::in_place_scope(|scope| {
+            for share in &mut other_shares {
+                scope.spawn(|_| *share = Some(work(&Trees::new(&Arena::default()))));
+            }
+            work(own_trees)
+        });
+        for (cache, results) in other_shares.into_iter().flatten().chain([own_share]) {
             self.files.extend(cache);
             self.results.extend(results);
         }
@@ -207,7 +210,7 @@ impl Cache {
 
     /// The scripts and modules whose text has been read.
     pub fn files_read(&self) -> Vec<Arc<File>> {
-        self.files.values().filter(|file| file.text().is_some()).cloned().collect()
+        self.files.files().filter(|file| file.text().is_some()).cloned().collect()
     }
 }
 

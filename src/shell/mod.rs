@@ -15,5 +15,5 @@ mod walk;
 mod words;
 
 pub use ast::*;
-pub use parse::{MAX_SCRIPT_BYTES, parse};
+pub use parse::{MAX_SCRIPT_BYTES, parse, parse_with_lf};
 pub use quote::quote;

@@ -25,6 +25,15 @@ pub fn parse<'a>(source: &'a str, arena: &'a Arena) -> Script<'a> {
     Script { body: body.into_bump_slice(), error, bashisms: parser.bashisms.into_bump_slice() }
 }
 
+/// Parses a copy of `source` with LF for its line ends. That keeps every offset, and a wrong line end has a rule of its own.
+pub fn parse_with_lf<'a>(source: &str, arena: &'a Arena) -> &'a Script<'a> {
+    if !source.contains('\r') {
+        return arena.alloc(parse(arena.alloc_str(source), arena));
+    }
+    let with_lf = source.replace("\\\r\n", " \\\n").replace('\r', "\n");
+    arena.alloc(parse(arena.alloc_str(&with_lf), arena))
+}
+
 pub(super) struct Parser<'a> {
     /// Cut short while the inside of backquotes or of a here-document is read.
     pub source: &'a str,

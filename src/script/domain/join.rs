@@ -67,10 +67,17 @@ impl<'a: 'p, 'p> Join<'a, 'p> {
         if self.paths.iter().all(|path| std::ptr::eq(path.state.scopes, first)) {
             return first;
         }
+        // The outer scopes, such as those of modules, are mostly as they were before the paths parted.
+        let shared_with = |path: &Outcome<'a>| {
+            let pairs = first.iter().zip(path.state.scopes);
+            pairs.take_while(|(own, other)| own.0 == other.0 && own.1.is_same(other.1)).count()
+        };
+        let shared = self.paths[1..].iter().map(shared_with).min().unwrap_or_default();
         let mut joined = self.arena.vec::<(ScopeId, Variables)>(first.len());
-        for (position, &(id, variables)) in self.paths.iter().flat_map(|path| path.state.scopes.iter().enumerate()) {
-            // The lists mostly start alike, which saves the searches.
-            if joined.get(position).is_some_and(|scope| scope.0 == id) || joined.iter().any(|scope| scope.0 == id) {
+        joined.extend_from_slice_copy(&first[..shared]);
+        let inner_scopes = self.paths.iter().flat_map(|path| path.state.scopes.iter().enumerate().skip(shared));
+        for (position, &(id, variables)) in inner_scopes {
+            if joined[shared..].iter().any(|scope| scope.0 == id) {
                 continue;
             }
             let version = |index: usize| match self.paths[index].state.scopes.get(position) {
@@ -134,15 +141,15 @@ impl<'a: 'p, 'p> Join<'a, 'p> {
     }
 
     fn candidates(&self, values: &[&Abstract<'a>]) -> Vec<Candidate<'a>> {
-        let mut found = Vec::<Candidate>::with_capacity(values.len());
+        let mut found = Vec::<Candidate>::with_capacity(values.iter().map(|it| it.alternatives().count()).sum());
         for ((&&value, from), path) in values.iter().zip(self.sides).zip(self.paths) {
             let Shape::Choice(earlier) = value.shape else {
                 found.push(Candidate { alternative: Alternative { value, side: from }, from, excluded: None });
                 continue;
             };
             for &alternative in earlier.iter().filter(|it| path.state.passed.contains(it.side.point)) {
-                let mut excluded = PointSet::from_blocks(alternative.side.excluded);
-                excluded.union_with(from.excluded);
+                let mut excluded = PointSet::from_blocks(from.excluded);
+                excluded.union_with(alternative.side.excluded);
                 // An alternative that comes along several sides rules out only what all of them do.
                 let is_twin = |it: &Candidate| {
                     it.alternative.side.point == alternative.side.point

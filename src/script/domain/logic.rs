@@ -1,6 +1,6 @@
 //! Truth and comparison of abstract values.
 
-use super::value::{Abstract, Shape, taint_of};
+use super::value::{Abstract, Member, Shape, taint_of};
 use crate::script::facts::{Question, Taint};
 use crate::script::source::Place;
 
@@ -22,11 +22,7 @@ impl<'a> Abstract<'a> {
                 Truth::Known(true)
             }
             Shape::List(items) if !items.is_empty() => Truth::Known(true),
-            Shape::Object(object)
-                if object.members.iter().any(|member| !matches!(member.value.shape, Shape::Choice(_))) =>
-            {
-                Truth::Known(true)
-            }
+            Shape::Object(object) if object.members.iter().any(Member::is_on_every_path) => Truth::Known(true),
             Shape::Arguments(items) => Truth::Known(!items.is_empty()),
             Shape::Json(_) | Shape::Function(_) | Shape::Module(_) => Truth::Known(true),
             Shape::Input(_) | Shape::Library(_) => depends(Question::Exists),

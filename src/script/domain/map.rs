@@ -74,7 +74,8 @@ impl<'a, T> Map<'a, T> {
         self.0.map(|node| node.branches).unwrap_or_default()
     }
 
-    fn is_same(self, other: Self) -> bool {
+    /// Whether the two are one version.
+    pub fn is_same(self, other: Self) -> bool {
         self.0.map(std::ptr::from_ref) == other.0.map(std::ptr::from_ref)
     }
 

@@ -24,6 +24,14 @@ impl<'a> Object<'a> {
     }
 }
 
+impl Member<'_> {
+    /// A member that only one side of a fork has set is absent on the other.
+    pub fn is_on_every_path(&self) -> bool {
+        let Shape::Choice(alternatives) = self.value.shape else { return true };
+        !alternatives.iter().any(|it| matches!(it.value.shape, Shape::Absent))
+    }
+}
+
 impl<'a> ObjectBuilder<'a> {
     pub fn new(arena: &'a Arena) -> Self {
         Object::default().to_builder(arena)

@@ -192,8 +192,8 @@ impl Facts {
     pub fn files(&self) -> Vec<Arc<File>> {
         let launched = self.launches.iter().filter_map(|launch| launch.file.as_ref());
         let mut files: Vec<_> = launched.chain(&self.modules).cloned().collect();
-        files.sort_by(|a, b| a.path.cmp(&b.path));
-        files.dedup_by(|a, b| a.path == b.path);
+        files.sort_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
+        files.dedup_by(|a, b| a.path.as_os_str() == b.path.as_os_str());
         files
     }
 

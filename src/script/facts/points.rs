@@ -14,9 +14,7 @@ pub type PointBlocks = [Block];
 
 impl PointSet {
     pub fn from_blocks(blocks: &PointBlocks) -> Self {
-        let mut set = Self::default();
-        set.union_with(blocks);
-        set
+        Self(FixedBitSet::with_capacity_and_blocks(blocks.len() * Block::BITS as usize, blocks.iter().copied()))
     }
 
     pub fn blocks(&self) -> &PointBlocks {

@@ -135,7 +135,7 @@ impl Wording {
 
     /// A phrase in Latin letters counts only at the start of a word: "sparse" says nothing of parsing.
     fn has(&self, phrases: &[&str]) -> bool {
-        phrases.iter().any(|phrase| {
+        phrases.iter().filter(|phrase| self.text.contains(*phrase)).any(|phrase| {
             let mut starts = self.text.match_indices(phrase).map(|(start, _)| start);
             starts.any(|start| !phrase.starts_with(is_letter) || is_between_words(&self.text[..start]))
         })

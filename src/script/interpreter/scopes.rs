@@ -45,10 +45,11 @@ impl<'a> Machine<'a, '_> {
     }
 
     pub fn define(&mut self, scope: ScopeId, name: &'a str, value: Abstract<'a>) {
-        let changed = |&(id, variables): &(ScopeId, Variables<'a>)| {
-            (id, if id == scope { variables.with(Key::of(name), value, self.arena) } else { variables })
-        };
-        self.state.scopes = self.arena.alloc_slice(self.state.scopes.iter().map(changed));
+        let scopes = self.arena.alloc_copy(self.state.scopes);
+        if let Some((_, variables)) = scopes.iter_mut().rfind(|(id, _)| *id == scope) {
+            *variables = variables.with(Key::of(name), value, self.arena);
+        }
+        self.state.scopes = scopes;
     }
 
     /// A variable that the hook has not set itself.

@@ -21,12 +21,13 @@ impl<'t> Trees<'t> {
         Self { arena, scripts: RefCell::default(), programs: RefCell::default() }
     }
 
+    pub fn allocated_bytes(&self) -> usize {
+        self.arena.allocated_bytes()
+    }
+
     pub(super) fn script(&self, file: &File) -> &Script<'_> {
-        self.scripts.borrow_mut().entry(file.path.clone()).or_insert_with(|| {
-            // Carriage returns have a rule of their own. Replacing them keeps every offset.
-            let code = file.code().unwrap_or_default().replace("\\\r\n", " \\\n").replace('\r', "\n");
-            self.arena.alloc(shell::parse(self.arena.alloc_str(&code), self.arena))
-        })
+        let parse = || shell::parse_with_lf(file.code().unwrap_or_default(), self.arena);
+        self.scripts.borrow_mut().entry(file.path.clone()).or_insert_with(parse)
     }
 
     pub(super) fn program(&self, file: &File, language: Language) -> &Program<'_> {

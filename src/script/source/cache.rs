@@ -1,5 +1,6 @@
 //! Reading each script file once.
 
+use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,7 +9,22 @@ use rustc_hash::FxHashMap;
 use super::file::File;
 use crate::text::Files;
 
-pub type FileCache = FxHashMap<PathBuf, Arc<File>>;
+#[derive(Clone, Debug, Default)]
+pub struct FileCache {
+    /// Each file under its own path, and under every other spelling that it was asked for by.
+    by_spelling: FxHashMap<OsString, Arc<File>>,
+}
+
+impl FileCache {
+    /// Each file once.
+    pub fn files(&self) -> impl Iterator<Item = &Arc<File>> {
+        self.by_spelling.iter().filter(|(spelling, file)| *spelling == file.path.as_os_str()).map(|(_, file)| file)
+    }
+
+    pub fn extend(&mut self, other: Self) {
+        self.by_spelling.extend(other.by_spelling);
+    }
+}
 
 /// Where an analysis gets its files from.
 pub struct Loader<'a> {
@@ -24,9 +40,15 @@ pub struct Loader<'a> {
 
 impl Loader<'_> {
     pub fn load(&mut self, path: &Path) -> Arc<File> {
+        if let Some(file) = self.cache.by_spelling.get(path.as_os_str()) {
+            return file.clone();
+        }
         let (files, open) = (self.files, if self.reads_text { File::read } else { File::unread });
-        let path = self.normalise(path);
-        self.cache.entry(path).or_insert_with_key(|path| Arc::new(open(path.clone(), files))).clone()
+        let normal = self.normalise(path).into_os_string();
+        let known = &mut self.cache.by_spelling;
+        let file = known.entry(normal).or_insert_with_key(|normal| Arc::new(open(normal.into(), files))).clone();
+        known.insert(path.into(), file.clone());
+        file
     }
 
     /// Drops `.`, and each `..` that does not follow a symbolic link, so that a file has one name.

@@ -2,10 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::arena::Arena;
 use crate::lint::{Context, Run};
 use crate::script::{CodeText, EffectKind, Language, Origin, Place, Runner};
-use crate::shell::{self, Command, Connector, Part, PartKind, Script, Statement, Word};
+use crate::shell::{Command, Connector, Part, PartKind, Script, Statement, Word};
 use crate::text::Span;
 
 /// A command, a script or a quoted piece of shell code. For a program that is started without a shell, its name.
@@ -14,7 +13,8 @@ pub struct Code<'a> {
     pub language: Language,
     /// The arguments, if there is no shell.
     args: Option<Vec<&'a str>>,
-    arena: &'a Arena,
+    /// Empty if there is no shell.
+    pub tree: &'a Script<'a>,
 }
 
 /// A program that is named in the code.
@@ -46,24 +46,24 @@ const TRIVIAL: &[&str] =
 
 /// Calls `report` for all that `find` gives in the shell code of each hook. A shared script is searched once.
 pub fn scan<T>(context: &Context, find: impl Fn(&Code) -> Vec<(Span, T)>, mut report: impl FnMut(&Run, Place, &T)) {
-    let arena = Arena::default();
     let mut searched = FxHashMap::default();
     for run in context.runs() {
         if run.is_exec_form() {
             let (text, args) = (run.command.as_str().unwrap_or_default(), run.strings().skip(1).map(|it| it.1));
-            let code = Code { text, language: Language::Other, args: Some(args.collect()), arena: &arena };
+            let code = Code::without_shell(text, args.collect());
             for (span, found) in find(&code) {
                 report(run, Place::default().with_span(&span), &found);
             }
         }
-        for (place, code) in spawned_programs(run, &arena) {
+        for (place, code) in spawned_programs(run) {
             for (_, found) in find(&code) {
                 report(run, place, &found);
             }
         }
         for &CodeText { place, language } in run.facts.texts.iter().filter(|it| it.language.is_shell()) {
-            let code = Code { text: run.facts.excerpt(place), language, args: None, arena: &arena };
-            let (found, functions) = searched.entry((code.text, language)).or_insert_with(|| {
+            let text = run.facts.excerpt(place);
+            let (found, functions) = searched.entry((text, language)).or_insert_with(|| {
+                let code = Code { text, language, args: None, tree: context.shell_tree(text) };
                 let found = find(&code);
                 let functions = if found.is_empty() { Vec::new() } else { code.functions() };
                 (found, functions)
@@ -79,7 +79,7 @@ pub fn scan<T>(context: &Context, find: impl Fn(&Code) -> Vec<(Span, T)>, mut re
 }
 
 /// The programs that Python and JavaScript start with a list of strings, each with the place of its name.
-fn spawned_programs<'a>(run: &'a Run, arena: &'a Arena) -> Vec<(Place, Code<'a>)> {
+fn spawned_programs<'a>(run: &'a Run) -> Vec<(Place, Code<'a>)> {
     let facts = &run.facts;
     let mut spawned = Vec::new();
     for text in facts.texts.iter().filter(|text| !text.language.is_shell() && text.language != Language::PowerShell) {
@@ -94,7 +94,7 @@ fn spawned_programs<'a>(run: &'a Run, arena: &'a Arena) -> Vec<(Place, Code<'a>)
             let mut strings = list.split(quote).skip(1).step_by(2);
             let Some(program) = strings.next().filter(|program| !program.contains(' ')) else { continue };
             let start = effect.place.span().end - list.len() + 1;
-            let code = Code { text: program, language: Language::Other, args: Some(strings.collect()), arena };
+            let code = Code::without_shell(program, strings.collect());
             spawned.push((effect.place.with_span(&(start..start + program.len())), code));
         }
         if spawned.len() > before && SYSTEM_TESTS.iter().any(|test| facts.excerpt(text.place).contains(test)) {
@@ -115,21 +115,13 @@ fn is_unused_library_code(function: Place, run: &Run) -> bool {
 }
 
 impl<'a> Code<'a> {
-    pub fn has_no_shell(&self) -> bool {
-        self.args.is_some()
+    fn without_shell(program: &'a str, args: Vec<&'a str>) -> Self {
+        let tree = &Script { body: &[], error: None, bashisms: &[] };
+        Self { text: program, language: Language::Other, args: Some(args), tree }
     }
 
-    /// Empty if there is no shell.
-    pub fn parse(&self) -> Script<'a> {
-        match self.has_no_shell() {
-            true => Script::default(),
-            false if self.text.contains('\r') => {
-                // Of the same length, so that every span holds.
-                let with_lf = self.text.replace("\\\r\n", " \\\n").replace('\r', "\n");
-                shell::parse(self.arena.alloc_str(&with_lf), self.arena)
-            }
-            false => shell::parse(self.text, self.arena),
-        }
+    pub fn has_no_shell(&self) -> bool {
+        self.args.is_some()
     }
 
     /// Whether it asks which system it is on, and so can be trusted to use the right spelling on each.
@@ -153,7 +145,7 @@ impl<'a> Code<'a> {
         // The chains around the statement, each with its end.
         let mut chains: Vec<(usize, OnFailure)> = Vec::new();
         let mut own_functions = Vec::new();
-        self.parse().walk(&mut |statement| {
+        self.tree.walk(&mut |statement| {
             chains.retain(|(end, _)| statement.span.start < *end);
             match &statement.command {
                 Command::Chain { first, rest } => chains.push((statement.span.end, self.on_failure(first, rest))),
@@ -217,7 +209,7 @@ impl<'a> Code<'a> {
 
     fn functions(&self) -> Vec<Span> {
         let mut spans = Vec::new();
-        self.parse().walk(&mut |statement| {
+        self.tree.walk(&mut |statement| {
             if matches!(statement.command, Command::Function { .. }) {
                 spans.push(statement.span.clone());
             }

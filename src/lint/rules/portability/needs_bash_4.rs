@@ -54,30 +54,12 @@ fn help_for(syntax: &str) -> &'static str {
     }
 }
 
-/// Spares most scripts a second parse.
-fn may_have_new_syntax(text: &str) -> bool {
-    const SIGNS: [&str; 10] = [",}", "^}", "|&", "&>>", ";&", "[ -v ", "! -v ", "& -v ", "| -v ", "[-"];
-    let has_builtin = |&(name, letters): &(&str, Option<&str>)| {
-        text.match_indices(name).any(|(at, _)| {
-            let mut options = text[at + name.len()..].split_whitespace().take_while(|word| word.starts_with('-'));
-            letters.is_none_or(|letters| options.any(|option| option.contains(|letter| letters.contains(letter))))
-        })
-    };
-    let has_transformation = || {
-        text.match_indices('@')
-            .any(|(at, _)| text.as_bytes().get(at + 2) == Some(&b'}') && !text[at..].starts_with("@]"))
-    };
-    SIGNS.iter().chain(BASH_4_SHELL_OPTIONS).chain(BASH_4_VARIABLES).any(|sign| text.contains(sign))
-        || BASH_4_BUILTINS.iter().any(has_builtin)
-        || has_transformation()
-}
-
 /// The first use of each kind.
 fn find_new_syntax(code: &Code) -> Vec<(Span, String)> {
-    if !matches!(code.language, Language::Bash | Language::Sh) || !may_have_new_syntax(code.text) {
+    if !matches!(code.language, Language::Bash | Language::Sh) {
         return Vec::new();
     }
-    let script = code.parse();
+    let script = code.tree;
     let mut found: Vec<(Span, String)> = Vec::new();
     let mut add = |span: &Span, syntax: &str| {
         if found.iter().all(|known| known.1 != syntax) {

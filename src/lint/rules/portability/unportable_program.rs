@@ -1,3 +1,5 @@
+use rustc_hash::FxHashMap;
+
 use super::code::{Call, OnFailure, has_version, name_of};
 use super::differences::{MISSING_PROGRAMS, MissingProgram, NEED_A_SHELL_ON_WINDOWS, OWN_FOLDERS, UNIX_MODULES};
 use super::{ALL_SYSTEMS, Audience, Code, scan};
@@ -56,9 +58,16 @@ fn check(context: &Context, findings: &mut Findings) {
         }
     };
     scan(context, needs_of_code, &mut report);
+    let mut searched = FxHashMap::default();
     for run in context.runs() {
-        for (place, need) in needs_of_scripts(run).into_iter().chain(needs_of_python(run)) {
+        for (place, need) in needs_of_scripts(run) {
             report(run, place, &need);
+        }
+        for text in run.facts.texts.iter().filter(|text| text.language == Language::Python) {
+            let code = run.facts.excerpt(text.place);
+            for (span, need) in searched.entry(code).or_insert_with(|| needs_of_python(code)) {
+                report(run, text.place.with_span(span), need);
+            }
         }
     }
 }
@@ -152,27 +161,21 @@ fn needs_of_scripts(run: &Run) -> Vec<(Place, Need)> {
 }
 
 /// Imports that are not indented, and so neither in a `try` nor behind a test.
-fn needs_of_python(run: &Run) -> Vec<(Place, Need)> {
-    let mut needs = Vec::new();
-    for text in run.facts.texts.iter().filter(|text| text.language == Language::Python) {
-        let mut start = 0;
-        for line in run.facts.excerpt(text.place).split_inclusive('\n').take(MAX_IMPORT_LINES) {
-            let modules = match line.split_once(' ') {
-                Some(("import", list)) => list,
-                Some(("from", rest)) => rest.split_once(" import ").map_or("", |(module, _)| module),
-                _ => "",
-            };
-            let mut names = modules.split(',').filter_map(|item| item.split_whitespace().next());
-            if let Some(module) = names.find(|name| UNIX_MODULES.contains(name)) {
-                let help = "import it inside `try`, and do without it on `ImportError`";
-                let need = Need::new(format!("Python has no `{module}` module"), &[Windows], help);
-                needs.push((text.place.with_span(&(start..start + line.trim_end().len())), need));
-            }
-            start += line.len();
+fn needs_of_python(code: &str) -> Vec<(Span, Need)> {
+    let (mut needs, mut start) = (Vec::new(), 0);
+    for line in code.split_inclusive('\n') {
+        if let Some(module) = unix_module_imported_by(line) {
+            let help = "import it inside `try`, and do without it on `ImportError`";
+            let need = Need::new(format!("Python has no `{module}` module"), &[Windows], help);
+            needs.push((start..start + line.trim_end().len(), need));
         }
+        start += line.len();
     }
     needs
 }
 
-/// Imports stand at the top, and a script that many hooks share is read for each.
-const MAX_IMPORT_LINES: usize = 200;
+fn unix_module_imported_by(line: &str) -> Option<&str> {
+    let modules =
+        line.strip_prefix("import ").or_else(|| Some(line.strip_prefix("from ")?.split_once(" import ")?.0))?;
+    modules.split(',').filter_map(|item| item.split_whitespace().next()).find(|name| UNIX_MODULES.contains(name))
+}

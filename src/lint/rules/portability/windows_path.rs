@@ -129,7 +129,7 @@ fn find_misread(code: &Code) -> Vec<(Span, Misread)> {
     if !may_have_windows_path(code.text) {
         return found;
     }
-    code.parse().walk(&mut |statement| {
+    code.tree.walk(&mut |statement| {
         let files = statement.redirects.iter().filter(|redirect| redirect.kind != RedirectKind::Text);
         for redirect in files {
             found

@@ -35,7 +35,7 @@ impl<'a> Machine<'a, '_> {
                 Some(address) => self.record_contact(host_of(address), Taint::NONE, place),
                 None => self.record_effect(EffectKind::ReadsFile, known(&path), inflow, place),
             }
-            content |= self.written_into(&path) & (Taint::DOWNLOAD | Taint::DECODED | Taint::TRANSCRIPT);
+            content |= self.written_into(&path, Taint::DOWNLOAD | Taint::DECODED | Taint::TRANSCRIPT);
         }
         content
     }
@@ -98,14 +98,14 @@ impl<'a> Machine<'a, '_> {
         }
     }
 
-    /// Where all that the hook has written to `path` comes from.
-    fn written_into(&mut self, path: &str) -> Taint {
+    /// From which of `origins` the hook has written something to `path`.
+    fn written_into(&mut self, path: &str, origins: Taint) -> Taint {
         self.spend(self.facts.effects.len() / 64);
         let mut inflow = Taint::NONE;
-        for effect in &self.facts.effects {
+        for effect in self.facts.effects.iter().filter(|effect| effect.taint.has(origins)) {
             let is_write = matches!(effect.kind, EffectKind::WritesFile(change) if change != FileChange::Remove);
             if is_write && effect.target.as_deref().is_some_and(|written| is_at_or_below(path, written)) {
-                inflow |= effect.taint;
+                inflow |= effect.taint & origins;
             }
         }
         inflow

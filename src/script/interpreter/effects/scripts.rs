@@ -18,7 +18,7 @@ impl<'a> Machine<'a, '_> {
             content |= Taint::DOWNLOAD;
         }
         for path in self.paths_of(path) {
-            let written = self.written_into(&path) & (Taint::DOWNLOAD | Taint::DECODED);
+            let written = self.written_into(&path, Taint::DOWNLOAD | Taint::DECODED);
             // A script of the project's may lie in the folder that an archive is unpacked in.
             if !written.is_empty() && !self.loader.files.exists(&self.roots.project.join(&*path)) {
                 content |= written;

@@ -51,8 +51,7 @@ impl<'a> Machine<'a, '_> {
                 let mut starts: Spellings = smallvec!["".into()];
                 for (index, piece) in pieces.iter().enumerate() {
                     let ends = self.spell(piece, is_start && index == 0, visits);
-                    let longer = starts.iter().flat_map(|start| ends.iter().map(move |end| joined(start, end)));
-                    starts = longer.take(MAX_SPELLINGS + 1).collect();
+                    append_each(&mut starts, &ends);
                 }
                 starts
             }
@@ -74,7 +73,13 @@ impl<'a> Machine<'a, '_> {
         let filled = || choice.alternatives().map(|it| it.0).filter(|it| !it.is_certainly(false));
         let has_default = filled().any(|it| matches!(it.shape, Shape::Str(_) | Shape::Text(_)));
         let mut spellings = Spellings::new();
+        let mut spelt = SmallVec::<[&Abstract; 8]>::new();
         for alternative in filled().filter(|it| !(has_default && is_variable(it))) {
+            // One value often comes along several sides.
+            if spelt.iter().any(|earlier| earlier.is_same(alternative)) {
+                continue;
+            }
+            spelt.push(alternative);
             for spelling in self.spell(alternative, is_start, visits) {
                 if !spellings.contains(&spelling) {
                     spellings.push(spelling);
@@ -123,9 +128,23 @@ impl<'a> Machine<'a, '_> {
     }
 }
 
-fn joined(start: &str, end: &str) -> CompactString {
-    let end = if start.ends_with('*') { end.trim_start_matches('*') } else { end };
-    CompactString::new(start) + end
+/// Makes `starts` each start followed by each of `ends`, up to one more than the limit.
+fn append_each(starts: &mut Spellings, ends: &[CompactString]) {
+    if let [end] = ends {
+        starts.iter_mut().for_each(|start| append(start, end));
+        return;
+    }
+    for start in std::mem::take(starts) {
+        for end in ends.iter().take(MAX_SPELLINGS + 1 - starts.len()) {
+            let mut longer = start.clone();
+            append(&mut longer, end);
+            starts.push(longer);
+        }
+    }
+}
+
+fn append(start: &mut CompactString, end: &str) {
+    start.push_str(if start.ends_with('*') { end.trim_start_matches('*') } else { end });
 }
 
 /// The value's likeliest text, with `*` for each part that is only known at run time. `None` if no part is known.

@@ -75,13 +75,15 @@ impl<'a> Machine<'a, '_> {
     /// Python's `from module import name`, where the name may be a module too.
     pub fn import_from(&mut self, module: &'a str, name: &'a str, place: Place) -> Abstract<'a> {
         let inner = self.arena.concat([module, if module.ends_with('.') { "" } else { "." }, name]);
-        let has_inner = !self.is_library(module) && self.find_module(inner).is_some();
-        if has_inner && self.find_module(module).is_none() {
+        let is_own = !self.is_library(module);
+        // A folder without `__init__.py`.
+        if is_own && self.find_module(module).is_none() && self.find_module(inner).is_some() {
             return self.import(inner, place);
         }
         let package = self.import(module, place);
         let member = self.attribute(&package, name, place);
-        if has_inner && member.taint.has(Taint::FOREIGN) { self.import(inner, place) } else { member }
+        let is_module = is_own && member.taint.has(Taint::FOREIGN) && self.find_module(inner).is_some();
+        if is_module { self.import(inner, place) } else { member }
     }
 
     /// Python prefers a file beside the main script to a library of that name.
@@ -101,37 +103,51 @@ impl<'a> Machine<'a, '_> {
 
     fn find_module(&mut self, name: &str) -> Option<(Arc<File>, Language)> {
         let own_folder = self.script().and_then(|script| script.path.parent()).map(Path::to_owned);
-        let mut candidates: Vec<PathBuf> = Vec::new();
-        if self.frame.language == Language::Python {
-            let bare = name.trim_start_matches('.');
-            let path = "../".repeat((name.len() - bare.len()).saturating_sub(1)) + &bare.replace('.', "/");
-            let mut folders = Vec::new();
-            if bare.len() == name.len() {
-                let added = self.variable(MODULE_PATH, self.process.environment).unwrap_or_default();
-                for (list, _) in added.alternatives() {
-                    let Shape::List(items) = list.shape else { continue };
-                    folders.extend(items.iter().filter_map(|it| Some(self.roots.project.join(&*it.likely_str()?.0))));
-                }
-                folders.extend(self.main_folder());
-            }
-            folders.extend(own_folder.clone());
-            folders.dedup();
-            for folder in folders {
-                candidates.extend([folder.join(format!("{path}.py")), folder.join(&path).join("__init__.py")]);
-            }
-            // Where scripts commonly point `sys.path`, in case that was not followed.
-            for guess in [format!("lib/{path}.py"), format!("../{path}.py")] {
-                candidates.extend(own_folder.as_ref().map(|folder| folder.join(guess)));
-            }
-        } else if name.starts_with(['.', '/']) {
-            let (folder, stem) =
-                (own_folder.unwrap_or(self.roots.project.into()), name.strip_suffix(".js").unwrap_or(name));
-            candidates.push(folder.join(name));
-            candidates.extend([".ts", ".js", "/index.ts", "/index.js"].map(|end| folder.join(format!("{stem}{end}"))));
+        match self.frame.language {
+            Language::Python => Some((self.find_python_module(name, own_folder.as_deref())?, Language::Python)),
+            _ => self.find_javascript_module(name, own_folder.as_deref().unwrap_or(self.roots.project)),
         }
-        candidates.iter().find_map(|candidate| {
-            let language = Language::of_extension(&candidate.to_string_lossy())?;
-            Some((self.loader.load(candidate), language)).filter(|(file, _)| file.is_file())
+    }
+
+    fn find_python_module(&mut self, name: &str, own_folder: Option<&Path>) -> Option<Arc<File>> {
+        let bare = name.trim_start_matches('.');
+        let path = "../".repeat((name.len() - bare.len()).saturating_sub(1)) + &bare.replace('.', "/");
+        let file_name = [&path, ".py"].concat();
+        let mut folders = if bare.len() == name.len() { self.python_path() } else { Vec::new() };
+        folders.extend(own_folder.map(Path::to_owned));
+        folders.dedup();
+        let mut load = |path: PathBuf| Some(self.loader.load(&path)).filter(|file| file.is_file());
+        for folder in folders {
+            let found = load(folder.join(&file_name)).or_else(|| load(folder.join(&path).join("__init__.py")));
+            if found.is_some() {
+                return found;
+            }
+        }
+        // Where scripts commonly point `sys.path`, in case that was not followed.
+        ["lib", ".."].into_iter().find_map(|guess| load(own_folder?.join(guess).join(&file_name)))
+    }
+
+    /// What the script has added to `sys.path`, and the main script's folder.
+    fn python_path(&self) -> Vec<PathBuf> {
+        let mut folders = Vec::new();
+        let added = self.variable(MODULE_PATH, self.process.environment).unwrap_or_default();
+        for (list, _) in added.alternatives() {
+            let Shape::List(items) = list.shape else { continue };
+            folders.extend(items.iter().filter_map(|it| Some(self.roots.project.join(&*it.likely_str()?.0))));
+        }
+        folders.extend(self.main_folder());
+        folders
+    }
+
+    fn find_javascript_module(&mut self, name: &str, folder: &Path) -> Option<(Arc<File>, Language)> {
+        if !name.starts_with(['.', '/']) {
+            return None;
+        }
+        let stem = name.strip_suffix(".js").unwrap_or(name);
+        let completed = [".ts", ".js", "/index.ts", "/index.js"].into_iter().map(|end| [stem, end].concat());
+        std::iter::once(name.to_owned()).chain(completed).find_map(|candidate| {
+            let language = Language::of_extension(&candidate)?;
+            Some((self.loader.load(&folder.join(candidate)), language)).filter(|(file, _)| file.is_file())
         })
     }
 

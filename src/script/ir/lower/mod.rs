@@ -69,13 +69,9 @@ fn is_minified(code: &str) -> bool {
 
 /// Words, and other bytes than white space.
 fn count_tokens(code: &str) -> usize {
-    let (mut count, mut is_in_word) = (0, false);
-    for byte in code.bytes() {
-        let is_word = byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii();
-        if byte > b' ' && !(is_word && is_in_word) {
-            count += 1;
-        }
-        is_in_word = is_word;
-    }
-    count
+    // Without branches and with a narrow sum, the compiler looks at many bytes at once.
+    let is_word = |byte: u8| byte.is_ascii_alphanumeric() | (byte == b'_') | !byte.is_ascii();
+    let starts_token = |(&before, &byte)| u32::from((byte > b' ') & !(is_word(before) & is_word(byte)));
+    let (bytes, next_bytes) = (code.as_bytes(), code.as_bytes().get(1..).unwrap_or_default());
+    1 + bytes.iter().zip(next_bytes).map(starts_token).sum::<u32>() as usize
 }
