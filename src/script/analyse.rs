@@ -1,5 +1,6 @@
 //! The one way in.
 
+use std::cmp::Reverse;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -11,7 +12,7 @@ use crate::script::facts::Facts;
 use crate::script::interpreter::{self, Budget, Invocation, Job, Trees};
 use crate::script::source::{File, FileCache, Loader};
 use crate::settings::{Environment, Hook};
-use crate::text::{Disk, Files};
+use crate::text::{Disk, Files, Presence};
 
 /// The largest public hook that was tried takes a fraction of this.
 const FULL_BUDGET: Budget = Budget { steps: 200_000, points: 8192 };
@@ -22,8 +23,10 @@ const TOTAL_STEPS: usize = 5_000_000;
 const TOTAL_POINT_PAIRS: usize = 300_000_000;
 /// Beyond this the syntax trees are dropped, and made again where they are needed.
 const MAX_TREE_BYTES: usize = 128 << 20;
-/// Most projects are done within this many steps, where threads would gain nothing.
-const STEPS_ON_ONE_THREAD: usize = 1_000;
+/// Most projects have less code than this in the scripts that their commands name, and threads would gain nothing.
+const BYTES_FOR_ONE_THREAD: u64 = 16_000;
+/// With more hooks than this, the threads come out even in any order.
+const MAX_SORTED_JOBS: usize = 64;
 /// Each thread makes trees of its own, so there are few threads, and none once the trees are larger than this.
 const MAX_THREADS: usize = 4;
 const MAX_TREE_BYTES_PER_THREAD: usize = 8 << 20;
@@ -131,16 +134,12 @@ impl Cache {
         files: &dyn Files,
     ) -> Vec<Arc<Facts>> {
         let jobs: Vec<&Job> = jobs.into_iter().collect();
-        let (mut all, mut totals, mut has_used_threads) = (Vec::new(), Totals::default(), false);
+        self.analyse_ahead(&jobs, mends_paths, files);
+        let (mut all, mut totals) = (Vec::new(), Totals::default());
         while all.len() < jobs.len() {
             let arena = Arena::default();
             let trees = Trees::new(&arena);
             while all.len() < jobs.len() && arena.allocated_bytes() <= MAX_TREE_BYTES {
-                let is_large = totals.steps > STEPS_ON_ONE_THREAD;
-                if is_large && !has_used_threads && arena.allocated_bytes() <= MAX_TREE_BYTES_PER_THREAD {
-                    has_used_threads = true;
-                    self.analyse_ahead(&jobs[all.len()..], mends_paths, files, &trees);
-                }
                 all.push(self.facts_of(jobs[all.len()], mends_paths, files, &trees, &mut totals));
             }
         }
@@ -148,7 +147,7 @@ impl Cache {
     }
 
     /// Fills the cache on several threads. Which budget a hook gets is still decided in order, by `facts_of`.
-    fn analyse_ahead(&mut self, jobs: &[&Job], mends_paths: bool, files: &dyn Files, own_trees: &Trees) {
+    fn analyse_ahead(&mut self, jobs: &[&Job], mends_paths: bool, files: &dyn Files) {
         let mut seen = FxHashSet::default();
         let mut pending = Vec::new();
         for &job in jobs {
@@ -160,17 +159,28 @@ impl Cache {
         if pending.len() < 2 {
             return;
         }
+        if pending.len() <= MAX_SORTED_JOBS {
+            let mut sized: Vec<_> = pending.iter().map(|job| (script_bytes(job, files), *job)).collect();
+            if sized.iter().map(|(bytes, _)| bytes).sum::<u64>() <= BYTES_FOR_ONE_THREAD {
+                return;
+            }
+            // The largest first, so that no thread is left with one at the end.
+            sized.sort_by_key(|(bytes, _)| Reverse(*bytes));
+            pending = sized.into_iter().map(|(_, job)| job).collect();
+        }
         let threads = rayon::current_num_threads().min(MAX_THREADS);
         let next = AtomicUsize::new(0);
-        let work = |trees: &Trees| {
+        let work = || {
+            let arena = Arena::default();
+            let trees = Trees::new(&arena);
             let (mut cache, mut totals, mut results) = (self.files.clone(), Totals::default(), Vec::new());
             while !totals.exceed_share(threads)
-                && trees.allocated_bytes() <= MAX_TREE_BYTES_PER_THREAD
+                && arena.allocated_bytes() <= MAX_TREE_BYTES_PER_THREAD
                 && let Some(job) = pending.get(next.fetch_add(1, Ordering::Relaxed))
             {
                 let is_for_findings = self.is_for_findings;
                 let loader = Loader { files, cache: &mut cache, reads_text: true, mends_paths, is_for_findings };
-                let analysed = Analysed::of(job, loader, trees, FULL_BUDGET);
+                let analysed = Analysed::of(job, loader, &trees, FULL_BUDGET);
                 totals.add(analysed.uncounted_steps, analysed.points);
                 results.push(((JobKey::of(job, mends_paths), FULL_BUDGET), analysed));
             }
@@ -179,9 +189,9 @@ impl Cache {
         let mut other_shares: Vec<_> = (1..threads).map(|_| None).collect();
         let own_share = rayon::in_place_scope(|scope| {
             for share in &mut other_shares {
-                scope.spawn(|_| *share = Some(work(&Trees::new(&Arena::default()))));
+                scope.spawn(|_| *share = Some(work()));
             }
-            work(own_trees)
+            work()
         });
         for (cache, results) in other_shares.into_iter().flatten().chain([own_share]) {
             self.files.extend(cache);
@@ -223,20 +233,24 @@ pub struct ScriptFile {
 /// The scripts on the disk that its command names, found without reading them.
 pub fn files_of(hook: &Hook, environment: &Environment) -> Vec<ScriptFile> {
     let Some(job) = Job::of(hook, environment) else { return Vec::new() };
-    let loader = Loader {
-        files: &Disk,
-        cache: &mut FileCache::default(),
-        reads_text: false,
-        mends_paths: false,
-        is_for_findings: false,
-    };
-    let (facts, _) = interpreter::run(&job, loader, &Trees::new(&Arena::default()), FULL_BUDGET);
     let mut found = Vec::new();
-    for file in facts.launches.into_iter().filter_map(|launch| launch.file) {
+    for file in named_scripts(&job, &Disk) {
         let file = ScriptFile { path: file.path.clone(), exists: file.is_file() };
         if !found.contains(&file) {
             found.push(file);
         }
     }
     found
+}
+
+fn script_bytes(job: &Job, files: &dyn Files) -> u64 {
+    let bytes = |file: Arc<File>| if let Presence::File { bytes, .. } = file.presence { bytes } else { 0 };
+    named_scripts(job, files).map(bytes).sum()
+}
+
+fn named_scripts(job: &Job, files: &dyn Files) -> impl Iterator<Item = Arc<File>> {
+    let cache = &mut FileCache::default();
+    let loader = Loader { files, cache, reads_text: false, mends_paths: false, is_for_findings: false };
+    let (facts, _) = interpreter::run(job, loader, &Trees::new(&Arena::default()), FULL_BUDGET);
+    facts.launches.into_iter().filter_map(|launch| launch.file)
 }

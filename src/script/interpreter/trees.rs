@@ -21,10 +21,6 @@ impl<'t> Trees<'t> {
         Self { arena, scripts: RefCell::default(), programs: RefCell::default() }
     }
 
-    pub fn allocated_bytes(&self) -> usize {
-        self.arena.allocated_bytes()
-    }
-
     pub(super) fn script(&self, file: &File) -> &Script<'_> {
         let parse = || shell::parse_with_lf(file.code().unwrap_or_default(), self.arena);
         self.scripts.borrow_mut().entry(file.path.clone()).or_insert_with(parse)

@@ -73,13 +73,10 @@ impl<'a> Machine<'a, '_> {
         let filled = || choice.alternatives().map(|it| it.0).filter(|it| !it.is_certainly(false));
         let has_default = filled().any(|it| matches!(it.shape, Shape::Str(_) | Shape::Text(_)));
         let mut spellings = Spellings::new();
-        let mut spelt = SmallVec::<[&Abstract; 8]>::new();
         for alternative in filled().filter(|it| !(has_default && is_variable(it))) {
-            // One value often comes along several sides.
-            if spelt.iter().any(|earlier| earlier.is_same(alternative)) {
-                continue;
+            if spellings.len() > MAX_SPELLINGS {
+                break;
             }
-            spelt.push(alternative);
             for spelling in self.spell(alternative, is_start, visits) {
                 if !spellings.contains(&spelling) {
                     spellings.push(spelling);
