@@ -1,7 +1,7 @@
 //! Reads a file line by line, in bounded memory however long a line is.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::io::{self, BufRead, BufReader, Seek, SeekFrom};
 use std::mem;
 use std::path::Path;
 
@@ -50,9 +50,20 @@ impl Lines {
         Ok((length > 0).then_some(Line { bytes, length, is_shortened, has_end }))
     }
 
+    /// As `read_until`, whose search for the line's end is several times slower.
     fn read_piece(&mut self) -> io::Result<u64> {
         self.line.clear();
-        Ok(self.reader.by_ref().take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut self.line)? as u64)
+        while !self.line.ends_with(b"\n") {
+            let buffered = self.reader.fill_buf()?;
+            let fitting = &buffered[..buffered.len().min(MAX_LINE_BYTES - self.line.len())];
+            let length = memchr::memchr(b'\n', fitting).map_or(fitting.len(), |at| at + 1);
+            if length == 0 {
+                break;
+            }
+            self.line.extend_from_slice(&fitting[..length]);
+            self.reader.consume(length);
+        }
+        Ok(self.line.len() as u64)
     }
 
     fn is_mid_line(&self) -> bool {
@@ -71,8 +82,12 @@ struct Shortener {
 }
 
 impl Shortener {
-    fn push(&mut self, bytes: &[u8]) {
-        for &byte in bytes {
+    fn push(&mut self, mut bytes: &[u8]) {
+        loop {
+            if self.is_dropping && !self.is_escaped {
+                bytes = &bytes[droppable_length(bytes)..];
+            }
+            let Some(&byte) = bytes.split_off_first() else { return };
             let is_escaped = mem::take(&mut self.is_escaped);
             match self.string_start {
                 None if byte == b'"' => self.string_start = Some(self.kept.len()),
@@ -98,6 +113,13 @@ impl Shortener {
     }
 }
 
+/// How much of the inside of a string comes before its closing quote, or before an escape that `bytes` cuts in two.
+fn droppable_length(bytes: &[u8]) -> usize {
+    let backslashes_before = |end: usize| bytes[..end].iter().rev().take_while(|&&byte| byte == b'\\').count();
+    let closing_quote = memchr::memchr_iter(b'"', bytes).find(|&at| backslashes_before(at) % 2 == 0);
+    closing_quote.unwrap_or_else(|| bytes.len() - backslashes_before(bytes.len()) % 2)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -105,10 +127,14 @@ mod tests {
     #[test]
     fn a_shortened_line_is_still_json() {
         for unit in ["a", "é", r"\\", r#"\""#, r"\u00e9", r"ab\n"] {
-            let mut shortener = Shortener::default();
-            shortener.push(format!(r#"{{"long": "{}", "last": "x"}}"#, unit.repeat(MAX_STRING_BYTES * 2)).as_bytes());
-            assert!(shortener.kept.len() < MAX_STRING_BYTES + 50, "{unit}");
-            assert_eq!(serde_json::from_slice::<serde_json::Value>(&shortener.kept).unwrap()["last"], "x", "{unit}");
+            let line = format!(r#"{{"long": "{}", "last": "x"}}"#, unit.repeat(MAX_STRING_BYTES * 2));
+            for piece_length in [1, 7, line.len()] {
+                let mut shortener = Shortener::default();
+                line.as_bytes().chunks(piece_length).for_each(|piece| shortener.push(piece));
+                assert!(shortener.kept.len() < MAX_STRING_BYTES + 50, "{unit}");
+                let shortened: serde_json::Value = serde_json::from_slice(&shortener.kept).unwrap();
+                assert_eq!(shortened["last"], "x", "{unit}");
+            }
         }
     }
 }
