@@ -110,7 +110,7 @@ impl fmt::Display for Inflow {
             Self::Event => "the event",
             Self::Transcript => "the transcript",
             Self::File => "a file",
-            Self::Variable => "a variable",
+            Self::Variable => "variables",
             Self::Download => "a download",
         })
     }

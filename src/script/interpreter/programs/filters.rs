@@ -106,9 +106,18 @@ impl<'a> Machine<'a, '_> {
             self.write(Stream::Stdout, &items, place);
             return Abstract::status(0);
         }
-        let is_filled =
-            |word: &Abstract| word.as_str().zip(placeholder.as_ref()).is_some_and(|(word, it)| word.contains(it));
-        let fill = |word: &Abstract<'a>| if is_filled(word) { items } else { *word };
+        let fill = |word: &Abstract<'a>| {
+            let Some((text, placeholder)) = word.as_str().zip(placeholder.as_ref()) else { return *word };
+            match text.split_once(placeholder.as_str()) {
+                // An address keeps its host.
+                Some((start, _)) if start.starts_with("http") && start.contains("://") => {
+                    let start = Abstract::string(self.arena.alloc_str(start), word.taint, word.place);
+                    Abstract::concat(self.arena, [start, items], word.place)
+                }
+                Some(_) => items,
+                None => *word,
+            }
+        };
         let words: Vec<Abstract<'a>> = rest.iter().map(fill).chain(placeholder.is_none().then_some(items)).collect();
         let status = self.with_stdin(Stdin::Piped(Abstract::default()), |machine| machine.run_program(&words, place));
         // Whatever the command's failure, xargs reports 123.

@@ -2,6 +2,7 @@
 
 mod effects;
 mod filters;
+mod package_scripts;
 mod roles;
 mod wrappers;
 
@@ -29,6 +30,7 @@ impl<'a> Machine<'a, '_> {
         let words =
             &*self.arena.alloc_slice(arguments.iter().map(|it| self.arena.alloc_cow(it.as_str().unwrap_or_default())));
         let given = self.hand_over(arguments, place);
+        self.play_package_script(name, words, place);
         let role = roles::role(name, words);
         match roles::delay(name, words, &role) {
             Some(kind) => self.note_delay(kind, place),
@@ -41,6 +43,7 @@ impl<'a> Machine<'a, '_> {
         }
         let (output, status) = match role {
             Role::Checker { fails_with_2, reports_on_stdout } => {
+                let reports_on_stdout = reports_on_stdout || self.package_script_reports_on_stdout(name, words);
                 let name =
                     std::iter::once(name).chain(words.iter().copied().take_while(|it| roles::is_plain(it)).take(2));
                 let name = name.collect::<Vec<_>>().join(" ");

@@ -1,6 +1,7 @@
 //! Python.
 
 use ruff_python_ast as py;
+use ruff_python_ast::helpers::any_over_expr;
 use ruff_python_ast::{CmpOp, Stmt};
 use ruff_text_size::Ranged;
 
@@ -247,7 +248,16 @@ impl<'a> Lowering<'a> {
         let outer_names = std::mem::take(&mut self.outer_names);
         let body = self.block(&definition.body);
         self.outer_names = outer_names;
-        self.ir.function(Function { receiver, parameters, body, is_cached: is_decorated("cache") })
+        let function = self.ir.function(Function { receiver, parameters, body, is_cached: is_decorated("cache") });
+        // Defaults are computed where the function is defined, whether or not it is ever called.
+        let defaults = definition.parameters.iter_non_variadic_params().filter_map(|it| it.default());
+        match self.all(defaults.filter(|default| any_over_expr(default, &py::Expr::is_call_expr))) {
+            [] => function,
+            defaults => {
+                let at = span(definition);
+                self.ir.block([self.ir.aside(ExprKind::Derived(defaults).at(at.clone())), function.at(at)])
+            }
+        }
     }
 
     fn class(&mut self, class: &py::StmtClassDef) -> ExprKind<'a> {

@@ -113,6 +113,14 @@ impl<'a> Machine<'a, '_> {
             "path.resolve" if !call.arguments.is_empty() => self.resolve_path(call.arguments, place),
             "url.fileURLToPath" | "path.normalize" | "util.promisify" => first,
             "URL" | "Request" if call.arguments.len() == 1 || name == "Request" => first.tainted(call.taint()),
+            // A path is resolved against the base, which has the host.
+            "URL"
+                if first.pieces()[0]
+                    .as_str()
+                    .is_some_and(|start| start.starts_with('/') && !start.starts_with("//")) =>
+            {
+                Abstract::concat(self.arena, [call.argument(1), first], place)
+            }
             "process.cwd" | "Deno.cwd" => self.current_folder(),
             "os.homedir" => self.environment_variable("HOME", place),
             "os.tmpdir" => Abstract::string("/tmp", Taint::GUESSED, place),

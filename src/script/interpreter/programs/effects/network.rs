@@ -86,13 +86,25 @@ impl<'a> Machine<'a, '_> {
         };
         let operands = &run.arguments.operands;
         let host = operands.iter().find(|it| is_url(it)).filter(|_| run.name != "ssh");
-        let host = host.or(operands.iter().find(is_host)).copied().unwrap_or_default();
+        let host = match run.name {
+            "socat" => operands.iter().find_map(|address| self.host_in_socat_address(address)),
+            _ => host.or(operands.iter().find(is_host)).copied(),
+        };
+        let host = host.unwrap_or_default();
         let passes_stdin_on = matches!(run.name, "ssh" | "nc" | "ncat" | "netcat" | "socat" | "telnet" | "http" | "xh");
         let sends_event = passes_stdin_on && matches!(self.stdin, Stdin::Event) && self.state.drained.is_none();
         let event = if sends_event { Taint::of_field(&[]) } else { Taint::NONE };
         self.record_request(&host, run.inflow | event, run.place);
         run.output |= Taint::DOWNLOAD;
         run.is_known = false;
+    }
+
+    /// As in `TCP:host:port`.
+    fn host_in_socat_address(&self, address: &Abstract<'a>) -> Option<Abstract<'a>> {
+        let start = start_of(address)?;
+        let (kind, _) = start.split_once(':')?;
+        let is_remote = ["TCP", "UDP", "SSL", "OPENSSL"].iter().any(|it| kind.to_ascii_uppercase().starts_with(it));
+        is_remote.then(|| after(address, kind.len() + 1, self.arena))
     }
 
     /// Its options are words with one dash.

@@ -100,7 +100,7 @@ pub static PROGRAMS: Table<Behaviour> = Table::new(&[
     (MakesTemporary, "mktemp"),
     (
         Connects,
-        "ssh sftp ftp telnet nc ncat netcat socat ping dig nslookup host whois http https xh aria2c lynx w3m \
+        "ssh sftp ftp lftp telnet nc ncat netcat socat ping dig nslookup host whois http https xh aria2c lynx w3m \
          websocat grpcurl",
     ),
     (CopiesRemotely, "scp rsync rclone.{copy,sync,move}"),
