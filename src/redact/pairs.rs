@@ -169,6 +169,10 @@ fn password_of_option(text: &str, option: &Span) -> Option<Span> {
     }
     let before = &text[text.ceil_char_boundary(option.start.saturating_sub(200))..option.start];
     let command = before.rsplit([';', '|', '&']).next()?;
+    if word == "-b" && command.contains("curl") {
+        // Without a `=` it names a file of cookies.
+        return argument_after(text, option.end).filter(|cookie| text[cookie.clone()].contains('='));
+    }
     let (_, letter) =
         PASSWORD_OPTIONS.iter().find(|(name, letter)| word.starts_with(letter) && command.contains(name))?;
     if word == *letter && !text[option.end..].starts_with('\'') {

@@ -19,6 +19,8 @@ const CREDENTIALS: &[&str] = &[
     "git clone https://«a1b2c3d4»@host/x https://me:«p@ss»@host:80/a@b postgres://me:«a/b1»@db/x",
     "https://hooks.slack.com/services/«T000/B000/XXXXXXXX» x",
     "https://discord.com/api/webhooks/«1234/a-b_c»?wait=true",
+    "https://discord.com/api/v10/webhooks/«1234/a-b_c»",
+    "curl -b '«session=a1b2c3»' x; curl -b cookies.txt y",
     "https://api.telegram.org/bot«123456:ABC-def»/sendMessage",
     "deploy --token «a1b2c3» --password=«letmein» --api-key '«letmein»'",
     "Bash(mysql -u root -p«hunter2»:*) Bash(x); sshpass -p «letmein» ssh host; redis-cli -a '«letmein»'",

@@ -4,11 +4,13 @@ use super::literal::{is_name, is_random};
 use super::{Span, ahead, span_until};
 
 /// After each of these, the rest of the path lets anyone post.
-const WEBHOOKS: [&str; 11] = [
+const WEBHOOKS: [&str; 13] = [
     "hooks.slack.com/services/",
     "hooks.slack.com/workflows/",
     "hooks.slack.com/triggers/",
     "discord.com/api/webhooks/",
+    "discord.com/api/v9/webhooks/",
+    "discord.com/api/v10/webhooks/",
     "discordapp.com/api/webhooks/",
     "api.telegram.org/bot",
     "webhook.office.com/webhookb2/",
