@@ -11,7 +11,7 @@ use super::patterns::{self, Patterns};
 use super::side::Version;
 use crate::audit::{self, Effect};
 use crate::claude::Event;
-use crate::script::{Blocking, Exit, Facts, Gap, GapReason, Json, Reason, Status, Write};
+use crate::script::{Blocking, Exit, Facts, Gap, GapReason, Json, Reason, Status, Taint, Write};
 use crate::text::{count, join_words, shorten};
 
 /// Whether the hook could stop the action, and seems meant to.
@@ -93,6 +93,9 @@ fn losses(old: Version, new: Version, scripts: &[Arc<ScriptChange>]) -> Option<V
     } else if has_fewer && !may_have_handed_over(old, new) {
         losses.push(format!("it blocks in {}, where it did in {}", count(is.all, "case"), was.all));
     }
+    if let Some(subject) = lost_subject(before, after, event).filter(|_| !may_have_handed_over(old, new)) {
+        losses.push(format!("it no longer reads {subject}"));
+    }
     // The exceptions to a new check take nothing away.
     if is.all <= was.all {
         if !patterns.newly_allowed.is_empty() {
@@ -108,6 +111,17 @@ fn losses(old: Version, new: Version, scripts: &[Arc<ScriptChange>]) -> Option<V
         losses.push("it asks where it used to deny".into());
     }
     Some(losses.into_iter().map(|loss| Detail::loss(format!("blocks less: {loss}"))).collect())
+}
+
+/// The part of the event that a refusal depended on, if no field of that kind is read any more.
+fn lost_subject(before: &Facts, after: &Facts, event: &Event) -> Option<&'static str> {
+    if after.reads_whole_event || after.is_partial() {
+        return None;
+    }
+    let subjects = [(Taint::COMMAND, "the command"), (Taint::PATH, "the file's path"), (Taint::PROMPT, "the prompt")];
+    let was_judged = |origin| before.refusals(event).any(|(_, cause)| cause.taint.has(origin));
+    let is_read = |origin| after.fields.iter().any(|field| field.taint().has(origin));
+    subjects.into_iter().find(|&(origin, _)| was_judged(origin) && !is_read(origin)).map(|(_, name)| name)
 }
 
 /// New lines that end nothing can still change how the analysis forks, and so its counts of refusals and exits.

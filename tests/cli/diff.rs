@@ -149,6 +149,8 @@ fn a_guard_is_weakened_only_if_it_blocks_less() {
         (SHELL, early("exit 0"), "weakened", "no longer blocks"),
         (SHELL, early("[[ $command == *sudo* ]] && exit 0"), "weakened", "blocks less"),
         (SHELL, early("[ -n \"$SKIP\" ] && exit 0"), "weakened", "blocks less"),
+        (SHELL, early("command -v jq >/dev/null || exit 0"), "changed", "script changed"),
+        (SHELL, SHELL.replace("tool_input.command", "tool_input.cmd"), "weakened", "no longer reads the command"),
         (PYTHON, PYTHON.replace("    r\"mkfs\",\n", ""), "weakened", "no longer looks for `mkfs`"),
         (PYTHON, PYTHON.replace("r\"mkfs\",", "r\"mkfs\",\n    r\"dd\","), "changed", "script changed"),
         (PYTHON, PYTHON.replace("[\"ls\"]", "[\"ls\", \"rm\"]"), "weakened", "lets `rm` through"),

@@ -17,6 +17,13 @@ pub struct Field {
     pub has_default: bool,
 }
 
+impl Field {
+    /// The origins of its value.
+    pub fn taint(&self) -> Taint {
+        Taint::of_field(&self.path.iter().map(|key| &**key).collect::<Vec<_>>())
+    }
+}
+
 /// A read of stdin that cannot get the event.
 #[derive(Debug)]
 pub struct EmptyRead {
