@@ -11,15 +11,15 @@ use crate::script::source::Place;
 
 /// What the cmdlet does to the file that it is given.
 fn change_by(cmdlet: &str, arguments: &Arguments) -> Option<FileChange> {
+    let kind = || arguments.named("itemtype").or(arguments.named("type"));
+    let is_for_file = || kind().is_none_or(|kind| super::lower_text(&kind) == "file");
     Some(match cmdlet {
         "add-content" => FileChange::Append,
         "out-file" | "tee-object" | "export-csv" if arguments.has("append") => FileChange::Append,
         "set-content" | "clear-content" | "out-file" | "tee-object" | "export-csv" | "export-clixml" => {
             FileChange::Replace
         }
-        "new-item" if arguments.named("itemtype").is_some_and(|kind| super::lower_text(&kind) == "file") => {
-            FileChange::Replace
-        }
+        "new-item" if is_for_file() => FileChange::Replace,
         "remove-item" => FileChange::Remove,
         "new-item" | "new-temporaryfile" | "copy-item" | "move-item" | "rename-item" | "set-item"
         | "set-itemproperty" | "expand-archive" | "compress-archive" => FileChange::Other,
@@ -95,6 +95,7 @@ impl<'a> Machine<'a, '_> {
             "start-process" | "invoke-item" | "stop-process" => {
                 let program = if name == "stop-process" { Some(name.into()) } else { pattern_of(&arguments.path()) };
                 self.record_effect(EffectKind::RunsProgram { is_known: false }, program.as_deref(), inflow, place);
+                self.note_if_session_is_started(&program.unwrap_or_default(), arguments, place);
                 if arguments.has("passthru") { Abstract::unknown(Taint::OPAQUE, place) } else { nothing() }
             }
             "install-module" | "install-package" | "install-psresource" => {
@@ -119,6 +120,18 @@ impl<'a> Machine<'a, '_> {
             self.set_register(STATUS, Abstract::of(Shape::Status, place));
         }
         Some(result)
+    }
+
+    /// `Start-Process` takes the program's arguments as a list or as one line, and does not wait for it.
+    fn note_if_session_is_started(&mut self, program: &str, arguments: &Arguments<'a>, place: Place) {
+        let Some(line) = arguments.named("argumentlist").or(arguments.positional.get(1).copied()) else { return };
+        let Shape::List(words) = self.words_of(&line).unwrap_or(line).shape else { return };
+        if arguments.named("workingdirectory").is_none() {
+            self.play_fallback(|machine| {
+                machine.note_if_session(program, program, words, place);
+                nothing()
+            });
+        }
     }
 
     fn change_file(
@@ -164,8 +177,7 @@ impl<'a> Machine<'a, '_> {
 
     pub(super) fn read_file(&mut self, path: &Abstract<'a>, place: Place) -> Abstract<'a> {
         self.consume(std::slice::from_ref(path));
-        self.record_read(path, place);
-        path.derived(place).tainted(Taint::FILE)
+        path.derived(place).tainted(self.record_read(path, place))
     }
 
     pub(super) fn evaluate(&mut self, code: &Abstract<'a>, place: Place) -> Abstract<'a> {

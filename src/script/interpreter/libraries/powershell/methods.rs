@@ -65,7 +65,7 @@ impl<'a> Machine<'a, '_> {
             (Shape::Str(_) | Shape::Text(_), "exception" | "message" | "path" | "providerpath" | "fullname") => *object,
             (Shape::Absent | Shape::Null, _) => *object,
             (Shape::Object(_), _) => Abstract::unknown(object.taint & Taint::FILE, place),
-            _ => object.derived(place),
+            _ => self.unknown_member(object, lower, place),
         })
     }
 
