@@ -15,7 +15,7 @@ const PASSWORD_OPTIONS: [(&str, &str); 7] = [
     ("mariadb", "-p"),
     ("sshpass", "-p"),
     ("mongo", "-p"),
-    (" login", "-p"),
+    ("login", "-p"),
     ("redis-cli", "-a"),
     ("sqlcmd", "-P"),
 ];
@@ -157,7 +157,10 @@ fn after_scheme(text: &str, start: usize) -> Option<Span> {
 fn password_of_option(text: &str, option: &Span) -> Option<Span> {
     let word = Some(&text[option.clone()]).filter(|word| word.starts_with('-'))?;
     let is_short = !word.starts_with("--");
-    if is_short && word.ends_with('u') || word == "--user" || word == "--proxy-user" {
+    let before = &text[text.ceil_char_boundary(option.start.saturating_sub(200))..option.start];
+    let command = before.rsplit([';', '|', '&']).next()?;
+    let ends_cluster = is_short && word.ends_with('u') && names_program(command, "curl");
+    if ends_cluster || word == "-u" && !names_program(command, "rsync") || word == "--user" || word == "--proxy-user" {
         let login = argument_after(text, option.end)?;
         let (user, password) = text[login.clone()].split_once(':')?;
         // `docker run -u 1000:1000` names a user and a group, and `date -u +%H:%M` a format.
@@ -167,20 +170,27 @@ fn password_of_option(text: &str, option: &Span) -> Option<Span> {
         let is_key_as_user = password.is_empty() && is_random(user);
         return Some(if is_key_as_user { login.start..login.end - 1 } else { login.end - password.len()..login.end });
     }
-    let before = &text[text.ceil_char_boundary(option.start.saturating_sub(200))..option.start];
-    let command = before.rsplit([';', '|', '&']).next()?;
-    if word == "-b" && command.contains("curl") {
+    if word == "-b" && names_program(command, "curl") {
         // Without a `=` it names a file of cookies.
         return argument_after(text, option.end).filter(|cookie| text[cookie.clone()].contains('='));
     }
     let (_, letter) =
-        PASSWORD_OPTIONS.iter().find(|(name, letter)| word.starts_with(letter) && command.contains(name))?;
+        PASSWORD_OPTIONS.iter().find(|(name, letter)| word.starts_with(letter) && names_program(command, name))?;
     if word == *letter && !text[option.end..].starts_with('\'') {
         // After a space, MySQL's clients ask for the password and take the next word as the database.
         let prompts = command.contains("mysql") || command.contains("mariadb");
         return argument_after(text, option.end).filter(|_| !prompts);
     }
     Some(value_at(text, option.start + letter.len()).span)
+}
+
+/// Whether a word starts with `program`, or a path does after its `bin/`. `/var/lib/mysql` is no program.
+fn names_program(command: &str, program: &str) -> bool {
+    command.match_indices(program).any(|(at, _)| {
+        let before = &command[..at];
+        let is_inside_word = before.ends_with(|c: char| c.is_alphanumeric() || c == '/');
+        !is_inside_word || before.ends_with("bin/") || before.ends_with("\\n")
+    })
 }
 
 /// The next word of a command line, or the next item in a list of arguments.

@@ -30,6 +30,10 @@ pub fn credentials_after(text: &str, word: &Span) -> Vec<Span> {
         found.extend(login(text, word.end + separator.len()));
     } else if &text[word.clone()] == "url" {
         found.extend(password_in_field(text, word.end));
+    } else if text[word.clone()].ends_with("proxy") || text[word.clone()].ends_with("PROXY") {
+        // A proxy needs no scheme.
+        let value = ahead(text, word.end).trim_start_matches(['\\', '"', '\'', ':', '=', ' ']);
+        found.extend(login(text, word.end + ahead(text, word.end).len() - value.len()));
     }
     found
 }
