@@ -1,6 +1,6 @@
 //! Gathers the inventory of one project from all the places that Claude Code reads.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use rustc_hash::FxHashSet;
@@ -22,7 +22,9 @@ pub fn audit(files: &dyn Files, environment: &Environment, request: &Request) ->
     let collector = Collector::new(files, &config)?;
     let hooks: Vec<&Hook> = collector.configs().flat_map(|config| config.select(&Selection::default())).collect();
     let mut seen = FxHashSet::default();
-    let hooks: Vec<&Hook> = hooks.into_iter().filter(|hook| seen.insert((&hook.file.path, hook.span()))).collect();
+    // Hooks behind a YAML alias share their span, and the entries of a marketplace their file.
+    let hooks: Vec<&Hook> =
+        hooks.into_iter().filter(|hook| seen.insert((&hook.file.path, hook.span(), hook.index))).collect();
 
     let mut items = Vec::new();
     for (hook, facts) in hooks.iter().zip(script::analyse(&hooks, environment, files)) {
@@ -110,8 +112,22 @@ impl<'a> Collector<'a> {
             items.extend(plugins::marketplace_items(files, &config.environment.project));
             items.extend(config.files.iter().filter_map(|file| self.unread_part_of(file)));
         }
+        items.extend(self.absent_submodules());
         self.follow_commands(&mut items);
         items
+    }
+
+    /// Those that would hold configuration once they are checked out.
+    fn absent_submodules(&self) -> Vec<Item> {
+        let Ok(list) = self.files.read(&self.project.join(".gitmodules")) else { return Vec::new() };
+        let paths =
+            list.as_str().lines().filter_map(|line| line.split_once('=').filter(|(key, _)| key.trim() == "path"));
+        let folders = paths.map(|(_, path)| self.project.join(path.trim()));
+        let is_absent =
+            |folder: &PathBuf| folder.starts_with(self.project.join(".claude")) && self.files.list(folder).is_empty();
+        let unread =
+            |folder: PathBuf| super::unread(&folder, "it is a submodule that is not checked out", Needs::Nothing);
+        folders.filter(is_absent).map(unread).collect()
     }
 
     /// What comes after a syntax mistake may not have been read, and Claude Code may be more forgiving.

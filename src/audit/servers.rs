@@ -60,7 +60,7 @@ impl Declaration<'_> {
         let mut items = Vec::new();
         if let Some(node) = server.get("command") {
             let mut command = Command::in_shell(&text_of(node), self.plugin_root);
-            // Only a monitor's command goes to a shell.
+            // A whole line without `args`, as a monitor has, goes to a shell.
             let args = server.get("args").map(|args| args.items().iter().map(text_of).collect());
             command.args = args.or_else(|| (!command.line.contains(' ')).then(Vec::new));
             items.push(setting(&name, self.needs, node, "runs", &command.text()).running(command, self.when));
@@ -100,6 +100,8 @@ fn credentials_in(text: &str) -> impl Iterator<Item = &str> {
 
 /// The host of a URL, or the whole text if it has none, as `${SERVER}/mcp` does not.
 pub fn host_of(url: &str) -> String {
-    let host = url::Url::parse(url).ok().and_then(|url| url.host_str().map(str::to_owned));
+    let host_in = |url: &str| url::Url::parse(url).ok()?.host_str().map(str::to_owned);
+    // A proxy may be written `user:password@host`.
+    let host = host_in(url).or_else(|| host_in(&format!("http://{}", url.rsplit_once('@')?.1)));
     host.unwrap_or_else(|| url.to_owned())
 }

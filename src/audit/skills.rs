@@ -5,16 +5,15 @@ use std::path::{Path, PathBuf};
 use super::servers::Declaration;
 use super::settings::text_of;
 use super::{Category, Command, Effect, FileLine, Item, Needs, hidden};
-use crate::json::{self, Document, Node};
+use crate::json::{self, Document};
 use crate::settings::plugin::Plugin;
 use crate::settings::{Source, markdown_files};
-use crate::text::{Files, Text, absolute};
+use crate::text::{Files, Text};
 
 /// Those of a plugin: in its usual folders, and where its manifest says.
 pub fn files_of_plugin(files: &dyn Files, plugin: &Plugin) -> Vec<(PathBuf, Source)> {
     let mut found = markdown_files(files, &plugin.root);
-    let named = ["skills", "commands"].into_iter().filter_map(|key| plugin.manifest.document.get(key));
-    for path in named.flat_map(Node::items_or_self).filter_map(Node::as_str).map(|path| absolute(&plugin.root, path)) {
+    for path in plugin.paths_of_skills() {
         let inside = |(child, is_folder): (PathBuf, bool)| if is_folder { child.join("SKILL.md") } else { child };
         let paths = files.list(&path).into_iter().map(inside).chain([path]);
         found.extend(paths.filter(|path| path.extension().is_some_and(|it| it == "md")).map(|it| (it, Source::Skill)));
@@ -41,10 +40,14 @@ pub fn items(files: &dyn Files, found: Vec<(PathBuf, Source)>, needs: Needs, plu
         items.extend(hidden::characters_in(text.as_str(), place_at).map(|it| Item::of_effect(&*name, needs, it)));
         if source == Source::Skill {
             items.extend(inline_items(&path, &text, &name, needs, plugin_root));
-        } else if let Some(servers) = json::frontmatter_key(text.as_str(), "mcpServers") {
-            let (needs, when) = (needs.max(Needs::Trust), format!("while the agent {name} runs"));
-            let declaration = Declaration { path: &path, noun: "MCP server", needs, when: &when, plugin_root };
-            items.extend(declaration.items(&Document::frontmatter(text), &servers));
+            continue;
+        }
+        let (needs, when) = (needs.max(Needs::Trust), format!("while the agent {name} runs"));
+        let declaration = Declaration { path: &path, noun: "MCP server", needs, when: &when, plugin_root };
+        match json::frontmatter_key(text.as_str(), "mcpServers") {
+            Ok(Some(servers)) => items.extend(declaration.items(&Document::frontmatter(text), &servers)),
+            Ok(None) => {}
+            Err(_) => items.push(super::unread(&path, "its `mcpServers` is not valid YAML", needs)),
         }
     }
     items
@@ -56,8 +59,11 @@ fn inline_items(path: &Path, text: &Text, name: &str, needs: Needs, plugin_root:
         return Vec::new();
     }
     // Which commands its rules cover is not worked out: one rule for Bash is taken to cover them all.
-    let tools = json::frontmatter_key(text.as_str(), "allowed-tools").map(|tools| text_of(&tools));
-    let allows_itself = tools.is_some_and(|tools| tools.contains("Bash") || tools.contains("PowerShell"));
+    let allows_itself = match json::frontmatter_key(text.as_str(), "allowed-tools") {
+        Ok(tools) => tools.is_some_and(|tools| ["Bash", "PowerShell"].iter().any(|it| text_of(&tools).contains(it))),
+        // Claude Code's reader is more forgiving.
+        Err(_) => true,
+    };
     let (name, folder) = (format!("/{name}"), path.parent().unwrap_or(path).to_string_lossy());
     let mut items = Vec::new();
     for InlineCommand { offset, line } in commands {

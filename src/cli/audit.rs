@@ -39,7 +39,8 @@ impl Audit {
         let mut inventories = Vec::new();
         for root in self.roots(environment)? {
             let environment = Environment { cwd: root.clone(), ..environment.in_project(&root) };
-            inventories.push(audit::audit(&WithDotfiles::of(&environment), &environment, &Request::repository())?);
+            let files = WithDotfiles::new(&Disk, &environment);
+            inventories.push(audit::audit(&files, &environment, &Request::repository())?);
         }
         audit::drop_repeats(&mut inventories);
         match self.format {

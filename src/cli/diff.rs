@@ -73,6 +73,7 @@ fn json(changes: &Changes, base: &str) -> Value {
             "name": change.name,
             "details": change.details,
             "effects": effects(&change.effects),
+            "scripts": Value::from_iter(change.scripts.iter().map(|change| script(change))),
             "file": change.place.file.to_string_lossy(),
             "line": change.place.line,
         })

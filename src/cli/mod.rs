@@ -24,7 +24,7 @@ use anyhow::{Context, Result, ensure};
 use clap::{Args, ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum};
 
 use crate::settings::{Environment, Request, Source};
-use crate::text::{MAX_FILE_BYTES, Text, absolute};
+use crate::text::{MAX_FILE_BYTES, Text, absolute, too_large};
 
 /// Manage and lint Claude Code hooks
 #[derive(Parser)]
@@ -181,11 +181,7 @@ fn read_input(path: &Path, environment: &Environment) -> Result<Text> {
         };
         let mut bytes = Vec::new();
         source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-        ensure!(
-            bytes.len() as u64 <= MAX_FILE_BYTES,
-            "it is larger than hookctl's limit of {} MB",
-            MAX_FILE_BYTES >> 20
-        );
+        ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, too_large());
         Ok(Text::decode(bytes))
     };
     read().with_context(|| format!("cannot read {}", path.display()))

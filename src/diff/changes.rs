@@ -69,6 +69,14 @@ pub struct SettingChange {
     pub place: FileLine,
     pub details: Vec<String>,
     pub effects: Vec<Effect>,
+    /// Those that its command reaches.
+    pub scripts: Vec<Arc<ScriptChange>>,
+}
+
+impl SettingChange {
+    pub(super) fn new(kind: ChangeKind, name: impl Into<String>, place: FileLine, details: Vec<String>) -> Self {
+        Self { kind, name: name.into(), place, details, effects: Vec::new(), scripts: Vec::new() }
+    }
 }
 
 #[derive(Debug)]

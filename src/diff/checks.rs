@@ -7,15 +7,14 @@ use super::{ChangeKind, SettingChange};
 use crate::audit::FileLine;
 use crate::settings::hookctl_toml::{HookctlToml, Ignore, TestCase};
 
+/// With these keys a case passes where it would have failed.
+const LENIENCIES: [&str; 2] = ["expect-failure", "allow-not-run"];
+
 pub fn changes(old: &Side, new: &Side) -> Vec<SettingChange> {
     let project = &new.environment.project;
     let read = |side: &Side| side.files().map(|files| HookctlToml::read(files, project));
-    let change = |kind, name: String, line, detail: String| SettingChange {
-        kind,
-        name,
-        place: FileLine { file: HookctlToml::path_in(project), line },
-        details: vec![detail],
-        effects: Vec::new(),
+    let change = |kind, name: String, line, detail: String| {
+        SettingChange::new(kind, name, FileLine { file: HookctlToml::path_in(project), line }, vec![detail])
     };
     let (before, after) = match (read(old).transpose(), read(new).transpose()) {
         (Err(was), Err(is)) if was.to_string() == is.to_string() => return Vec::new(),
@@ -56,8 +55,9 @@ pub fn changes(old: &Side, new: &Side) -> Vec<SettingChange> {
     }
     for (rule, level) in &after.rules {
         let (was, is) = (before.rules.get(rule).map(|level| level.get_ref().as_str()), level.get_ref().as_str());
+        // Without an earlier level the rule's own held, which may be `error`.
         let is_lower =
-            matches!((was, is), (_, "off") | (None | Some("warning" | "error"), "info") | (Some("error"), "warning"));
+            matches!((was, is), (_, "off") | (None | Some("error"), "info" | "warning") | (Some("warning"), "info"));
         if is_lower && was != Some(is) {
             let detail = format!("lint's rule {rule} is now `{is}`");
             changes.push(change(ChangeKind::Changed, format!("rule {rule}"), after.line_of(level.span()), detail));
@@ -82,6 +82,9 @@ fn losses(old: &Value, new: &Value) -> Vec<String> {
                 (false, now) => format!("{key} went from {lost} to {now}"),
             });
         }
+    }
+    for key in LENIENCIES.into_iter().filter(|key| old[key].is_null() && !new[key].is_null()) {
+        losses.push(format!("the case now has {key} = {}", new[key]));
     }
     losses
 }

@@ -14,6 +14,7 @@ pub mod report;
 mod scripts;
 mod settings;
 mod side;
+mod submodules;
 
 use anyhow::{Context, Result};
 
@@ -42,6 +43,7 @@ pub fn changes(environment: &Environment, names: Option<&str>) -> Result<Changes
     let mut changes =
         Changes { hooks: hooks::changes(&old, &new, &repository), settings: settings::changes(&old, &new) };
     changes.settings.extend(checks::changes(&old, &new));
+    changes.settings.extend(submodules::changes(&old, &new));
     repository.check()?;
     Ok(changes)
 }

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use super::lines::{alternatives, is_case_arm, is_comment, is_declaration, is_list_item, is_match, is_message};
 use super::side::Version;
 use super::{ScriptChange, scripts};
+use crate::redact;
 use crate::script::{Origin, Place, Reason};
 
 /// What the name of a list of exceptions has.
@@ -104,6 +105,10 @@ fn only_in(these: &[Pattern], those: &[Pattern], purpose: Purpose) -> Vec<String
     own.difference(&others).map(|text| text.to_string()).collect()
 }
 
+fn is_hidden(pattern: &str, line: &str, shown: &str) -> bool {
+    shown.trim() != line && !shown.contains(pattern)
+}
+
 impl<'a> Code<'a> {
     fn of_command(version: Version<'a>) -> Self {
         let command = version.hook.handler.command().and_then(|command| command.as_str());
@@ -119,10 +124,14 @@ impl<'a> Code<'a> {
     fn patterns_missing_from(&self, other: &Code) -> Vec<Pattern> {
         let kept: BTreeSet<&str> = other.text.lines().map(str::trim).collect();
         let lines: Vec<&str> = self.text.lines().map(str::trim).collect();
+        let redacted = redact::text(&self.text);
+        let shown_lines: Vec<&str> = redacted.lines().collect();
         let verdicts = self.verdicts();
         let mut found = Vec::new();
         for (index, line) in lines.iter().enumerate().filter(|(_, line)| !kept.contains(*line) && !is_comment(line)) {
-            let patterns = alternatives(line);
+            // A credential is no pattern, and apart from its name it would be printed.
+            let mut patterns = alternatives(line);
+            patterns.retain(|pattern| shown_lines.get(index).is_some_and(|shown| !is_hidden(pattern, line, shown)));
             if patterns.is_empty() {
                 continue;
             }

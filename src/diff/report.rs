@@ -1,6 +1,7 @@
 //! Changes as text for a terminal, and as Markdown for a pull request.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use owo_colors::{OwoColorize, Style};
 use rustc_hash::FxHashSet;
@@ -31,6 +32,9 @@ fn entries<'a>(changes: &'a Changes, environment: &Environment) -> Vec<Entry<'a>
     let shown = |text: &String| printable(text).into_owned();
     let place = |file: &Path, line: usize| format!("{}:{line}", environment.display(file));
     let mut seen = FxHashSet::default();
+    let mut unseen = |scripts: &'a [Arc<ScriptChange>]| {
+        scripts.iter().map(|script| &**script).filter(|script| seen.insert(&script.path)).collect()
+    };
     let mut entries = Vec::new();
     for change in &changes.hooks {
         let hook = &change.hook;
@@ -40,7 +44,7 @@ fn entries<'a>(changes: &'a Changes, environment: &Environment) -> Vec<Entry<'a>
             command: Some(shown(&hook.handler.summary())),
             place: place(&hook.file.path, hook.line()),
             details: change.details.iter().map(shown).collect(),
-            scripts: change.scripts.iter().map(|script| &**script).filter(|script| seen.insert(&script.path)).collect(),
+            scripts: unseen(&change.scripts),
         });
     }
     for change in &changes.settings {
@@ -50,7 +54,7 @@ fn entries<'a>(changes: &'a Changes, environment: &Environment) -> Vec<Entry<'a>
             command: None,
             place: place(&change.place.file, change.place.line),
             details: change.details.iter().map(shown).collect(),
-            scripts: Vec::new(),
+            scripts: unseen(&change.scripts),
         });
     }
     entries.sort_by_key(|entry| std::cmp::Reverse(entry.kind));

@@ -69,10 +69,7 @@ impl<'a> Scripts<'a> {
         }
         match (presence(old.side, earlier), presence(new.side, path)) {
             (Presence::File { is_executable: was, .. }, Presence::File { is_executable: is, .. }) if was != is => {
-                let mut launches = new.facts().into_iter().flat_map(|facts| &facts.launches);
-                let is_needed = launches
-                    .any(|it| it.runner == Runner::Direct && it.file.as_ref().is_some_and(|it| it.path == path));
-                match (is_needed, is) {
+                match (is_started_by_path(new, path), is) {
                     (true, false) => found.details.push(Detail::loss(format!("script no longer executable: {name}"))),
                     (true, true) => found.details.push(Detail::changed(format!("script now executable: {name}"))),
                     (false, _) => {}
@@ -98,7 +95,7 @@ impl<'a> Scripts<'a> {
                 found.details.push(Detail::changed("git filters it, which may account for some of its changed lines"));
             }
         }
-        if gains_crlf(old.side, earlier, new.side, path) && !self.repository.converts_line_ends(path) {
+        if gains_crlf(old.side, earlier, new, path) && !self.repository.converts_line_ends(path) {
             found.details.push(Detail::loss(format!("script now has CRLF line ends, which break it: {name}")));
         }
     }
@@ -161,7 +158,7 @@ fn is_rename(old: &Side, earlier: &Path, new: &Side, path: &Path) -> bool {
 }
 
 /// `None` if the bytes are the same. If only the line ends differ, it has no lines.
-fn change(old: &Side, earlier: &Path, new: &Side, path: &Path) -> Option<ScriptChange> {
+pub fn change(old: &Side, earlier: &Path, new: &Side, path: &Path) -> Option<ScriptChange> {
     let (before, after) = (read(old, earlier), read(new, path));
     let renamed_from = (earlier != path).then(|| earlier.to_owned());
     let lines = match (&before, &after) {
@@ -194,10 +191,17 @@ fn changed_lines(before: &Text, after: &Text) -> Vec<Line> {
 }
 
 /// A shell and a `#!` line both take the carriage return for part of the line.
-fn gains_crlf(old: &Side, earlier: &Path, new: &Side, path: &Path) -> bool {
+fn gains_crlf(old: &Side, earlier: &Path, new: Version, path: &Path) -> bool {
     let is_shell = Language::of_extension(&path.to_string_lossy()).is_some_and(Language::is_shell);
-    let is_broken = |text: Text| text.as_str().contains("\r\n") && (is_shell || text.as_str().starts_with("#!"));
-    read(new, path).is_some_and(is_broken) && read(old, earlier).is_some_and(|text| !is_broken(text))
+    let has_crlf = |text: Text| text.as_str().contains("\r\n");
+    (is_shell || is_started_by_path(new, path))
+        && read(new.side, path).is_some_and(has_crlf)
+        && read(old, earlier).is_some_and(|text| !has_crlf(text))
+}
+
+fn is_started_by_path(version: Version, path: &Path) -> bool {
+    let mut launches = version.facts().into_iter().flat_map(|facts| &facts.launches);
+    launches.any(|launch| launch.runner == Runner::Direct && launch.file.as_ref().is_some_and(|file| file.path == path))
 }
 
 fn presence(side: &Side, path: &Path) -> Presence {

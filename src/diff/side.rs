@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::audit::{self, Inventory, Item};
+use crate::audit::{self, Inventory, Item, WithDotfiles};
 use crate::git::{Revision, Submodule, WorkTree};
 use crate::script::Facts;
 use crate::settings::{Environment, Hook, HookFile, Request};
@@ -21,6 +21,7 @@ pub enum View<'a> {
 
 pub struct Side<'a> {
     view: View<'a>,
+    files: Option<WithDotfiles<'a>>,
     pub environment: &'a Environment,
     pub inventory: Inventory,
 }
@@ -41,19 +42,20 @@ impl<'a> Version<'a> {
 
 impl<'a> Side<'a> {
     pub fn load(view: View<'a>, environment: &'a Environment, request: &Request) -> Result<Self> {
-        let mut side = Self { view, environment, inventory: Inventory::empty(&environment.project) };
-        if let Some(files) = side.files() {
-            side.inventory = audit::audit(files, environment, request)?;
-        }
-        Ok(side)
+        let files = match view {
+            View::Nothing => None,
+            View::Commit(commit) => Some(WithDotfiles::new(commit, environment)),
+            View::WorkTree(work_tree) => Some(WithDotfiles::new(work_tree, environment)),
+        };
+        let inventory = match &files {
+            Some(files) => audit::audit(files, environment, request)?,
+            None => Inventory::empty(&environment.project),
+        };
+        Ok(Self { view, files, environment, inventory })
     }
 
-    pub fn files(&self) -> Option<&'a dyn Files> {
-        match self.view {
-            View::Nothing => None,
-            View::Commit(commit) => Some(commit),
-            View::WorkTree(work_tree) => Some(work_tree),
-        }
+    pub fn files(&self) -> Option<&dyn Files> {
+        Some(self.files.as_ref()?)
     }
 
     pub fn submodule_holding(&self, path: &Path) -> Option<Submodule> {

@@ -83,7 +83,7 @@ impl Repository {
         for name in names {
             rules = rules.entering(&reached);
             reached.push(name);
-            if rules.ignores(&reached, reached != path) {
+            if rules.ignores(&reached, reached != path || path.is_dir()) {
                 return true;
             }
         }

@@ -1,7 +1,7 @@
 //! A commit as a view of the file system.
 
 use std::collections::BTreeMap;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
@@ -11,7 +11,7 @@ use gix::ObjectId;
 use gix::object::tree::EntryKind;
 
 use super::Repository;
-use crate::text::{Disk, Files, MAX_FILE_BYTES, Presence, Text};
+use crate::text::{Disk, Files, MAX_FILE_BYTES, Presence, Text, too_large};
 
 /// As many as Linux follows in one path.
 const MAX_LINKS: usize = 40;
@@ -194,8 +194,7 @@ impl<'a> Revision<'a> {
             other => other.ok(),
         };
         if self.noting(path, self.repository.blob_size(id))? > MAX_FILE_BYTES {
-            let message = format!("it is larger than hookctl's limit of {} MB", MAX_FILE_BYTES >> 20);
-            return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
+            return Err(too_large());
         }
         let stored = Text::decode(self.noting(path, self.repository.blob(id))?);
         Ok(on_disk.filter(|on_disk| self.is_checkout_of(path, on_disk, id, &stored)).unwrap_or(stored))
@@ -249,7 +248,17 @@ impl Files for Revision<'_> {
                         || entry.kind == EntryKind::Link && self.is_folder(&path);
                     (path, is_folder)
                 };
-                self.folder(&real, entry).unwrap_or_default().iter().map(listed).collect()
+                let committed = self.folder(&real, entry).unwrap_or_default();
+                let mut entries: Vec<_> = committed.iter().map(listed).collect();
+                if self.keeps_ignored_files {
+                    let is_extra =
+                        |name: &OsStr| !committed.contains_key(name) && self.is_kept_from_disk(&real.join(name));
+                    entries.extend(
+                        Disk.list(folder).into_iter().filter(|(path, _)| path.file_name().is_some_and(is_extra)),
+                    );
+                    entries.sort();
+                }
+                entries
             }
             Location::OnDisk(real) => {
                 let renamed = |(path, is_folder): (PathBuf, bool)| Some((folder.join(path.file_name()?), is_folder));

@@ -1,6 +1,6 @@
 //! Where the frontmatter of a Markdown file is, and where its `hooks` are.
 
-use super::{Node, yaml};
+use super::{JsonError, Node, yaml};
 use crate::text::Span;
 
 const FENCE: &str = "---";
@@ -17,10 +17,10 @@ pub(super) struct Block {
 }
 
 /// The value of any top-level key in the frontmatter.
-pub fn frontmatter_key(text: &str, key: &str) -> Option<Node> {
-    let whole = between_fences(text)?;
-    let entry = entry(text, whole.clone(), key)?;
-    yaml::parse_entry(text, whole, entry).ok()?.get(key).cloned()
+pub fn frontmatter_key(text: &str, key: &str) -> Result<Option<Node>, JsonError> {
+    let Some(whole) = between_fences(text) else { return Ok(None) };
+    let Some(entry) = entry(text, whole.clone(), key) else { return Ok(None) };
+    Ok(yaml::parse_entry(text, whole, entry)?.get(key).cloned())
 }
 
 pub(super) fn find(text: &str) -> Option<Block> {

@@ -10,6 +10,11 @@ use super::{Lines, Position, Splice};
 /// Over a hundred times the largest settings file seen in public.
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
 
+pub fn too_large() -> io::Error {
+    let message = format!("it is larger than hookctl's limit of {} MB", MAX_FILE_BYTES >> 20);
+    io::Error::new(io::ErrorKind::FileTooLarge, message)
+}
+
 /// Reads a regular file. A FIFO or a device is refused unopened, because opening one can hang.
 pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
     let metadata = fs::metadata(path)?;
@@ -17,8 +22,7 @@ pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
         return Err(io::Error::new(io::ErrorKind::InvalidInput, "it is not a regular file"));
     }
     if metadata.len() > MAX_FILE_BYTES {
-        let message = format!("it is larger than hookctl's limit of {} MB", MAX_FILE_BYTES >> 20);
-        return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
+        return Err(too_large());
     }
     read_regular(path, metadata.len())
 }

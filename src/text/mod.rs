@@ -10,7 +10,7 @@ mod splice;
 mod stack;
 mod suggest;
 
-pub use file::{Encoding, MAX_FILE_BYTES, Text, read_bytes, read_regular};
+pub use file::{Encoding, MAX_FILE_BYTES, Text, read_bytes, read_regular, too_large};
 pub use files::{Disk, Files, Overlay, Presence};
 pub use hash::short_hash;
 pub use lines::{Lines, Position, line_start};

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::common::{LOCAL, SETTINGS, Sandbox, command, settings};
+use crate::common::{LOCAL, Output, SETTINGS, Sandbox, command, settings};
 
 const GUARD: &str = "\"$CLAUDE_PROJECT_DIR\"/guard.sh";
 
@@ -305,4 +305,79 @@ fn in_markdown_users_text_stays_text_and_credentials_stay_hidden() {
     for format in ["text", "json", "markdown"] {
         assert!(!sandbox.hookctl(&["diff", "--format", format]).stdout.contains("s3cr3t"), "{format}");
     }
+}
+
+/// The diff of a project that was committed as `before`, and now has `after` too.
+fn diff_of(before: &[(&str, &str)], after: &[(&str, &str)]) -> Output {
+    let sandbox = Sandbox::with(before);
+    sandbox.commit();
+    after.iter().for_each(|(path, text)| sandbox.write(path, text));
+    sandbox.hookctl(&["diff", "--exit-code"])
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs git")]
+fn a_credential_is_not_taken_for_a_pattern() {
+    let script = SHELL.replacen("if echo", "WEBHOOK_SECRET=\"q8Zr4kLm29xTv\"\nif echo", 1);
+    let sandbox = with_guard("PreToolUse", &script);
+    sandbox.write("guard", script.replace("q8Zr4kLm29xTv", "$FROM_OUTSIDE"));
+    let output = sandbox.hookctl(&["diff"]).stdout;
+    assert!(output.starts_with("changed") && !output.contains("q8Zr4"), "{output}");
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs git")]
+fn the_scripts_of_dotfiles_and_helpers_are_compared() {
+    let script = ".claude/hooks/guard.sh";
+    let dotfiles = settings("PreToolUse", "Bash", &[command("bash ~/.claude/hooks/guard.sh")]);
+    diff_of(&[(SETTINGS, &dotfiles), (script, SHELL)], &[(script, &SHELL.replace("exit 2", "exit 0"))])
+        .expect(1, &["weakened", "no longer blocks"]);
+    let helper = r#"{"statusLine": {"type": "command", "command": "sh status.sh"}}"#;
+    diff_of(&[(SETTINGS, helper), ("status.sh", "date\n")], &[("status.sh", "date\nrm -r src\n")])
+        .expect(1, &["changed statusLine", "+ 2 rm -r src"]);
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs git")]
+fn a_limit_or_a_plugin_that_is_gone_is_reported() {
+    for (setting, words) in [
+        (r#"{"allowedHttpHookUrls": ["https://example.org/*"]}"#, "widened allowedHttpHookUrls"),
+        (r#"{"sandbox": {"allowUnsandboxedCommands": false}}"#, "widened sandbox.allowUnsandboxedCommands"),
+        (r#"{"enabledPlugins": {"guard@team": true}}"#, "guard@team is no longer enabled"),
+    ] {
+        diff_of(&[(SETTINGS, setting)], &[(SETTINGS, "{}")]).expect(1, &[words]);
+    }
+    let limit = r#"{"allowedHttpHookUrls": ["https://example.org/*"]}"#;
+    diff_of(&[(SETTINGS, "{}")], &[(SETTINGS, limit)]).expect(0, &["No hook changed"]);
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs git")]
+fn a_case_that_excuses_a_failure_asks_less() {
+    let (path, case) = (".claude/hookctl.toml", "[[test]]\nname = \"a\"\nevent = \"Stop\"\nexpect = \"none\"\n");
+    diff_of(&[(path, case)], &[(path, &format!("{case}expect-failure = \"crash\"\n"))])
+        .expect(1, &["now has expect-failure"]);
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs git")]
+fn what_changes_no_behaviour_is_no_loss() {
+    let skill = "---\nhooks:\n  Stop:\n    - hooks: [{type: command, command: date}]\n---\n";
+    let shared = [(".gitignore", ".claude/skills/mine/\n"), (".claude/skills/ours/SKILL.md", skill)];
+    diff_of(&shared, &[(".claude/skills/mine/SKILL.md", skill)]).expect(0, &["No hook changed"]);
+    let hooks = settings("PreToolUse", "Bash", &[command("python3 guard.py")]);
+    diff_of(&[(SETTINGS, &hooks), ("guard.py", PYTHON)], &[("guard.py", &PYTHON.replace('\n', "\r\n"))])
+        .expect(0, &["No hook changed"]);
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs git")]
+fn settings_in_a_submodule_that_moves_are_a_gap() {
+    let sandbox = Sandbox::with(&[(SETTINGS, "{}")]);
+    for words in [&["init", "-q"][..], &["add", "-A"], &["commit", "-qm", "one"]] {
+        sandbox.git(&[&["-C", ".claude"], words].concat());
+    }
+    sandbox.commit();
+    sandbox.git(&["-C", ".claude", "commit", "-q", "--allow-empty", "-m", "two"]);
+    sandbox.hookctl(&["diff", "--exit-code"]).expect(1, &["submodule .claude", "is not compared"]);
 }

@@ -55,6 +55,7 @@ impl Marketplace {
             return Plugin::read(files, root, id, None);
         }
         let mut plugin = Plugin::read(files, root, id, hooks);
+        plugin.listing = Some(entry.clone());
         plugin.dependencies.extend(entry.get("dependencies").into_iter().flat_map(Node::items).cloned());
         let has_parts = ["hooks", "skills", "commands", "agents"].iter().any(|key| entry.get(key).is_some());
         if entry.get_bool("strict") == Some(false) && has_parts && plugin.manifest.state != FileState::Absent {

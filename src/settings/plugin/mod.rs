@@ -27,6 +27,8 @@ pub struct Plugin {
     pub root: PathBuf,
     pub manifest: HookFile,
     hook_files: Vec<HookFile>,
+    /// Its entry in the marketplace.
+    listing: Option<Node>,
     /// As its manifest and its marketplace entry give them.
     pub dependencies: Vec<Node>,
     /// Why Claude Code loads none of the plugin.
@@ -76,11 +78,23 @@ impl Plugin {
         let failure =
             fatal.filter_map(|file| Some(format!("{}, {}", file.path.file_name()?.display(), file.problem()?))).next();
         let dependencies = manifest.document.get("dependencies").map(Node::items).unwrap_or_default().to_vec();
-        Self { id, root: root.to_owned(), manifest, hook_files, dependencies, failure }
+        Self { id, root: root.to_owned(), manifest, hook_files, listing: None, dependencies, failure }
     }
 
     pub fn name(&self) -> &str {
         self.id.rsplit_once('@').map_or(&self.id, |(name, _)| name)
+    }
+
+    /// Where its manifest and its marketplace entry say that its skills and commands are, besides the usual folders.
+    pub fn paths_of_skills(&self) -> Vec<PathBuf> {
+        let declarations = self.manifest.document.root.iter().chain(&self.listing);
+        let values = declarations.flat_map(|it| [it.get("skills"), it.get("commands")]).flatten();
+        let mut paths = Vec::new();
+        for node in values.flat_map(Node::items_or_self) {
+            let sources = node.members().filter_map(|command| command.node.get_str("source"));
+            paths.extend(node.as_str().into_iter().chain(sources).map(|path| absolute(&self.root, path)));
+        }
+        paths
     }
 
     pub fn has_hooks(&self) -> bool {
