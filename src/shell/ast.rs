@@ -222,6 +222,8 @@ pub enum Modifier<'a> {
     Default(&'a Word<'a>),
     /// `${name:+word}`
     Alternative(&'a Word<'a>),
+    /// `${name[1]}`
+    Item(usize),
     /// `${name%/*}`
     Folder,
     /// As [`Self::Other`], with a pattern or a message that runs a command.
@@ -239,6 +241,19 @@ impl<'a> Word<'a> {
     /// Its value, if it has no expansion.
     pub fn literal(&self) -> Option<String> {
         self.parts.iter().map(Part::literal).collect()
+    }
+
+    /// Whether expanding it can run a command, and so set `$?`.
+    pub fn runs_command(&self) -> bool {
+        self.parts.iter().any(|part| match &part.kind {
+            PartKind::Substitution(_) => true,
+            PartKind::Arithmetic(arithmetic) => arithmetic.operands.iter().any(Word::runs_command),
+            PartKind::Variable {
+                modifier: Modifier::Default(word) | Modifier::Alternative(word) | Modifier::Substituting(word),
+                ..
+            } => word.runs_command(),
+            PartKind::Variable { .. } | PartKind::Literal(_) | PartKind::Process(_) => false,
+        })
     }
 }
 

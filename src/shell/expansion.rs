@@ -74,21 +74,24 @@ impl<'a> Parser<'a> {
         let name =
             Some(self.take_while(is_name_byte)).filter(|name| !name.is_empty()).unwrap_or_else(|| self.parameter());
         let has_subscript = self.eat("[");
+        let mut index = None;
         if has_subscript {
-            self.at += closing(self.rest(), b'[', b']').ok_or(Stop::Unknown(start..self.at))? + 1;
+            let length = closing(self.rest(), b'[', b']').ok_or(Stop::Unknown(start..self.at))?;
+            index = self.source[self.at..self.at + length].parse().ok();
+            self.at += length + 1;
         }
         let operator = [":-", ":=", ":+", ":?", "-", "=", "+", "?"].into_iter().find(|operator| self.eat(operator));
         // In a pattern, single quotes quote even inside double ones.
         let operand = self.word_within(Within::Braces(if operator.is_some() { quoting } else { Quoting::None }))?;
         self.close(start..start + 2, "}")?;
-        let runs_command = operand.parts.iter().any(|part| matches!(part.kind, PartKind::Substitution(_)));
+        let runs_command = operand.runs_command();
         let operand = self.arena.alloc(operand);
         let (modifier, bashism) = match (operator, self.source[operand.span.clone()].as_bytes()) {
             _ if is_computed => (Modifier::Other, None),
             (Some(":-" | ":=" | "-" | "="), _) => (Modifier::Default(operand), None),
             (Some(":+" | "+"), _) => (Modifier::Alternative(operand), None),
             (Some(_), _) => (Modifier::None, None),
-            (None, []) => (Modifier::None, has_subscript.then_some("${name[...]}")),
+            (None, []) => (index.map_or(Modifier::None, Modifier::Item), has_subscript.then_some("${name[...]}")),
             (None, b"%/*") => (Modifier::Folder, None),
             (None, [b':', ..]) => (Modifier::Other, Some("${name:offset}")),
             (None, [b'/', ..]) => (Modifier::Other, Some("${name/old/new}")),

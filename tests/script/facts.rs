@@ -114,3 +114,14 @@ fn lint_says_where_and_why_it_stopped() {
         assert!(sandbox.findings().iter().any(|finding| finding["rule"] == "partly-checked"), "{reason:?}");
     }
 }
+
+#[test]
+#[cfg_attr(windows, ignore = "needs links")]
+fn a_script_finds_its_library_through_its_own_link() {
+    let sandbox = project("link.sh", "");
+    sandbox.write("tools/real.sh", "source \"$(dirname \"$(readlink -f \"$0\")\")/lib.sh\"\n");
+    sandbox.write("tools/lib.sh", "exit 0\n");
+    std::fs::remove_file(sandbox.path("link.sh")).unwrap();
+    sandbox.symlink("link.sh", "tools/real.sh");
+    assert_eq!(facts_of(&sandbox).gaps, []);
+}

@@ -32,6 +32,8 @@ pub struct Closure<'a> {
 
 pub struct ShellFunction<'a> {
     pub body: &'a Statement<'a>,
+    /// The definition that it replaced, which may have been made on another path and still hold there.
+    pub earlier: Option<&'a ShellFunction<'a>>,
     /// That of its definition.
     pub frame: Frame,
 }

@@ -2,6 +2,7 @@
 
 use super::value::{Abstract, MAX_ITEMS, Member, Object, Shape};
 use crate::arena::{Arena, ArenaVec};
+use crate::script::facts::Taint;
 use crate::script::source::Place;
 
 /// An object in the making.
@@ -59,7 +60,21 @@ impl<'a> ObjectBuilder<'a> {
                 }
                 self.is_open |= other.is_open;
             }
-            _ => self.is_open = true,
+            _ => self.set_unknown_members(other.taint),
+        }
+    }
+
+    /// Notes that members whose names are not known are set, to values from `origins`.
+    pub fn set_unknown_members(&mut self, origins: Taint) {
+        self.is_open = true;
+        // A user's configuration is laid over defaults. An address or a path remains the best guess.
+        if origins.has(Taint::FILE | Taint::ENVIRONMENT | Taint::DOWNLOAD | Taint::FOREIGN) {
+            for Member { value, .. } in &mut self.members {
+                let is_word = matches!(value.shape, Shape::Str(text) if !text.contains('/'));
+                if is_word || matches!(value.shape, Shape::Bool(_) | Shape::Int(_) | Shape::Null) {
+                    *value = Abstract::unknown(value.taint | origins, value.place).derived(value.place);
+                }
+            }
         }
     }
 

@@ -99,3 +99,7 @@ pub fn find_code<'a, 'w>(name: &str, language: Language, mut words: &'w [Abstrac
         Some(_) => Code::File(words),
     }
 }
+
+pub fn asks_version(arguments: &[Abstract]) -> bool {
+    matches!(arguments, [only] if is_one_of(only, &["--version", "-V"]))
+}

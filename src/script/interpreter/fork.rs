@@ -1,6 +1,6 @@
 //! Playing both sides of a condition, and joining them again.
 
-use super::machine::Machine;
+use super::machine::{Machine, Process};
 use crate::script::domain::{Abstract, Outcome, Shape, Side, State, Truth, join_paths};
 use crate::script::facts::{Cause, GapReason, Point, PointSet, Question, Reason, Taint};
 
@@ -61,8 +61,14 @@ impl<'a> Machine<'a, '_> {
             Answers::One(false) => {}
             Answers::Both { yes, no } => {
                 let before = self.state.clone();
+                let (sinks, Process { exits_on_error, has_pipefail, .. }) = (self.sinks, self.process);
                 self.assume(yes);
                 let value = body(self);
+                // These are not part of the state. An `exec >log` on one side must not hide the output of the other.
+                self.sinks = sinks;
+                if !self.state.is_live {
+                    (self.process.exits_on_error, self.process.has_pipefail) = (exits_on_error, has_pipefail);
+                }
                 ladder.taken.push((self.leave(value), before.cause));
                 self.state = before;
                 self.assume(no);

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use std::sync::Arc;
 
-use super::command_line::{Code, find_code, is_one_of, language_by_name};
+use super::command_line::{Code, asks_version, find_code, language_by_name};
 use super::effects::pattern_of;
 use super::io::Stdin;
 use super::machine::Machine;
@@ -64,7 +64,7 @@ impl<'a> Machine<'a, '_> {
         arguments: &[Abstract<'a>],
         place: Place,
     ) -> Abstract<'a> {
-        if matches!(arguments, [only] if is_one_of(only, &["--version", "-V"])) {
+        if asks_version(arguments) {
             return self.run_external(name, arguments, place);
         }
         if language == Language::PowerShell {

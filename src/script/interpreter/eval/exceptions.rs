@@ -5,7 +5,7 @@ use crate::script::facts::Taint;
 use crate::script::interpreter::flow::{Jump, JumpKind};
 use crate::script::interpreter::machine::Machine;
 use crate::script::ir::{Expr, Handler};
-use crate::script::source::Place;
+use crate::script::source::{Language, Place};
 
 impl<'a> Machine<'a, '_> {
     /// `status` is that of the process if nothing catches the exception.
@@ -54,12 +54,24 @@ impl<'a> Machine<'a, '_> {
 
     pub fn eval_finally(&mut self, body: &Expr<'a>, cleanup: &Expr<'a>) -> Abstract<'a> {
         let jumps = self.jumps.len();
+        let cause = self.state.cause;
         self.eval(body);
-        // Where every path has returned or exited, the cleanup still has its effects.
-        if let Some(jump) = self.jumps[jumps..].first().filter(|_| !self.state.is_live) {
-            let dead = std::mem::replace(&mut self.state, jump.state.clone());
-            self.play_fallback(|machine| machine.eval(cleanup));
-            self.state = dead;
+        // On the paths that have returned or exited, the cleanup still has its effects.
+        let mut always_leaves = false;
+        if let Some(jump) = self.jumps.get(jumps) {
+            let after_body = std::mem::replace(&mut self.state, jump.state.clone());
+            self.play_fallback(|machine| {
+                let value = machine.eval(cleanup);
+                always_leaves = !machine.state.is_live;
+                value
+            });
+            self.state = after_body;
+        }
+        // Python's exit is an exception, so a cleanup that exits has the last word.
+        if always_leaves && self.frame.language == Language::Python {
+            let mut paths = self.take_jumps(JumpKind::Exit, jumps);
+            paths.push(self.leave(Abstract::default()));
+            self.join(&mut paths, cause);
         }
         self.eval(cleanup)
     }

@@ -11,7 +11,7 @@ use super::flow::JumpKind;
 use super::fork::Ladder;
 use super::machine::Machine;
 use crate::arena::Arena;
-use crate::script::domain::{Abstract, Closure, ObjectBuilder, Shape, taint_of};
+use crate::script::domain::{Abstract, Closure, Object, ObjectBuilder, Shape, taint_of};
 use crate::script::facts::{Question, Taint};
 use crate::script::ir::{Branch, Expr, ExprKind, Operator};
 use crate::script::source::{HOLE, Place};
@@ -116,8 +116,14 @@ impl<'a> Machine<'a, '_> {
 
     fn eval_object(&mut self, entries: &[(Option<Expr<'a>>, Expr<'a>)], place: Place) -> Abstract<'a> {
         let mut object = ObjectBuilder::new(self.arena);
-        for (key, value) in entries {
-            let (key, value) = (key.as_ref().map(|key| self.eval(key)), self.eval(value));
+        for (key, expr) in entries {
+            let (key, mut value) = (key.as_ref().map(|key| self.eval(key)), self.eval(expr));
+            // An empty object with a name of its own is there to be filled through that name.
+            if let (ExprKind::Name(_), Shape::Object(Object { members: [], .. }), Some(_)) =
+                (&expr.kind, value.shape, key)
+            {
+                value.shape = Shape::Object(&Object { members: &[], is_open: true });
+            }
             match key.map(|key| (key.shape, key.place)) {
                 Some((Shape::Str(key), place)) => {
                     self.note_key(key);
@@ -260,7 +266,7 @@ impl<'a> Machine<'a, '_> {
                 let mut object = object.to_builder(self.arena);
                 match &key.shape {
                     Shape::Str(name) => object.set(name, key.place, value),
-                    _ => object.is_open = true,
+                    _ => object.set_unknown_members(value.taint),
                 }
                 object.finish(old.place)
             }

@@ -1,18 +1,26 @@
 //! Programs through which the event's text and a script's paths pass.
 
+use std::path::Path;
+
 use crate::script::domain::{Abstract, Frame, Shape, taint_of};
 use crate::script::facts::{Question, Stream, Taint};
-use crate::script::interpreter::command_line::Line;
+use crate::script::interpreter::command_line::{Line, asks_version};
+use crate::script::interpreter::effects::pattern_of;
 use crate::script::interpreter::io::Stdin;
 use crate::script::interpreter::json::parse_json;
 use crate::script::interpreter::machine::Machine;
 use crate::script::ir::lower_jq;
 use crate::script::source::{Language, Place};
+use crate::text::{is_rooted, with_slashes};
 
 impl<'a> Machine<'a, '_> {
     /// Gives the status, or `None` if `name` is no filter.
     pub fn run_filter(&mut self, name: &str, arguments: &[Abstract<'a>], place: Place) -> Option<Abstract<'a>> {
         let output = match name {
+            _ if name != "sort" && asks_version(arguments) => return None,
+            "awk" if arguments.last().and_then(pattern_of).is_some_and(|program| reads_nothing(&program)) => {
+                Abstract::unknown(taint_of(arguments), place).derived(place)
+            }
             "jq" | "jaq" | "gojq" => return Some(self.run_jq(name, arguments, place)),
             "grep" | "egrep" | "fgrep" | "rg" => return Some(self.run_grep(name, arguments, place)),
             "xargs" => return Some(self.run_xargs(arguments, place)),
@@ -40,11 +48,21 @@ impl<'a> Machine<'a, '_> {
             }
             "dirname" => arguments.last()?.map(|path| path.folder(self.arena, place)),
             "basename" => Abstract::unknown(taint_of(arguments), place),
-            "realpath" | "readlink" => *arguments.last()?,
+            "realpath" | "readlink" => self.behind_link(arguments.last()?),
             _ => return None,
         };
         self.write(Stream::Stdout, &output, place);
         Some(Abstract::new(Shape::Status, Taint::NONE, place))
+    }
+
+    /// Where a link leads. Any other path stays as it is spelt.
+    fn behind_link(&self, path: &Abstract<'a>) -> Abstract<'a> {
+        let files = self.loader.files;
+        let link = path.as_str().filter(|text| is_rooted(text) && files.is_link(Path::new(&**text)));
+        match link.and_then(|link| files.real_path(Path::new(&*link)).ok()) {
+            Some(target) => Abstract::string(self.arena.alloc_str(&with_slashes(&target)), path.taint, path.place),
+            None => *path,
+        }
     }
 
     /// What a filter reads, given the `files` on its command line.
@@ -202,4 +220,12 @@ impl<'a> Machine<'a, '_> {
         self.close_scope(scope, jumps);
         result
     }
+}
+
+/// Whether an awk program is only a `BEGIN` block, as when it is used to compute.
+fn reads_nothing(program: &str) -> bool {
+    program.trim_start().starts_with("BEGIN")
+        && program.matches('{').count() == 1
+        && program.trim_end().ends_with('}')
+        && !program.contains("getline")
 }

@@ -6,13 +6,16 @@ use crate::script::interpreter::command_line::is_one_of;
 use crate::script::interpreter::flow::JumpKind;
 use crate::script::interpreter::machine::Machine;
 use crate::script::source::{Language, Place};
-use crate::shell::Simple;
+use crate::shell::{Simple, Word};
 use crate::text::is_rooted;
+
+/// Holds the folder that the latest `pushd` has left.
+const PUSHED_FOLDER: &str = "<pushed folder>";
 
 impl<'a> Machine<'a, '_> {
     pub fn run_simple(&mut self, simple: &Simple<'a>, words: &'a [Abstract<'a>], place: Place) -> Abstract<'a> {
         if words.is_empty() {
-            let has_substitution = self.facts.excerpt(place).contains(['(', '`']);
+            let has_substitution = simple.assignments.iter().flat_map(|it| it.values).any(Word::runs_command);
             for assignment in simple.assignments {
                 let value = self.assigned_value(assignment, place);
                 self.assign_variable(assignment.name, value);
@@ -36,6 +39,9 @@ impl<'a> Machine<'a, '_> {
     fn run_named(&mut self, simple: &Simple<'a>, words: &'a [Abstract<'a>], place: Place) -> Abstract<'a> {
         let (name, arguments) = (words[0].as_str().unwrap_or_default(), &words[1..]);
         if let Some(function) = self.process.functions.get(Key::of(&name)) {
+            for earlier in std::iter::successors(function.earlier, |it| it.earlier) {
+                self.play_fallback(|machine| machine.step(place, |it| it.call_function(earlier, arguments, place)));
+            }
             return self.call_function(function, arguments, place);
         }
         let first = arguments.first().and_then(Abstract::as_str).unwrap_or_default();
@@ -62,16 +68,24 @@ impl<'a> Machine<'a, '_> {
                 let status = self.run_program(arguments, place);
                 return self.exit(&status, Place::default());
             }
-            "source" | "." if !arguments.is_empty() => {
-                return self.run_file(&operand, Runner::Sourced, Some(self.frame.language), &[]);
-            }
+            "source" | "." if let [path, passed @ ..] = arguments => return self.source(path, passed),
             "eval" => return self.run_shell_text(&Abstract::joined(self.arena, arguments, " ", place), place),
             "read" | "mapfile" | "readarray" | "getopts" => return self.read_into(&name, arguments, place),
             "cd" if arguments.is_empty() => {
                 let home = self.environment_variable("HOME", place);
                 return self.change_folder(Some(&home), place);
             }
-            "cd" | "pushd" => return self.change_folder(arguments.last(), place),
+            "cd" => return self.change_folder(arguments.last(), place),
+            "pushd" => {
+                let folder = self.working_folder();
+                self.assign_variable(PUSHED_FOLDER, folder);
+                return self.change_folder(arguments.last(), place);
+            }
+            "popd" => {
+                self.assign_variable("PWD", self.variable(PUSHED_FOLDER, self.frame.scope).unwrap_or_default());
+                self.assign_variable(PUSHED_FOLDER, Abstract::default());
+            }
+            "let" => self.count(arguments, place),
             "echo" => self.echo(arguments, place),
             "printf" => self.printf(arguments, place),
             "pwd" => {
@@ -97,10 +111,29 @@ impl<'a> Machine<'a, '_> {
             "trap" => self.set_trap(arguments, place),
             "wait" if arguments.is_empty() => {}
             "wait" => return Abstract::new(Shape::Status, Taint::OPAQUE, place),
-            "true" | ":" | "shopt" | "umask" | "popd" | "disown" | "let" | "ulimit" => {}
+            "true" | ":" | "shopt" | "umask" | "disown" | "ulimit" => {}
             _ => return self.run_program(words, place),
         }
         Abstract::status(0)
+    }
+
+    /// Without arguments of its own, the file shares those of its caller.
+    fn source(&mut self, path: &Abstract<'a>, arguments: &'a [Abstract<'a>]) -> Abstract<'a> {
+        let outer = (!arguments.is_empty()).then(|| self.process.arguments.replace(arguments));
+        let status = self.run_file(path, Runner::Sourced, Some(self.frame.language), &[]);
+        self.process.arguments = outer.unwrap_or(self.process.arguments);
+        status
+    }
+
+    /// `let`, of whose expressions each changes the variable that it starts with.
+    fn count(&mut self, expressions: &[Abstract<'a>], place: Place) {
+        let result = Abstract::unknown(taint_of(expressions), place).derived(place);
+        for start in expressions.iter().filter_map(|expression| expression.pieces()[0].as_str()) {
+            let mut words = start.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+            if let Some(name) = words.find(|word| !word.is_empty()) {
+                self.assign_variable(self.arena.alloc_str(name), result);
+            }
+        }
     }
 
     fn is_top_of_bash_script(&self, place: Place) -> bool {
@@ -111,7 +144,8 @@ impl<'a> Machine<'a, '_> {
     }
 
     fn declare(&mut self, builtin: &str, simple: &Simple<'a>, arguments: &[Abstract<'a>], place: Place) {
-        let is_local = self.frame.is_in_function && !matches!(builtin, "export" | "readonly");
+        let is_global = arguments.iter().filter_map(Abstract::as_str).any(|it| it.starts_with('-') && it.contains('g'));
+        let is_local = self.frame.is_in_function && !is_global && !matches!(builtin, "export" | "readonly");
         let names = arguments.iter().filter_map(Abstract::as_str).filter(|name| is_local && !name.starts_with('-'));
         for name in names {
             self.define(self.frame.scope, self.arena.alloc_cow(name), Abstract::of(Shape::Absent, place));

@@ -85,9 +85,10 @@ impl<'a> Machine<'a, '_> {
 
     pub fn matches_any(&mut self, subject: &Abstract<'a>, patterns: &[Word<'a>]) -> Abstract<'a> {
         let place = patterns.first().map(|pattern| self.place(&pattern.span)).unwrap_or_default();
+        let matches_all = patterns.iter().any(|pattern| pattern.plain() == Some("*"));
         let patterns = &*self.arena.alloc_slice(patterns.iter().map(|pattern| self.expand(pattern)));
         let is_exact = |pattern: &Abstract| pattern.as_str().is_some_and(|text| !text.contains(['*', '?', '[', '(']));
-        if patterns.iter().any(|pattern| pattern.is("*")) {
+        if matches_all {
             return Abstract::of(Shape::Bool(true), place);
         }
         let subject = self.compared(subject, patterns);

@@ -200,7 +200,8 @@ impl<'a> Machine<'a, '_> {
                 self.arithmetic(arithmetic, place).truthy()
             }
             Command::Function { name, body } => {
-                let function = ShellFunction { body, frame: self.frame };
+                let earlier = self.process.functions.get(Key::of(name)).filter(|it| !std::ptr::eq(it.body, *body));
+                let function = ShellFunction { body, frame: self.frame, earlier };
                 self.process.functions = self.process.functions.with(Key::of(name), function, self.arena);
                 self.play_trap_on(name);
                 Abstract::status(0)
@@ -226,7 +227,11 @@ impl<'a> Machine<'a, '_> {
         }
         let last = statuses.last().cloned().unwrap_or_default();
         let failure = statuses.iter().rfind(|status| self.process.has_pipefail && can_fail(status)).cloned();
-        self.define(self.process.environment, "PIPESTATUS", statuses[0]);
+        self.define(
+            self.process.environment,
+            "PIPESTATUS",
+            Abstract::list(statuses.into_bump_slice(), Place::default()),
+        );
         failure.unwrap_or(last)
     }
 

@@ -147,9 +147,15 @@ impl<'a> Machine<'a, '_> {
 
     fn expand_variable(&mut self, name: &str, modifier: &Modifier<'a>, place: Place) -> Abstract<'a> {
         let absent_arguments = self.facts.absent_arguments.len();
-        let value = self.shell_variable(name, place);
+        let mut value = self.shell_variable(name, place);
+        if name == "PIPESTATUS" && !matches!(modifier, Modifier::Item(_)) {
+            value = item_of_array(&value, 0);
+        }
         match modifier {
             Modifier::None => value,
+            Modifier::Item(index) if name == "PIPESTATUS" => item_of_array(&value, *index),
+            // Of other arrays only the first items are known, and a word among them may have been split.
+            Modifier::Item(_) => value,
             Modifier::Default(_) if matches!(value.shape, Shape::Unknown) && value.taint.has(Taint::ANCHORED) => value,
             Modifier::Default(word) if word.parts.iter().all(|part| part.literal() == Some("")) => value,
             Modifier::Default(word) => {
@@ -237,4 +243,11 @@ impl<'a> Machine<'a, '_> {
         let own = self.scope_of(name, self.frame.scope).filter(|&scope| scope >= self.process.environment);
         self.define(own.unwrap_or(self.process.environment), name, value);
     }
+}
+
+fn item_of_array<'a>(array: &Abstract<'a>, index: usize) -> Abstract<'a> {
+    array.map(|array| match array.shape {
+        Shape::List(items) => items.get(index).copied().unwrap_or_default(),
+        _ => *array,
+    })
 }

@@ -116,7 +116,13 @@ impl<'a> Lowering<'a> {
                 ExprKind::Absent
             }
             Stmt::Break(_) | Stmt::Continue(_) => ExprKind::Break,
-            Stmt::Pass(_) | Stmt::Delete(_) | Stmt::TypeAlias(_) | Stmt::IpyEscapeCommand(_) => ExprKind::Absent,
+            Stmt::Delete(it) => {
+                let members = it.targets.iter().filter(|target| target.is_subscript_expr());
+                let remove = |target| self.assign(target, ExprKind::Absent.at(at.clone())).at(at.clone());
+                let removals: Vec<_> = members.map(remove).collect();
+                ExprKind::Block(self.arena.alloc_slice(removals))
+            }
+            Stmt::Pass(_) | Stmt::TypeAlias(_) | Stmt::IpyEscapeCommand(_) => ExprKind::Absent,
         }
     }
 

@@ -11,7 +11,7 @@ use compact_str::{CompactString, format_compact};
 
 use crate::script::domain::{Abstract, taint_of};
 use crate::script::facts::{EffectKind, FileChange, GapReason, Taint};
-use crate::script::interpreter::command_line::{is_one_of, skip_options};
+use crate::script::interpreter::command_line::{asks_version, skip_options};
 use crate::script::interpreter::effects::pattern_of;
 use crate::script::interpreter::io::Stdin;
 use crate::script::interpreter::machine::Machine;
@@ -54,9 +54,8 @@ impl<'a> Machine<'a, '_> {
         let is_known =
             !UNSAFE_OPTIONS.get(&program).is_some_and(|options| arguments.has(options)) && !self.has_altered_programs();
         let mut run = Run { name: &program, words, arguments, inflow, place, output: Taint::NONE, is_known };
-        let asks_version = matches!(words, [only] if is_one_of(only, &["--version", "-V"]));
         match behaviour {
-            _ if asks_version => run.is_known &= behaviour.is_some() || language.is_some(),
+            _ if asks_version(words) => run.is_known &= behaviour.is_some() || language.is_some(),
             Some(behaviour) => self.record_behaviour(behaviour, &mut run),
             // `go run` takes a module of anybody's, if that has a version.
             None if program == "go"
