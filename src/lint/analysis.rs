@@ -140,7 +140,16 @@ impl<'a> Run<'a> {
         place: script::Place,
         message: impl Into<String>,
     ) -> &'f mut Finding {
-        let finding = findings.about(self.hook, self.place(place), message);
+        self.report_at(findings, self.place(place), message)
+    }
+
+    pub fn report_at<'f>(
+        &self,
+        findings: &'f mut Findings,
+        place: Place,
+        message: impl Into<String>,
+    ) -> &'f mut Finding {
+        let finding = findings.about(self.hook, place, message);
         if finding.place.path == self.hook.file.path {
             return finding;
         }

@@ -102,6 +102,11 @@ impl<'a> Context<'a> {
         self.options.earlier_texts.get(path)
     }
 
+    /// Whether the files are a commit's, so that each is tracked and has the mode that a clone gets.
+    pub fn is_commit(&self) -> bool {
+        self.options.is_for_base
+    }
+
     /// The git checkout that `path` lies in. Opening one takes a while, so ask late.
     pub fn repository(&self, path: &Path) -> Option<Arc<Repository>> {
         self.cache.repository(path.parent()?)

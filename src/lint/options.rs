@@ -25,6 +25,8 @@ pub struct Options {
     pub base: Option<String>,
     /// Leave out the findings that the base has too.
     pub is_only_new: bool,
+    /// Whether the files are those of that base. Git's index is today's, and says nothing about them.
+    pub is_for_base: bool,
     pub oldest_version: Option<Version>,
     /// What files held before their last change, where the caller knows that better than git.
     pub earlier_texts: FxHashMap<PathBuf, Text>,

@@ -11,8 +11,9 @@ use toml::Spanned;
 
 use super::options::RuleSet;
 use super::rules::{self, file::unused_ignore, successor_of};
-use super::{Context, Finding, Findings, Place};
+use super::{Context, Finding, Findings, Place, Severity};
 use crate::settings::hookctl_toml::{HookctlToml, Ignore};
+use crate::settings::{Config, Scope, Source};
 use crate::text::{Text, line_start};
 
 const MARK: &str = "hookctl: ignore";
@@ -35,6 +36,8 @@ enum Reach {
 pub struct Suppressions {
     all: Vec<Suppression>,
     project: PathBuf,
+    /// Whether the user has settings that this run does not look at.
+    are_user_hooks_left_out: bool,
 }
 
 impl Suppressions {
@@ -51,7 +54,11 @@ impl Suppressions {
                 all.extend(in_comments(&finder, &file.path, text));
             }
         }
-        Ok(Self { all, project: context.config.environment.project.clone() })
+        let Config { environment, request, .. } = context.config;
+        let are_user_hooks_left_out = !team.ignore.is_empty()
+            && !request.sources.contains(&Source::User)
+            && context.fs.exists(&Scope::User.path(environment));
+        Ok(Self { all, project: environment.project.clone(), are_user_hooks_left_out })
     }
 
     /// Takes out the findings that are ignored, and notes which suppressions did that.
@@ -79,6 +86,8 @@ impl Suppressions {
                 None => rules::all().all(|rule| rule_set.is_on(rule)),
                 // The rule that has taken over need not report the same places.
                 Some(Ok(rule)) if suppression.rule.as_deref() != Some(rule.name) => false,
+                // It has findings only between a change and its commit.
+                Some(Ok(rule)) if rule.name == "hooks-replaced" => false,
                 Some(Ok(rule)) => rule_set.is_on(rule),
                 Some(Err(error)) => {
                     findings.add(suppression.place, format!("this ignores nothing: {error}"));
@@ -86,7 +95,11 @@ impl Suppressions {
                 }
             };
             if has_run {
-                findings.add(suppression.place, "this ignore matches no finding").help("remove it");
+                let may_be_for_user = matches!(suppression.reach, Reach::Everywhere) && self.are_user_hooks_left_out;
+                let finding = findings.add(suppression.place, "this ignore matches no finding").help("remove it");
+                if may_be_for_user {
+                    finding.severity(Severity::Info);
+                }
             }
         }
         findings.found

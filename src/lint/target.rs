@@ -7,10 +7,11 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::{Options, Report, lint_config, novelty};
+use crate::claude::Event;
 use crate::git::Repository;
 use crate::settings::hookctl_toml::TomlError;
 use crate::settings::{Config, Environment, Request, Source};
-use crate::text::{Disk, Files};
+use crate::text::{Disk, Files, Text};
 
 /// From this many projects on, they are linted on all cores.
 const MANY_TARGETS: usize = 4;
@@ -87,7 +88,7 @@ impl Target {
             None => repository.last_commit()?,
         };
         let Some(base) = base else { return Ok(Report::default()) };
-        let checked = self.check(&base, &Options { is_only_new: false, ..options.clone() });
+        let checked = self.check(&base, &Options { is_only_new: false, is_for_base: true, ..options.clone() });
         base.check()?;
         Ok(checked?.report)
     }
@@ -137,8 +138,15 @@ impl Target {
     }
 }
 
+/// A list of changed files may as well hold a tsconfig.json, which is not ours to judge or to fix.
 fn may_declare_hooks(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "json" || extension == "md")
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let is_named_so = ["settings", "hooks", "plugin", "marketplace"].iter().any(|word| name.contains(word));
+    let is_ours =
+        |text: Text| ["hooks", "Hooks"].into_iter().chain(Event::names()).any(|it| text.as_str().contains(it));
+    let is_in_claude_folder = path.iter().any(|folder| folder == ".claude");
+    name.ends_with(".md")
+        || name.ends_with(".json") && (is_named_so || is_in_claude_folder || Disk.read(path).map_or(true, is_ours))
 }
 
 /// Whether a path that the user has named is a file that only a hook can give a meaning.

@@ -310,3 +310,22 @@ fn the_name_of_a_former_rule_is_still_accepted() {
         sandbox.hookctl(&["lint", "--ignore", "powershell-unchecked"]).expect(0, &[]);
     }
 }
+
+#[test]
+fn write_may_have_a_guard_of_its_own() {
+    let group = |tool: &str| {
+        let guard = format!("jq -r .tool_input.file_path | grep -q env || exit 0; echo No {tool} >&2; exit 2");
+        json!({"matcher": tool, "hooks": [command(&guard)]})
+    };
+    let alarms = |groups| Sandbox::with(&[(SETTINGS, &json!({"hooks": {"PreToolUse": groups}}).to_string())]).alarms();
+    assert_eq!(alarms(vec![group("Edit")]), ["guard-misses-write"]);
+    assert_eq!(alarms(vec![group("Edit"), group("Write")]), [""; 0]);
+}
+
+#[test]
+fn an_ignore_for_the_users_hooks_does_not_fail_a_run_without_them() {
+    let slow = json!({"type": "command", "command": "true", "timeout": 30000});
+    let ignore = "[[ignore]]\nrule = \"timeout-in-milliseconds\"\nreason = \"mine\"\n";
+    let sandbox = Sandbox::with(&[(USER, &settings("Stop", "", &[slow])), (".claude/hookctl.toml", ignore)]);
+    sandbox.hookctl(&["lint", "."]).expect(0, &["unused-ignore"]);
+}

@@ -100,13 +100,17 @@ impl Draft {
     ///
     /// One fix may rely on a second, as a renamed key does on the merging of duplicates, and that one may be ignored.
     pub fn withdraw_harmful(&mut self, environment: &Environment) {
-        for (real, file) in std::mem::take(&mut self.files) {
-            if let Some(harm) = self.harm_to(&file, environment) {
-                self.overlay.texts.remove(&file.path);
-                self.note_unfixed(&file.path, &format!("{harm} until its other problems are mended"), environment);
-            } else {
-                self.files.insert(real, file);
-            }
+        let harms = self.files.values().filter_map(|file| Some((file.path.clone(), self.harm_to(file, environment)?)));
+        for (path, harm) in harms.collect::<Vec<_>>() {
+            self.withdraw(&path, &format!("{harm} until its other problems are mended"), environment);
+        }
+    }
+
+    /// Takes back the fixes of one file, if it has any.
+    pub fn withdraw(&mut self, path: &Path, reason: &str, environment: &Environment) {
+        if self.overlay.texts.remove(path).is_some() {
+            self.files.retain(|_, file| file.path != path);
+            self.note_unfixed(path, reason, environment);
         }
     }
 

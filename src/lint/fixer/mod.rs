@@ -3,14 +3,16 @@
 mod draft;
 mod risk;
 
+use std::path::PathBuf;
+
 use anyhow::{Result, bail};
 
 use self::draft::Draft;
 pub(super) use self::risk::demote_risky_fixes;
-use super::{Finding, Options, Target};
+use super::{Finding, Options, Severity, Target, lint_config, rules};
 use crate::edit::Change;
-use crate::settings::Environment;
-use crate::text::{Overlay, join_words};
+use crate::settings::{Config, Environment, State};
+use crate::text::{Disk, Files, Overlay, join_words};
 
 /// A fix can uncover another, and fixes that touch take a round each. Real files need a few.
 const MAX_ROUNDS: usize = 50;
@@ -23,8 +25,32 @@ pub fn fix_all(targets: &[Target], options: &Options, allows_unsafe: bool) -> Re
             findings.retain(|finding| finding.fix.as_ref().is_some_and(|fix| fix.is_safe || allows_unsafe));
             Ok(findings)
         })?;
+        if !allows_unsafe {
+            withdraw_weakening(&mut draft, target)?;
+        }
     }
     Ok(draft.into_change())
+}
+
+/// Any fix that starts a hook can start a weaker copy of a guard, which then runs in that guard's place.
+fn withdraw_weakening(draft: &mut Draft, target: &Target) -> Result<()> {
+    let weaker_copies = |files: &dyn Files| -> Result<Vec<PathBuf>> {
+        let config = Config::load(files, &target.environment, &target.request)?;
+        if !config.hooks.iter().any(|hook| matches!(hook.state, State::Duplicate { is_exact: false, .. })) {
+            return Ok(Vec::new());
+        }
+        let options =
+            Options { select: vec![rules::named("weakened-duplicate")?], is_isolated: true, ..Options::default() };
+        let findings = lint_config(&config, files, &options)?.findings.into_iter();
+        Ok(findings.filter(|it| it.severity >= Severity::Warning).map(|it| it.place.path).collect())
+    };
+    let after = weaker_copies(draft.overlay())?;
+    let before = if after.is_empty() { Vec::new() } else { weaker_copies(&Disk)? };
+    let count_in = |paths: &[PathBuf], file: &PathBuf| paths.iter().filter(|path| *path == file).count();
+    for file in after.iter().filter(|file| count_in(&after, file) > count_in(&before, file)) {
+        draft.withdraw(file, "a weaker copy in it would take the place of a guard", &target.environment);
+    }
+    Ok(())
 }
 
 pub fn fix_one(finding: &Finding, environment: &Environment) -> Result<Change> {
@@ -66,9 +92,9 @@ fn converge(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::lint::{Findings, Place, rules};
+    use crate::lint::{Findings, Place};
     use crate::platform::real_path;
-    use crate::text::{Files, Splice};
+    use crate::text::Splice;
 
     #[test]
     fn a_fix_that_never_ends_is_an_error() {

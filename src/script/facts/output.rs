@@ -52,6 +52,11 @@ pub struct JsonMember {
 }
 
 impl Json {
+    /// Whether an output has more than the fields that scripts print for form's sake.
+    pub fn says_something(&self) -> bool {
+        self.members().iter().any(|member| !matches!(&*member.key, "continue" | "suppressOutput"))
+    }
+
     pub fn members(&self) -> &[JsonMember] {
         if let JsonKind::Object { members, .. } = &self.kind { members } else { &[] }
     }

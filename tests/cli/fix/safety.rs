@@ -1,6 +1,8 @@
 //! What plain `--fix` must leave alone. `HANDLER` stands for a sound handler and `GROUP` for a group of one.
 
-use crate::common::{SETTINGS, Sandbox, in_parallel};
+use serde_json::json;
+
+use crate::common::{LOCAL, SETTINGS, Sandbox, command, in_parallel, settings};
 
 fn expand(template: &str) -> String {
     template.replace("GROUP", r#"{"hooks": [HANDLER]}"#).replace("HANDLER", r#"{"type": "command", "command": "true"}"#)
@@ -109,4 +111,42 @@ fn the_script_of_a_hook_that_is_marked_as_off_is_not_made_executable() {
     sandbox.chmod("a.sh", 0o644);
     sandbox.hookctl(&["lint", "--fix"]).expect(1, &["marked as off"]);
     assert_eq!(sandbox.mode("a.sh") & 0o111, 0);
+}
+
+#[test]
+fn no_safe_fix_puts_a_weaker_copy_in_the_place_of_a_guard() {
+    let guard = json!({"type": "command", "command": "make check"});
+    let copy = json!({"type": "command", "command": "make check", "async": true});
+    let (guard, copies) = (settings("PreToolUse", "Bash", &[guard]), [copy]);
+    for local in [settings("PreToolUse", "bash", &copies), settings("preToolUse", "Bash", &copies)] {
+        let sandbox = Sandbox::with(&[(SETTINGS, &guard), (LOCAL, &local)]);
+        sandbox.hookctl(&["lint", "--fix"]).expect(1, &["a weaker copy in it would take the place of a guard"]);
+        assert_eq!(sandbox.read(LOCAL), local);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn python_without_a_shebang_is_not_made_executable() {
+    let hooks = settings("PreToolUse", "Bash", &[command("\"$CLAUDE_PROJECT_DIR\"/guard.py")]);
+    let sandbox = Sandbox::with(&[(SETTINGS, &hooks), ("guard.py", "import sys\nsys.exit(0)\n")]);
+    sandbox.hookctl(&["lint", "--fix"]);
+    assert_eq!(sandbox.mode("guard.py") & 0o111, 0);
+}
+
+#[test]
+fn json_that_is_not_claude_codes_is_left_alone() {
+    let text = r#"{"compilerOptions": {"strict": true,},}"#;
+    let sandbox = Sandbox::with(&[("tsconfig.json", text)]);
+    sandbox.hookctl(&["lint", "--fix", "tsconfig.json"]).expect(0, &["tsconfig.json", "not checked"]);
+    assert_eq!(sandbox.read("tsconfig.json"), text);
+}
+
+#[test]
+fn a_function_that_also_prints_context_keeps_its_stdout() {
+    let script = "say() { echo \"$1\"; }\nif grep -q secret; then say Blocked; exit 2; fi\nsay Context\n";
+    let hooks = settings("UserPromptSubmit", "", &[command("sh \"$CLAUDE_PROJECT_DIR\"/a.sh")]);
+    let sandbox = Sandbox::with(&[(SETTINGS, &hooks), ("a.sh", script)]);
+    sandbox.hookctl(&["lint", "--fix", "--unsafe-fixes"]).expect(1, &["reason-on-stdout"]);
+    assert_eq!(sandbox.read("a.sh"), script);
 }

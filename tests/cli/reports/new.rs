@@ -133,3 +133,27 @@ fn it_needs_git_but_no_commit_and_no_sound_base() {
     sandbox.write(".claude/hookctl.toml", "");
     sandbox.hookctl(&["lint", "--new"]).expect(0, &["Nothing new"]);
 }
+
+#[test]
+#[cfg_attr(windows, ignore = "needs git")]
+fn a_second_output_with_the_same_flaw_is_new() {
+    let branch =
+        |word: &str| format!("[[ $c == *{word}* ]] && echo '{{\"permissionDecision\": \"deny\"}}' && exit 0\n");
+    let script = format!("#!/bin/bash\nc=$(jq -r .tool_input.command)\n{}", branch("rm"));
+    let hooks = settings("PreToolUse", "Bash", &[command("\"$CLAUDE_PROJECT_DIR\"/a.sh")]);
+    let sandbox = committed(&[(SETTINGS, &hooks), ("a.sh", &script)]);
+    sandbox.write("a.sh", script + &branch("dd"));
+    assert_eq!(new_lines(&sandbox, "ignored-output"), [4]);
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs git")]
+fn a_fault_in_gits_index_can_be_new() {
+    let hooks = settings("Stop", "", &[command("\"$CLAUDE_PROJECT_DIR\"/tools/a.sh")]);
+    for (words, rule) in [(["update-index", "--chmod=-x"], "not-executable"), (["rm", "--cached"], "ignored-script")] {
+        let sandbox = committed(&[(SETTINGS, &hooks), ("tools/a.sh", "#!/bin/sh\ndate >> /tmp/log\n")]);
+        sandbox.write(".gitignore", "tools/\n");
+        sandbox.git(&[words[0], words[1], "tools/a.sh"]);
+        assert_eq!(new_lines(&sandbox, rule).len(), 1, "{rule}");
+    }
+}

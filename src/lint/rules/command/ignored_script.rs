@@ -64,7 +64,8 @@ pub(super) fn is_left_out_of_git(script: &Path, run: &Run, context: &Context) ->
     }
     let Some(git) = context.repository(settings) else { return false };
     let Ok(name) = script.strip_prefix(&git.root) else { return false };
-    !git.is_tracked(script)
+    let is_tracked = if context.is_commit() { context.fs.exists(script) } else { git.is_tracked(script) };
+    !is_tracked
         && git.is_ignored(script)
         && (git.is_tracked(settings) || !git.is_ignored(settings))
         && context.repository(script).is_none_or(|own| own.root == git.root)

@@ -51,8 +51,7 @@ fn check(context: &Context, findings: &mut Findings) {
             else {
                 continue;
             };
-            let finding = findings.about(run.hook, Place::in_script(file, 0..line.trim_end().len() + 2), message);
-            finding.related(run.command_place(), format!("run by this {} hook", run.hook.event_name));
+            let finding = run.report_at(findings, Place::in_script(file, 0..line.trim_end().len() + 2), message);
             finding.severity(severity).help(format!("write `#!/usr/bin/env {}`", lasting_name(program)));
         }
     }

@@ -1,7 +1,7 @@
 use crate::lint::rules::example::{GUARD_HOOK, GUARD_SCRIPT};
 use crate::lint::rules::portability::{Audience, is_bare_powershell_script};
 use crate::lint::{Context, Edit, Findings, Fix, Rule, Severity};
-use crate::script::{Anchor, Runner};
+use crate::script::{Anchor, Language, Runner};
 use crate::shell::quote;
 use crate::text::Presence;
 
@@ -37,8 +37,12 @@ fn check(context: &Context, findings: &mut Findings) {
                 let finding =
                     run.report(findings, launch.place, message).help(format!("run `chmod +x {}`", quote(&name())));
                 let title = "make it executable".into();
-                finding.fix = Some(Fix { title, is_safe: true, path: file.path.clone(), edit: Edit::MakeExecutable });
+                // Without a `#!` line, sh would then read code of another language.
+                let is_foreign = Language::of_extension(&launch.path).is_some_and(|language| !language.is_shell());
+                let is_safe = file.shebang().is_some() || !is_foreign;
+                finding.fix = Some(Fix { title, is_safe, path: file.path.clone(), edit: Edit::MakeExecutable });
             } else if run.is_shared()
+                && !context.is_commit()
                 && context.repository(&file.path).and_then(|it| it.is_executable_in_index(&file.path)) == Some(false)
             {
                 let message =

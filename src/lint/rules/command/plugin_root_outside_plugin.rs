@@ -25,10 +25,11 @@ fn check(context: &Context, findings: &mut Findings) {
             .filter(|it| it.1.contains("CLAUDE_PLUGIN_"))
             .flat_map(|it| [(it, "CLAUDE_PLUGIN_ROOT"), (it, "CLAUDE_PLUGIN_DATA")])
         {
-            let is_set = text.contains(&format!("{name}=")) || context.sets_variable(name);
+            let is_tested = ["-n", "-z"].iter().any(|test| text.contains(&format!("{test} \"${name}\"")));
+            let is_provided_for = is_tested || text.contains(&format!("{name}=")) || context.sets_variable(name);
             let spellings = [
                 (format!("${{{name}}}"), "Claude Code refuses the command", true),
-                (format!("${name}"), "the variable is empty", !is_set),
+                (format!("${name}"), "the variable is empty", !is_provided_for),
             ];
             for (written, effect, is_fault) in spellings {
                 let Some(at) = text.find(&written).filter(|_| is_fault) else { continue };

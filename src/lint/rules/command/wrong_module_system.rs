@@ -67,9 +67,7 @@ fn check(context: &Context, findings: &mut Findings) {
                 continue;
             };
             let message = format!("{}: Node.js throws here, so {}", mistake.problem, run.consequence_of(1));
-            findings
-                .about(run.hook, Place::in_script(file, mistake.span.clone()), message)
-                .related(run.command_place(), format!("run by this {} hook", run.hook.event_name))
+            run.report_at(findings, Place::in_script(file, mistake.span.clone()), message)
                 .severity(mistake.severity)
                 .help(mistake.help);
         }

@@ -1,3 +1,4 @@
+use crate::claude::Event;
 use crate::lint::{Context, Findings, Rule, Severity};
 use crate::script::{Reason, Taint};
 
@@ -38,9 +39,20 @@ fn check(context: &Context, findings: &mut Findings) {
         let is_about_edits = facts.reads_field("old_string") || facts.reads_field("new_string");
         if facts.refusals(event).any(|(_, cause)| judges_path(cause.taint) || cause.reason == Reason::Always)
             && !is_about_edits
+            && !has_own_guard_for_write(event, context)
         {
             let message = "this guard stops Edit, but Write can still replace the same file";
             super::report_gap(run, ["Edit", "Write"], message, context, findings);
         }
     }
+}
+
+fn has_own_guard_for_write(event: &Event, context: &Context) -> bool {
+    context.guards().any(|(run, on)| {
+        let matches = |tool| context.matcher(run.hook).matches(event, tool) == Some(true);
+        on == event
+            && matches("Write")
+            && !matches("Edit")
+            && run.facts.refusals(event).any(|(_, cause)| cause.taint.has(Taint::PATH))
+    })
 }

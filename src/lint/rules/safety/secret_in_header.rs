@@ -48,7 +48,7 @@ fn check(context: &Context, findings: &mut Findings) {
         for (node, text) in run.strings() {
             for start in text.match_indices("Bearer ").map(|(at, scheme)| at + scheme.len()) {
                 let token = text[start..].split(['"', '\'', ' ', '\\']).next().unwrap_or_default();
-                if is_literal_secret(token) {
+                if is_literal_secret(token) && looks_generated(token) {
                     let place = Place::in_string(&run.hook.file, node, start..start + token.len());
                     report(run.hook, place, "take it from an environment variable", findings);
                 }
@@ -61,6 +61,12 @@ fn is_literal_secret(value: &str) -> bool {
     let is_placeholder = value.contains(['$', '<', '`', '%'])
         || ["your", "xxx", "example"].iter().any(|it| value.to_ascii_lowercase().contains(it));
     value.len() >= 8 && !is_placeholder
+}
+
+/// In a command, the word after `Bearer` may as well be prose or a pattern.
+fn looks_generated(token: &str) -> bool {
+    token.bytes().any(|byte| byte.is_ascii_digit())
+        && token.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._~+/=".contains(&byte))
 }
 
 fn report(hook: &Hook, place: Place, help: &str, findings: &mut Findings) {

@@ -29,11 +29,9 @@ fn check(context: &Context, findings: &mut Findings) {
         let Some(delay) = facts.delays.iter().find(is_routine) else { continue };
         let fires_often = handler.condition().is_none()
             && EVERYDAY_TOOLS.iter().any(|tool| context.matcher(run.hook).matches(event, tool) == Some(true));
-        let has_effect =
-            |output: &Json| output.members().iter().any(|it| !matches!(&*it.key, "continue" | "suppressOutput"));
         let may_decide = facts.is_partial()
             || handler.blocks_on_failure()
-            || facts.writes.iter().filter_map(Write::output).any(has_effect)
+            || facts.writes.iter().filter_map(Write::output).any(Json::says_something)
             || facts.endings.iter().any(|ending| facts.may_block(ending, event));
         if fires_often && !may_decide && !handler.is_async() {
             run.report(findings, delay.place, "each matching tool call waits for this, and the hook decides nothing")

@@ -39,23 +39,21 @@ fi
 
 fn check(context: &Context, findings: &mut Findings) {
     for (run, event) in context.script_runs_with_event() {
-        // A script tends to repeat its mistake, and once is enough to be told.
         let mut seen = FxHashSet::default();
         for write in run.facts.writes.iter().filter(|write| !write.cause.needs_variable) {
             let Some(flaw) = flaw_of(write, run, event) else { continue };
             // A script that serves several events may tell them apart by the fields that they have.
             let suits = |other: &Run| other.event.is_some_and(|it| flaw_of(write, run, it).is_none());
             let may_be_for_other_event = write.cause.reason != Reason::Always && !write.cause.is_selected;
-            if !(may_be_for_other_event && context.runs_of_script(run).any(suits)) && seen.insert(flaw.message.clone())
-            {
+            if !(may_be_for_other_event && context.runs_of_script(run).any(suits)) && seen.insert(flaw.place) {
                 let finding = run.report(findings, flaw.place, &flaw.message);
-                finding.help(flaw.help);
+                finding.help(&flaw.help);
                 // A fix for this event might break the script on another.
-                if let Some(cure) = flaw.cure
+                if let Some(title) = flaw.cure.map(title_of)
                     && context.runs_of_script(run).all(|other| other.event == run.event)
                 {
-                    let changes = cure_all(&flaw.message, run, event);
-                    finding.unsafe_fix(title_of(cure), run.replace_all(flaw.place, changes));
+                    let changes = write.output().and_then(|output| cure(&flaw, output, &run.facts, event));
+                    finding.unsafe_fix(title, run.replace_all(flaw.place, changes.unwrap_or_default()));
                 }
             }
         }
@@ -68,17 +66,6 @@ fn title_of(cure: Cure) -> String {
         Cure::AddEventName => "add `hookEventName`".into(),
         Cure::Nest => format!("move it into `{SPECIFIC}`"),
     }
-}
-
-/// The changes that cure each output whose flaw has this `message`.
-fn cure_all(message: &str, run: &Run, event: &Event) -> Vec<Replacement> {
-    let mut changes = Vec::new();
-    for output in run.facts.writes.iter().filter_map(Write::output) {
-        if let Some(flaw) = flaws(output, event).filter(|flaw| flaw.message == message) {
-            changes.extend(cure(&flaw, output, &run.facts, event).unwrap_or_default());
-        }
-    }
-    changes
 }
 
 fn cure(flaw: &Flaw, output: &Json, facts: &Facts, event: &Event) -> Option<Vec<Replacement>> {

@@ -1,6 +1,6 @@
 //! Changes to a script's code, in whichever language it is written.
 
-use crate::script::{Facts, Json, JsonMember, Language, Nesting, Place, Stream, Write};
+use crate::script::{Facts, Json, JsonMember, Language, Nesting, Place, Status, Stream, Write};
 
 /// What to put at a place.
 pub type Replacement = (Place, String);
@@ -20,11 +20,12 @@ pub fn is_plain_stdout(write: &Write) -> bool {
     write.stream == Stream::Stdout && write.json().is_none() && !write.may_be_output()
 }
 
-/// Sends a write to stderr, unless the same statement also prints JSON.
+/// Sends a write to stderr, unless the same statement also prints JSON, or prints where the hook succeeds.
 pub fn to_stderr(facts: &Facts, write: &Write) -> Option<Replacement> {
     let (place, code) = (write.place, facts.excerpt(write.place));
-    let prints_json = |other: &Write| other.place == place && other.json().is_some();
-    if facts.written(place) != code || facts.writes.iter().any(prints_json) {
+    let lets_through = |other: &Write| facts.endings_after(other).all(|ending| ending.status == Status::Code(0));
+    let needs_stdout = |other: &Write| other.place == place && (other.json().is_some() || lets_through(other));
+    if facts.written(place) != code || facts.writes.iter().any(needs_stdout) {
         return None;
     }
     let swap = |old: &str, new: &str| code.starts_with(old).then(|| (place.part(0..old.len()), new.to_owned()));

@@ -46,12 +46,12 @@ fn check(context: &Context, findings: &mut Findings) {
         if facts.gaps.iter().any(|gap| gap.reason == GapReason::Unsupported) {
             continue;
         }
-        if let Some(slip) = facts.slips_of(SlipKind::FatalMiss).find(|slip| facts.may_refuse_after(slip, event)) {
+        for slip in facts.slips_of(SlipKind::FatalMiss).filter(|slip| facts.may_refuse_after(slip, event)) {
             let message =
                 "when this finds nothing, `set -e` ends the hook with status 1, and the later checks never run";
             run.report(findings, slip.place, message).help("add `|| true` to it, or to the end of its pipeline");
         }
-        if let Some(slip) = facts.slips_of(SlipKind::FatalIncrement).next() {
+        for slip in facts.slips_of(SlipKind::FatalIncrement) {
             let message = "this fails while the count is 0, so `set -e` ends the hook here with status 1";
             run.report(findings, slip.place, message).help("count with `n=$((n + 1))`");
         }

@@ -37,8 +37,8 @@ fn check(context: &Context, findings: &mut Findings) {
         let facts = &run.facts;
         // Exit 2 blocks whatever the JSON says.
         let counts = |write: &Write| facts.endings_after(write).any(|ending| ending.status != Status::Code(2));
-        let mut slips = facts.slips_of(SlipKind::UnescapedText);
-        if let Some(slip) = slips.find(|slip| facts.writes.iter().any(|it| it.place == slip.place && counts(it))) {
+        let slips = facts.slips_of(SlipKind::UnescapedText);
+        for slip in slips.filter(|slip| facts.writes.iter().any(|it| it.place == slip.place && counts(it))) {
             let message =
                 "a quote or a line break in the text makes this invalid JSON, and Claude Code drops all of it";
             run.report(findings, slip.place, message)

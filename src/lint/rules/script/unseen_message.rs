@@ -2,7 +2,7 @@ use super::gate_never_blocks::idle_gate;
 use crate::claude::Event;
 use crate::claude::event::Exit2;
 use crate::lint::{Context, Findings, Rule, Severity};
-use crate::script::{Content, Facts, Reason, Status, Stream, Taint, Wording, Write};
+use crate::script::{Content, Facts, Json, Reason, Status, Stream, Taint, Wording, Write};
 
 pub static RULE: Rule = Rule {
     name: "unseen-message",
@@ -34,6 +34,9 @@ fi
     check,
 };
 
+/// Each message is held against all the others, so their number is bounded.
+const MAX_PLACES: usize = 64;
+
 fn check(context: &Context, findings: &mut Findings) {
     for (run, event) in context.script_runs_with_event().filter(|(run, _)| !run.facts.is_partial()) {
         let facts = &run.facts;
@@ -43,20 +46,20 @@ fn check(context: &Context, findings: &mut Findings) {
         }
         let is_heard =
             |write: &Write| write.stream == Stream::Stdout && (event.stdout_reaches_model || event.needs_path);
-        // One finding for each hook: the cure is the same for all of its messages.
-        let mut lost = facts
+        let lost = facts
             .writes
             .iter()
             .filter(|it| !is_heard(it) && is_for_a_reader(it, facts, event) && ends_in_silence(it, facts));
-        let Some(write) = lost.next() else { continue };
         let help = match event.exit_2 {
             _ if event.stdout_reaches_model => "write it to stdout for Claude, or print a `systemMessage` for the user",
             Exit2::TellsModel => "write it to stderr and exit 2 for Claude, or print a `systemMessage` for the user",
             Exit2::Blocks(_) => "print a `systemMessage` for the user, or write it to stderr and exit 2 to block",
             _ => "print a `systemMessage`",
         };
-        run.report(findings, write.place, "nobody sees this: the hook then exits 0, and Claude Code drops the output")
-            .help(help);
+        for write in lost.take(MAX_PLACES) {
+            let message = "nobody sees this: the hook then exits 0, and Claude Code drops the output";
+            run.report(findings, write.place, message).help(help);
+        }
     }
 }
 
@@ -88,9 +91,7 @@ fn is_for_a_reader(write: &Write, facts: &Facts, event: &Event) -> bool {
 /// Whether the hook always exits 0 after `write`, and says nothing by JSON either.
 fn ends_in_silence(write: &Write, facts: &Facts) -> bool {
     let speaks = |other: &Write| {
-        let has_words = other
-            .output()
-            .is_some_and(|json| json.members().iter().any(|it| !matches!(&*it.key, "continue" | "suppressOutput")));
+        let has_words = other.output().is_some_and(Json::says_something);
         (other.may_be_output() || has_words) && other.can_accompany(write)
     };
     let mut statuses = facts.endings_after(write).map(|ending| ending.status).peekable();
