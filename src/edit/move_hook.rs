@@ -7,6 +7,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::draft::{Draft, check_editable};
 use super::paths::{self, Anchor, WrittenPath};
+use super::recipes::Recipe;
 use super::remove::take_out;
 use super::update::well_placed;
 use super::{Access, Change, NewHook, add, describe, fields, scripts};
@@ -66,7 +67,7 @@ pub fn move_with_secrets(config: &Config, hook: &Hook, scope: Scope) -> Result<C
     match (hook.file.source, scope) {
         (Source::Plugin, Scope::Plugin) => {}
         (Source::Plugin, _) => moved = out_of_plugin(hook, &moved, scope, environment)?,
-        (_, Scope::Plugin) => (moved, copies) = into_plugin(hook, &moved, environment)?,
+        (_, Scope::Plugin) => (moved, copies) = into_plugin(hook, &moved, config)?,
         _ => draft.notes.extend(scripts_out_of_reach(hook, scope, environment)),
     }
     let is_there = |other: &Hook| {
@@ -112,7 +113,8 @@ fn out_of_plugin(hook: &Hook, moved: &NewHook, scope: Scope, environment: &Envir
 }
 
 /// A plugin is installed by copying its folder, so its scripts must be in there.
-fn into_plugin(hook: &Hook, moved: &NewHook, environment: &Environment) -> Result<(NewHook, Vec<ScriptCopy>)> {
+fn into_plugin(hook: &Hook, moved: &NewHook, config: &Config) -> Result<(NewHook, Vec<ScriptCopy>)> {
+    let environment = &config.environment;
     let root = Scope::Plugin.folder(environment);
     let old_folder = paths::scripts_folder(hook.file.source.scope().unwrap_or(Scope::Project), environment);
     let mut copies = Vec::new();
@@ -131,12 +133,20 @@ fn into_plugin(hook: &Hook, moved: &NewHook, environment: &Environment) -> Resul
             );
         }
     }
+    if Recipe::find("dispatcher").is_some_and(|recipe| recipe.hooks(config).iter().any(|own| own.id == hook.id)) {
+        bail!("a dispatcher's folder does not move with it; add one with `--scope plugin`, and move the scripts there");
+    }
     let moved = paths::rewrite(moved, Scope::Plugin, environment, |written| {
         let folder = if written.anchor == Some(Anchor::Home) { &environment.home } else { &environment.project };
         let path = absolute(folder, &written.rest);
         let copy = copies.iter().find(|copy| copy.from == path).map(|copy| copy.to.clone());
         copy.or_else(|| in_place.contains(&path).then_some(path))
     })?;
+    ensure!(
+        !moved.json.contains(".claude/hooks"),
+        "{} names .claude/hooks in a way that hookctl cannot rewrite; first name each script by its whole path",
+        hook.id
+    );
     Ok((moved, copies))
 }
 

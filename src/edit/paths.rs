@@ -39,7 +39,9 @@ impl Anchor {
     }
 
     pub fn spelt(text: &str) -> Option<Self> {
-        let anchor = Self::ALL.into_iter().find(|anchor| anchor.spellings().iter().any(|spelling| spelling == text));
+        // Claude Code sets the variable, so a default of the current folder never counts.
+        let text = text.replace(":-.}", "}");
+        let anchor = Self::ALL.into_iter().find(|anchor| anchor.spellings().contains(&text));
         anchor.or((text == "~").then_some(Self::Home))
     }
 }

@@ -48,7 +48,9 @@ impl<'a> Replacement<'a> {
 /// Pairs `old` and `new` by event, in order, and adds or removes the rest. A disabled hook stays disabled.
 pub fn replace(config: &Config, scope: Scope, old: &[&Hook], new: &[NewHook]) -> Result<Change> {
     let mut draft = Draft::new(config);
-    let file = draft.destination(scope)?;
+    let destination = draft.destination(scope)?;
+    // A plugin may have its hooks in its manifest.
+    let file = old.first().map_or(destination, |hook| &hook.file);
     let mut replacement = Replacement { removed: old.to_vec(), ..Replacement::default() };
     replacement.removed.retain(|hook| hook.file.path == file.path);
     for hook in new {

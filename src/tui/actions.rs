@@ -37,6 +37,8 @@ impl Browser {
                 self.press_in_filter(key);
                 Ok(None)
             }
+            // Ctrl-U is no `u`.
+            None if key.modifiers == KeyModifiers::CONTROL => Ok(None),
             None => self.press_in_list(key.code),
         };
         result.inspect_err(|error| self.complain(error)).ok()?

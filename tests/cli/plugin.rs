@@ -79,3 +79,14 @@ fn a_move_that_would_break_the_hook_is_refused() {
     sandbox.write(SETTINGS, settings("Stop", "", &[command("~/bin/x.sh")]));
     sandbox.hookctl(&["move", &sandbox.id_of("~/bin/x.sh"), "--scope", "plugin"]).expect(2, &["outside the plugin"]);
 }
+
+#[test]
+fn a_hook_that_would_break_is_not_moved_into_the_plugin() {
+    let sandbox = plugin();
+    sandbox.hookctl(&["add", "dispatcher", "--event", "Stop", "--scope", "project"]).expect(0, &[]);
+    sandbox.hookctl(&["move", "dispatcher", "--scope", "plugin"]).expect(2, &["does not move with it"]);
+    let line = "cd \"$CLAUDE_PROJECT_DIR/.claude/hooks\" && ./a.sh";
+    sandbox.write(SETTINGS, settings("Stop", "", &[command(line)]));
+    sandbox.write(".claude/hooks/a.sh", "#!/bin/sh\n");
+    sandbox.hookctl(&["move", &sandbox.id_of(line), "--scope", "plugin"]).expect(2, &["cannot rewrite"]);
+}

@@ -301,3 +301,57 @@ fn a_record_of_format_1_is_understood() {
     sandbox.hookctl(REMOVE).expect(0, &[]);
     assert!(sandbox.hooks().is_empty() && !sandbox.path(".claude/hooks").exists());
 }
+
+fn publish_hooks(sandbox: &Sandbox, lines: &[&str]) {
+    let handlers: Vec<Value> = lines.iter().map(|line| command(line)).collect();
+    sandbox.write("../acme/hooks.json", settings("PreToolUse", "Bash", &handlers));
+}
+
+#[test]
+fn a_hook_stays_the_sets_when_lint_anchors_its_path() {
+    let sandbox = Sandbox::with(&[("scripts/a.sh", "date\n")]);
+    publish_hooks(&sandbox, &["sh scripts/a.sh"]);
+    sandbox.hookctl(INSTALL).expect(0, &[]);
+    sandbox.hookctl(&["lint", "--fix"]).expect(0, &["Fixed 1 problem"]);
+    sandbox.hookctl(INSTALL).expect(0, &["edited"]);
+    assert_eq!(sandbox.hooks().len(), 1);
+}
+
+#[test]
+fn a_launchers_argument_stays_as_it_is_written() {
+    let sandbox = Sandbox::with(&[("../acme/run.sh", "#!/bin/sh\n"), ("../acme/guard.sh", "#!/bin/sh\n")]);
+    publish_hooks(&sandbox, &["\"${CLAUDE_PLUGIN_ROOT}/run.sh\" guard.sh"]);
+    sandbox.hookctl(INSTALL).expect(0, &[]);
+    assert_eq!(commands(&sandbox, "PreToolUse"), ["\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/acme/run.sh guard.sh"]);
+}
+
+#[test]
+fn a_new_script_is_installed_beside_a_disabled_one() {
+    let sandbox = Sandbox::with(&[("../acme/log.sh", "#!/bin/sh\n"), ("../acme/guard.sh", "#!/bin/sh\n")]);
+    publish_hooks(&sandbox, &["./log.sh"]);
+    sandbox.hookctl(INSTALL).expect(0, &[]);
+    sandbox.hookctl(&["disable", "acme"]).expect(0, &[]);
+    publish_hooks(&sandbox, &["./guard.sh"]);
+    sandbox.hookctl(INSTALL).expect(0, &[]);
+    assert_eq!(sandbox.hooks().iter().map(|hook| &hook["state"]).collect::<Vec<_>>(), ["disabled", "active"]);
+}
+
+#[test]
+fn another_tool_behind_the_same_launcher_is_not_the_sets() {
+    let sandbox = Sandbox::new();
+    publish_hooks(&sandbox, &["npx prettier --write ."]);
+    sandbox.hookctl(INSTALL).expect(0, &[]);
+    sandbox.write(SETTINGS, settings("PreToolUse", "Bash", &[command("npx tsc --noEmit")]));
+    sandbox.hookctl(INSTALL).expect(0, &[]);
+    assert_eq!(commands(&sandbox, "PreToolUse"), ["npx tsc --noEmit", "npx prettier --write ."]);
+}
+
+#[test]
+fn an_upgrade_does_not_change_a_file_that_another_set_has_too() {
+    let sandbox = Sandbox::with(&[("../acme/common.sh", "#!/bin/sh\n")]);
+    publish_hooks(&sandbox, &["\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/common.sh"]);
+    sandbox.hookctl(INSTALL).expect(0, &[]);
+    sandbox.hookctl(&["add", "--from", "../acme", "--name", "other"]).expect(0, &[]);
+    sandbox.write("../acme/common.sh", "#!/bin/sh\ndate\n");
+    sandbox.hookctl(INSTALL).expect(2, &["also belongs to another set"]);
+}

@@ -187,3 +187,15 @@ mod in_git {
         assert!(!sandbox.path(LOCAL).exists() && sandbox.read(EXCLUDE).contains("notes.txt"));
     }
 }
+
+#[test]
+fn a_copy_of_a_deleted_project_does_not_inherit_its_history() {
+    let mut sandbox = Sandbox::new();
+    add(&sandbox, &[]);
+    sandbox.write("../copy/.claude/settings.json", sandbox.read(SETTINGS));
+    fs::remove_dir_all(&sandbox.project).unwrap();
+    sandbox.project = sandbox.root.join("copy");
+    // Without a time of creation, only the contents can tell.
+    let can_tell = sandbox.project.metadata().unwrap().created().is_ok();
+    assert_eq!(sandbox.list(&["undo", "--list"], "changes").is_empty(), can_tell);
+}

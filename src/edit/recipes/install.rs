@@ -9,7 +9,7 @@ use super::{Options, Recipe};
 use crate::arena::Arena;
 use crate::edit::paths::shell_word;
 use crate::edit::{self, Access, Change, NewHook, editable_scope};
-use crate::settings::{Config, Hook};
+use crate::settings::{Config, Hook, Scope};
 use crate::shell;
 use crate::text::{Disk, Files, Presence};
 
@@ -27,6 +27,8 @@ pub(super) fn install(
     present.retain(|hook| editable_scope(config, hook) == Some(target.scope));
     // A dispatcher for another event is another hook.
     present.retain(|hook| options.event.is_none_or(|event| hook.event_name == event.name));
+    // Of hooks that become one, the first stays.
+    present.sort_by_key(|hook| hook.handler.is_switched_off());
     if present.is_empty() { installation.add() } else { installation.update(&present) }
 }
 
@@ -155,7 +157,7 @@ impl Installation<'_> {
                 .then(|| (self.recipe.read_arguments)(&[]))
                 .flatten();
         }
-        let arguments = command.strip_prefix(&self.script_word(script))?;
+        let arguments = self.script_words(script).iter().find_map(|word| command.strip_prefix(word))?;
         (self.recipe.read_arguments)(&literal_words(arguments)?)
     }
 
@@ -171,6 +173,20 @@ impl Installation<'_> {
 
     fn script_word(&self, script: &Script) -> String {
         shell_word(self.target.scope, self.target.environment, &self.target.folder().join(script.file_name))
+    }
+
+    /// Also the ways in which a hook that was moved here names the unedited script that it has left behind.
+    fn script_words(&self, script: &Script) -> Vec<String> {
+        let environment = self.target.environment;
+        let mut words = vec![self.script_word(script)];
+        for scope in Scope::available(environment) {
+            let folder = Target { scope, environment }.folder();
+            if matches!(script.found_in(&folder), Ok(Found::Current | Found::Outdated)) {
+                let path = folder.join(script.file_name);
+                words.extend([scope, self.target.scope].map(|spelt_for| shell_word(spelt_for, environment, &path)));
+            }
+        }
+        words
     }
 
     /// In shell form, the only one that starts a script on Windows too.

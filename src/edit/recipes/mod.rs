@@ -7,6 +7,8 @@ mod options;
 mod plan;
 mod script;
 
+use std::path::PathBuf;
+
 use anyhow::{Result, anyhow, bail, ensure};
 use serde_json::Value;
 
@@ -16,7 +18,8 @@ pub use options::{Formatter, Options};
 use self::plan::{Plan, Target};
 use self::script::{Found, LIBRARY, Script};
 use super::{Change, editable_scope, scripts};
-use crate::settings::{Config, Hook, Scope};
+use crate::script::files_of;
+use crate::settings::{Config, Environment, Hook, Scope};
 use crate::text::{closest, join_words};
 
 pub struct Recipe {
@@ -27,6 +30,8 @@ pub struct Recipe {
     /// The flags of the [`Options`] that it takes.
     pub options: &'static [&'static str],
     script: Option<&'static Script>,
+    /// The event that its script is for. `None` if that can be any, or there is no script.
+    event: Option<&'static str>,
     plan: fn(&Options, &Target) -> Result<Plan>,
     /// The options of a hook that runs the script with these arguments.
     read_arguments: fn(&[String]) -> Option<Options>,
@@ -35,7 +40,7 @@ pub struct Recipe {
 }
 
 /// Adds recipes, or brings them up to date. Each takes those of the options that it knows, and `fields` are set on
-/// all handlers. Without a scope each goes to its default one.
+/// all handlers.
 pub fn add(
     config: &Config,
     recipes: &[&Recipe],
@@ -58,7 +63,8 @@ pub fn add(
 
     let mut change = Change::default();
     for recipe in recipes {
-        let target = Target { scope: scope.unwrap_or(recipe.scope), environment: &config.environment };
+        let target =
+            Target { scope: scope.unwrap_or_else(|| recipe.usual_scope(config)), environment: &config.environment };
         change = change.then(config, |config| {
             let mut step = install::install(config, recipe, &target, &options.only(recipe.options), fields)?;
             if recipes.len() > 1 {
@@ -128,15 +134,39 @@ impl Recipe {
 
     /// Its hooks, in all files that hookctl can edit.
     pub fn hooks<'a>(&self, config: &'a Config) -> Vec<&'a Hook> {
-        config.hooks.iter().filter(|hook| editable_scope(config, hook).is_some() && self.made(hook)).collect()
+        config
+            .hooks
+            .iter()
+            .filter(|hook| editable_scope(config, hook).is_some() && self.made(hook, &config.environment))
+            .collect()
     }
 
-    fn made(&self, hook: &Hook) -> bool {
+    fn made(&self, hook: &Hook, environment: &Environment) -> bool {
         let line = hook.handler.summary();
-        let runs_script = self.script.is_some_and(|script| line.contains(&format!("/hooks/{}", script.file_name)));
+        let runs_script = self.script.is_some_and(|script| self.is_run_by(script, hook, environment));
         // People use the same notifying command on other events, in hooks of their own.
         let is_on_its_event = self.script.is_none() || hook.event.is_some_and(|event| event.is_notification);
         runs_script || is_on_its_event && (self.read_line)(&line).is_some()
+    }
+
+    /// People have scripts of the same name. One in another folder is theirs, and so is another text on another event.
+    fn is_run_by(&self, script: &Script, hook: &Hook, environment: &Environment) -> bool {
+        if !hook.handler.summary().contains(&format!("/hooks/{}", script.file_name)) {
+            return false;
+        }
+        let named: Vec<PathBuf> = files_of(hook, environment).into_iter().map(|file| file.path).collect();
+        let mut folders = Scope::available(environment).into_iter().map(|scope| Target { scope, environment }.folder());
+        folders.any(|folder| {
+            let is_unedited = || !matches!(script.found_in(&folder), Ok(Found::Other(_)));
+            named.contains(&folder.join(script.file_name))
+                && (self.event.is_none_or(|event| event == hook.event_name) || is_unedited())
+        })
+    }
+
+    /// Where it goes unless a scope is given: where the project already has it, or else to its default.
+    fn usual_scope(&self, config: &Config) -> Scope {
+        let is_in = |scope| self.hooks(config).iter().any(|hook| editable_scope(config, hook) == Some(scope));
+        [self.scope, Scope::Project, Scope::Local].into_iter().find(|scope| is_in(*scope)).unwrap_or(self.scope)
     }
 
     /// The scope that it is to be removed from.

@@ -78,6 +78,9 @@ impl FilePlanner<'_> {
                 (scripts::is_executable(&file.path) || !file.is_executable)
                     && (!file.needs_lf || text.bytes() == file.text.bytes())
             }
+            Some((present, _)) if is_shared && !is_forced && recorded == Some(&present) => {
+                bail!("{shown} also belongs to another set; --force replaces it for both")
+            }
             Some((present, _)) if is_forced || recorded == Some(&present) => false,
             Some(_) if is_ours => {
                 plan.keep(&file.path);

@@ -10,7 +10,7 @@ use super::{Kept, KeptReason, Overwrite};
 use crate::claude::handler::FIELDS;
 use crate::edit::NewHook;
 use crate::edit::add::matcher_key;
-use crate::edit::paths::{self, WrittenPath};
+use crate::edit::paths::{self, Anchor, WrittenPath};
 use crate::edit::replace::Replacement;
 use crate::script::Language;
 use crate::settings::{Config, Hook};
@@ -70,7 +70,7 @@ impl<'a> Present<'a> {
     ) -> Result<HookPlan<'a>> {
         let installed = self.installed(old)?;
         let recorded: Vec<NewHook> = installed.iter().map(|it| it.recorded.clone()).collect();
-        let predecessors = pair(wanted, &recorded, &[is_alike, has_same_action, has_same_script, has_same_matcher]);
+        let predecessors = pair(wanted, &recorded, &[is_alike, has_same_action, has_same_script, may_be_rewritten]);
         let mut plan = HookPlan::default();
         for (new, predecessor) in wanted.iter().zip(&predecessors) {
             let predecessor = predecessor.map(|index| &installed[index]);
@@ -204,18 +204,34 @@ fn has_same_script(a: &NewHook, b: &NewHook) -> bool {
     scripts_of(a).iter().any(|script| others.contains(script))
 }
 
+/// Another script makes it another hook, but an inline command may change into anything.
+fn may_be_rewritten(a: &NewHook, b: &NewHook) -> bool {
+    has_same_matcher(a, b) && (scripts_of(a).is_empty() || scripts_of(b).is_empty())
+}
+
 /// Whether `present` could be `recorded` with its command changed by hand. Another script makes it another hook.
 fn is_reworded(recorded: &NewHook, present: &NewHook) -> bool {
     const LEAST_SIMILARITY: f64 = 0.7;
     let (old, new) = (recorded.handler.summary(), present.handler.summary());
     let is_inline = scripts_of(recorded).is_empty();
-    let is_similar =
-        || old.split(' ').next() == new.split(' ').next() || strsim::sorensen_dice(&old, &new) >= LEAST_SIMILARITY;
+    let is_similar = || program_of(&old) == program_of(&new) || strsim::sorensen_dice(&old, &new) >= LEAST_SIMILARITY;
     has_same_matcher(recorded, present) && (new.contains(&old) || is_inline && is_similar())
 }
 
+/// The first word, with the second if the first only launches that.
+fn program_of(line: &str) -> Vec<&str> {
+    const LAUNCHERS: [&str; 8] = ["npx", "bunx", "uvx", "npm", "pnpm", "yarn", "uv", "bun"];
+    let has_launcher = LAUNCHERS.contains(&line.split(' ').next().unwrap_or_default());
+    line.split(' ').filter(|word| *word != "run").take(1 + usize::from(has_launcher)).collect()
+}
+
+/// A path from the project counts as the relative one, which `lint --fix` makes into it.
 fn scripts_of(hook: &NewHook) -> Vec<WrittenPath> {
     let mut paths = paths::written_paths(hook);
     paths.retain(|path| Language::of_extension(&path.rest).is_some() || path.rest.contains("hooks/"));
+    for path in &mut paths {
+        path.anchor.take_if(|anchor| *anchor == Anchor::Project);
+        path.rest = path.rest.trim_start_matches("./").to_owned();
+    }
     paths
 }

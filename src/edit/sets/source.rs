@@ -130,7 +130,13 @@ impl SourceFolder {
             .iter()
             .any(|file| is_script(&file.path, &file.text) && file.text.as_str().contains(Anchor::Plugin.variable()));
         for hook in hooks {
-            let placed = paths::rewrite(hook, scope, environment, |written| new_place(&self.find(written, name)?))?;
+            // After a launcher that is named by its full path, a bare name is an argument that it resolves itself.
+            let is_launcher = |written: &WrittenPath| written.anchor.is_some() && self.find(written, name).is_some();
+            let has_launcher = paths::written_paths(hook).iter().any(is_launcher);
+            let is_argument =
+                |written: &WrittenPath| has_launcher && written.anchor.is_none() && !written.rest.contains('/');
+            let place = |written: &WrittenPath| new_place(&self.find(written, name).filter(|_| !is_argument(written))?);
+            let placed = paths::rewrite(hook, scope, environment, place)?;
             wanted.hooks.push(match scope {
                 Scope::Plugin => placed,
                 _ => paths::without_plugin(&placed, reads_root && placed.json != hook.json, &to, scope, environment)?,

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +20,9 @@ pub struct Record {
     pub summary: String,
     /// Absent if only the user's own folder was changed, which concerns every project.
     pub project: Option<PathBuf>,
+    /// When the project's folder was made. A renamed folder keeps that, and another clone or worktree has its own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    project_created: Option<SystemTime>,
     pub files: Vec<FileRecord>,
     /// The folders that the change created, the innermost first.
     pub folders: Vec<PathBuf>,
@@ -99,6 +103,7 @@ impl Record {
         Self {
             version: FORMAT_VERSION,
             summary: summary.to_owned(),
+            project_created: project.as_deref().and_then(created),
             project,
             files: writes.iter().map(FileRecord::of).collect(),
             folders,
@@ -119,6 +124,11 @@ impl Record {
         }
     }
 
+    /// Whether `folder` can be the project's under a new name.
+    pub fn may_be_of(&self, folder: &Path) -> bool {
+        self.project_created.zip(created(folder)).is_none_or(|(then, now)| then == now)
+    }
+
     /// Makes its paths follow a folder that has been renamed.
     pub fn follow_rename(&mut self, old: &Path, new: &Path) {
         let files = self.files.iter_mut().map(|file| &mut file.path);
@@ -128,4 +138,9 @@ impl Record {
             }
         }
     }
+}
+
+/// `None` where the file system does not keep it, or gives a time that JSON cannot hold.
+fn created(folder: &Path) -> Option<SystemTime> {
+    folder.metadata().ok()?.created().ok().filter(|time| *time > SystemTime::UNIX_EPOCH)
 }

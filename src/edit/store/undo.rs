@@ -120,7 +120,7 @@ fn relation(mut record: Record, project: &Path, former_names: &mut Vec<PathBuf>)
     if recorded == project || record.files.iter().all(|file| file.path.starts_with(project.join(".claude"))) {
         return Relation::Ours(record);
     }
-    if recorded.exists() {
+    if recorded.exists() || !record.may_be_of(project) {
         return Relation::Elsewhere(record);
     }
     let (old, new) = renamed_folder(&recorded, project);

@@ -171,3 +171,34 @@ fn removing_a_recipe_takes_its_script_unless_it_was_edited() {
     sandbox.write(SCRIPT, "#!/bin/sh\n");
     sandbox.hookctl(&["remove", "block-rm"]).expect(0, &["has been edited, so it stays"]);
 }
+
+#[test]
+fn a_script_of_the_same_name_is_not_the_recipes() {
+    for (event, path) in [("PostToolUse", "scripts/hooks/format.sh"), ("Stop", ".claude/hooks/format.sh")] {
+        let own = json!({"type": "command", "command": format!("\"$CLAUDE_PROJECT_DIR\"/{path}")});
+        let sandbox = Sandbox::with(&[(SETTINGS, &settings(event, "", &[own])), (path, "#!/bin/sh\nmake fmt\n")]);
+        sandbox.hookctl(&["remove", "format"]).expect(2, &["has not been added"]);
+    }
+}
+
+#[test]
+fn a_recipe_is_changed_where_it_is_and_its_active_hook_survives() {
+    let sandbox = with_recipe(&["guard-bash", "--scope", "local"]);
+    sandbox.hookctl(&["add", "guard-bash", "--ask"]).expect(0, &["Updated guard-bash in .claude/settings.local.json"]);
+    assert_eq!(sandbox.hooks().len(), 1);
+
+    let sandbox = with_recipe(&["guard-bash"]);
+    sandbox.hookctl(&["disable", "guard-bash"]).expect(0, &[]);
+    sandbox.hookctl(&["add", "guard-bash", "--scope", "local"]).expect(0, &[]);
+    sandbox.hookctl(&["move", &sandbox.ids()[1], "--scope", "project"]).expect(0, &[]);
+    sandbox.hookctl(&["add", "guard-bash"]).expect(0, &[]);
+    assert!(sandbox.hooks().iter().any(|hook| hook["state"] == "active"));
+}
+
+#[test]
+fn adding_a_moved_recipe_again_gives_it_a_script_in_its_new_scope() {
+    let sandbox = with_recipe(&["guard-bash"]);
+    sandbox.hookctl(&["move", "guard-bash", "--scope", "user"]).expect(0, &[]);
+    sandbox.hookctl(&["add", "guard-bash", "--scope", "user"]).expect(0, &["Updated"]);
+    assert_eq!(sandbox.hooks()[0]["handler"]["command"], "\"$HOME\"/.claude/hooks/guard-bash.sh");
+}
