@@ -287,6 +287,11 @@ impl Event {
         self.handlers.contains(&kind) || is_running && self.handlers_after_startup.contains(&kind)
     }
 
+    /// Those that run on at least some of its firings.
+    pub fn handler_kinds(&self) -> Vec<HandlerKind> {
+        [self.handlers, self.handlers_after_startup].concat()
+    }
+
     /// Whether the event is about one tool call, and so can satisfy an `if`.
     pub fn has_tool(&self) -> bool {
         self.matched.as_ref().is_some_and(|matched| matched.field == "tool_name")

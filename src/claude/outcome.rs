@@ -22,6 +22,13 @@ pub enum Decision {
     Block,
 }
 
+impl Decision {
+    /// The order of the variants is that of precedence, in which an approval beats silence although it is laxer.
+    pub fn is_stricter_than(self, other: Self) -> bool {
+        self != other && self != Self::Allow && (other == Self::Allow || self > other)
+    }
+}
+
 impl fmt::Display for Decision {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad(["none", "allow", "ask", "defer", "block"][*self as usize])
@@ -77,6 +84,8 @@ pub struct Outcome {
     pub ends_turn: bool,
     /// It blocks or tries to. From a managed hook, that keeps all other hooks from starting.
     pub objects: bool,
+    /// It would have blocked, but the tool has already run.
+    pub gives_feedback: bool,
     /// Each thing that Claude Code made of the reply, in words.
     pub notes: Vec<String>,
 }
@@ -138,6 +147,7 @@ impl Judge<'_> {
             let effect = if self.event.can_block() { self.event.exit_2_effect() } else { "denies the request" };
             self.note(format!("{cause}: {effect}"));
         } else if self.event.exit_2 == Exit2::TellsModel {
+            self.outcome.gives_feedback = true;
             self.outcome.context.push(reason);
             self.note(format!("{cause}: tells Claude, but the tool has already run"));
         } else {

@@ -11,7 +11,7 @@ use super::run::coloured;
 use super::{ClaudeFlags, Format, Status, completion, output};
 use crate::claude::Event;
 use crate::records::{Entry, Filter, Latest, Outcome, Query, Scanner, Summary, parse_time, report};
-use crate::run::{self, Page, Tone};
+use crate::run::{Page, Tone};
 use crate::settings::{Config, Environment};
 use crate::text::{Disk, count};
 
@@ -84,7 +84,6 @@ impl PeriodFlags {
 impl Log {
     pub fn run(self, environment: &Environment) -> Result<Status> {
         let config = Config::load(&Disk, environment, &self.claude.request(environment))?;
-        run::learn_credentials(&config);
         let (query, filter) = (self.period.query(self.all_projects)?, self.filter(&config)?);
         if self.follow {
             return self.follow(&config, &query, &filter);

@@ -33,6 +33,8 @@ struct Indexed {
 
 impl HookIndex {
     pub fn new(config: &Config) -> Self {
+        // What these hooks have printed may hold the credentials that they were handed.
+        crate::run::learn_credentials(config);
         let hooks = config.hooks.iter().filter_map(Indexed::new).collect();
         Self { hooks, project: config.environment.project.clone(), home: config.environment.home.clone() }
     }

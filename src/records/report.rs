@@ -5,6 +5,7 @@ use jiff::tz::TimeZone;
 use serde_json::{Value, json};
 
 use super::{Coverage, Entry, EventKind, Outcome, Query, Row, Summary, Timings};
+use crate::claude::handler::HandlerKind;
 use crate::run::{Page, Tone};
 use crate::settings::{Environment, Hook};
 use crate::text::{count, join_words, printable};
@@ -28,7 +29,7 @@ pub fn overview(summary: &Summary, query: &Query, environment: &Environment, pag
                 &format!("{id}  {event:events$}  {blocks:6}  {failures:8}  {timeouts:8}{times}{mark}"),
             );
             page.cut(Tone::Plain, &format!("{INDENT}{}", name_of(row, query, environment)));
-            page.paragraph(Tone::Faint, INDENT, &basis(row));
+            page.paragraph(Tone::Faint, INDENT, &basis(row, summary));
         }
         page.blank();
         if recorded.iter().any(|row| row.timings.runs() > 0 && row.is_partly_timed()) {
@@ -46,7 +47,7 @@ pub fn overview(summary: &Summary, query: &Query, environment: &Environment, pag
         for row in &silent {
             let name = name_of(row, query, environment);
             page.cut(Tone::Plain, &format!("{}  {}  {name}", id_of(row.hook.as_deref()), row.event));
-            page.paragraph(Tone::Faint, INDENT, &basis(row));
+            page.paragraph(Tone::Faint, INDENT, &basis(row, summary));
         }
     }
     if summary.latest.iter().next().is_some() {
@@ -85,7 +86,7 @@ pub fn of_hook(summary: &Summary, id: &str) -> Vec<String> {
     let row = summary.rows.iter().find(|row| row.hook.as_ref().is_some_and(|hook| hook.id == id));
     let Some(row) = row.filter(|_| summary.coverage.sessions > 0) else { return Vec::new() };
     if row.records == 0 {
-        return vec![format!("no record, as after a silent success; {}", basis(row))];
+        return vec![format!("no record, as after a silent success; {}", basis(row, summary))];
     }
     let mut figures = [(row.blocks, "block"), (row.failures, "failure"), (row.timeouts, "timeout")]
         .map(|(n, noun)| count(n, noun))
@@ -97,7 +98,7 @@ pub fn of_hook(summary: &Summary, id: &str) -> Vec<String> {
         let parts: Vec<&str> = entry.subject.iter().chain(&entry.text).map(String::as_str).collect();
         format!("last {} {}: {}", verb(entry.outcome), local_time(entry.time), parts.join(": "))
     });
-    [figures, basis(row)].into_iter().chain(last).collect()
+    [figures, basis(row, summary)].into_iter().chain(last).collect()
 }
 
 /// What was read.
@@ -171,7 +172,7 @@ fn name_of(row: &Row, query: &Query, environment: &Environment) -> String {
 }
 
 /// What a row's figures rest on.
-fn basis(row: &Row) -> String {
+fn basis(row: &Row, summary: &Summary) -> String {
     let mut parts = Vec::new();
     if row.records > 0 {
         parts.push(format!("{}, {} timed", count(row.records, "record"), row.timings.runs()));
@@ -181,7 +182,11 @@ fn basis(row: &Row) -> String {
         (None, _) => parts.push("Claude Code does not record which hook this was".into()),
         (Some(hook), Some(matched)) => {
             parts.push(format!("matches {}", count(matched, "recorded event")));
-            if matched > row.timings.runs() {
+            if let Some(&nameless) = summary.nameless.get(&row.event).filter(|_| row.records == 0) {
+                parts.push(format!("it may be behind {} without a name", count(nameless, "record")));
+            }
+            let can_be_run = matches!(hook.handler.kind(), Some(HandlerKind::Command | HandlerKind::Http));
+            if can_be_run && matched > row.timings.runs() {
                 parts.push(format!("`hookctl replay {}` can time it", hook.id));
             }
         }

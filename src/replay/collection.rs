@@ -33,6 +33,8 @@ pub struct Distinct {
     pub tool: Option<String>,
     pub subject: Option<String>,
     pub cwd: PathBuf,
+    /// Those of today's hooks that match it.
+    pub hook_ids: Vec<String>,
     /// As JSON, which takes a fraction of the memory of a tree.
     pub payload: String,
     /// One for each way in which it has turned out.
@@ -154,6 +156,7 @@ impl Kept {
                 tool: past.kind.event().has_tool().then(|| past.matched.into()),
                 subject: past.subject.as_deref().and_then(excerpt),
                 cwd: past.cwd,
+                hook_ids: past.hooks.iter().map(|hook| hook.id.clone()).collect(),
                 payload,
                 pasts: Vec::new(),
             }

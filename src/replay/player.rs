@@ -8,8 +8,6 @@ use rayon::prelude::*;
 
 use super::collection::{ByOtherHook, Past};
 use super::{Choice, Distinct};
-use crate::claude::Event;
-use crate::claude::event::Exit2;
 use crate::claude::outcome::{Decision, Outcome};
 use crate::records::{Timings, excerpt};
 use crate::run::{Breakdown, Fate, Options, Payload, Playback, play};
@@ -85,7 +83,7 @@ pub fn replay<'a>(
     let mut hooks = Vec::new();
     for chosen in &choice.chosen {
         let is_elsewhere = |event: &&Distinct| {
-            chosen.hook.event == Some(event.kind.event()) && !chosen.may_run_in(&event.cwd, &config.environment.project)
+            event.hook_ids.contains(&chosen.hook.id) && !chosen.may_run_in(&event.cwd, &config.environment.project)
         };
         let in_other_folders = events.iter().filter(is_elsewhere).count();
         hooks.push(HookResult { in_other_folders, ..result_of(&chosen.hook, &played) });
@@ -112,7 +110,7 @@ fn summarise<'a>(event: &'a Distinct, playback: &Playback) -> Option<Replayed<'a
     let mut replayed = Replayed { event, now, decided_by: None, reason: None, runs: Vec::new() };
     for step in &playback.steps {
         let Fate::Ran { time, outcome, breakdown, .. } = &step.fate else { continue };
-        let decision = decision_of(outcome, playback.payload.event);
+        let decision = decision_of(outcome);
         if !playback.payload.event.can_be_refused() {
             replayed.now = replayed.now.max(decision);
         }
@@ -127,8 +125,8 @@ fn summarise<'a>(event: &'a Distinct, playback: &Playback) -> Option<Replayed<'a
 }
 
 /// After a tool has run nothing can be refused, but Claude Code records an objection as a block.
-fn decision_of(outcome: &Outcome, event: &Event) -> Decision {
-    if event.exit_2 == Exit2::TellsModel && outcome.objects { Decision::Block } else { outcome.decision }
+fn decision_of(outcome: &Outcome) -> Decision {
+    if outcome.gives_feedback { Decision::Block } else { outcome.decision }
 }
 
 fn result_of<'a>(hook: &'a Hook, played: &[Replayed<'a>]) -> HookResult<'a> {

@@ -20,7 +20,8 @@ const MAX_FAILURES_LISTED: usize = 3;
 pub fn results(replay: &Results, choice: &Choice, collection: &Collection, page: &mut Page) {
     page.paragraph(Tone::Plain, "", &headline(replay, choice, collection));
     let changed = pasts(replay).filter(|(played, past)| played.differs_from(past));
-    let (stricter, laxer): (Vec<_>, Vec<_>) = changed.partition(|(played, past)| Some(played.now) > past.decision);
+    let (stricter, laxer): (Vec<_>, Vec<_>) =
+        changed.partition(|(played, past)| played.now.is_stricter_than(past.decision.unwrap_or_default()));
     let unknown = pasts(replay).filter(|(played, past)| past.decision.is_none() && played.now == Decision::Block);
     let doubtful = pasts(replay)
         .filter(|(played, past)| past.by_other_hook == ByOtherHook::Perhaps && Some(played.now) < past.decision);

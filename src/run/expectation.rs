@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{Playback, Verdict};
 use crate::claude::outcome::Decision;
-use crate::settings::hookctl_toml::TestCase;
+use crate::settings::hookctl_toml::{Failure, TestCase};
 
 /// Each expectation of `case` that is not met, in words.
 pub fn unmet(case: &TestCase, playback: &Playback) -> Vec<String> {
@@ -49,6 +49,12 @@ fn breakdowns(case: &TestCase, playback: &Playback) -> Vec<String> {
                 breakdown.failure.name()
             )),
             None => {}
+        }
+    }
+    for file in &playback.unread_files {
+        match case.expect_failure {
+            Some(Failure::CannotStart) => missing = None,
+            _ => unmet.push(format!("Claude Code skips {file}, so its hooks do not start; `hookctl lint` says why")),
         }
     }
     unmet.extend(missing.map(|failure| format!("expected the failure {}, but no hook failed so", failure.name())));

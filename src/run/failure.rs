@@ -21,6 +21,15 @@ const CANNOT_START: &[&str] = &[
     "failed to spawn",
     "is not recognized as",
 ];
+/// How the programs that a shell guard reads the event with refuse their arguments.
+const MALFORMED_CALLS: &[&str] = &[
+    "jq: error: syntax error",
+    "jq: Unknown option",
+    "grep: Unmatched",
+    "grep: Invalid",
+    "grep: invalid option",
+    "grep: unrecognized option",
+];
 const SHELLS: &[&str] = &["sh", "bash", "dash", "zsh"];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -83,13 +92,22 @@ fn diagnose(command: &str, stderr: &str, has_succeeded: bool) -> Option<Breakdow
     let last = *lines.last()?;
     let found = |failure, line: &str| Some(Breakdown { failure, evidence: line.to_owned() });
     let cannot_start = |line: &str| CANNOT_START.iter().any(|words| line.to_lowercase().contains(words));
-    if let Some((speaker, message)) = shell_diagnostic(last) {
+    for &line in lines.iter().rev() {
+        let Some((speaker, message)) = shell_diagnostic(line) else { continue };
         // A hook that succeeds may have tried a program and fallen back on another.
         let is_fallback =
             has_succeeded && command.contains("||") && message.ends_with("not found") && !message.contains('/');
-        if !is_fallback && (SHELLS.contains(&file_name(speaker)) || is_own(speaker, command)) {
-            return found(if cannot_start(message) { Failure::CannotStart } else { Failure::Crash }, last);
+        // Before the hook's own last words, only a missing program or library shows that it did not decide.
+        let counts = match line == last {
+            true => SHELLS.contains(&file_name(speaker)) || is_own(speaker, command),
+            false => is_own(speaker, command) && cannot_start(message),
+        };
+        if counts && !is_fallback {
+            return found(if cannot_start(message) { Failure::CannotStart } else { Failure::Crash }, line);
         }
+    }
+    if let Some(line) = lines.iter().find(|line| MALFORMED_CALLS.iter().any(|start| line.starts_with(start))) {
+        return found(Failure::Crash, line);
     }
     if let Some(line) = lines.iter().find(|line| cannot_start(line) && is_launch_error(line, command)) {
         return found(Failure::CannotStart, line);
@@ -147,8 +165,7 @@ fn stack_frame(line: &str) -> Option<&str> {
 fn is_own(file: &str, command: &str) -> bool {
     let name = file_name(file);
     let is_named = command.split(|c: char| c.is_whitespace() || "/\\\"';|&()".contains(c)).any(|word| word == name);
-    let is_inline =
-        ["<string>", "<stdin>", "[eval]"].contains(&name) && [" -c", " -e", "<<"].iter().any(|it| command.contains(it));
+    let is_inline = ["<string>", "<stdin>", "[eval]"].contains(&name);
     !name.is_empty() && is_named || is_inline || file.replace('\\', "/").contains(".claude/hooks/")
 }
 
@@ -171,6 +188,7 @@ mod tests {
             ("py g.py", r"C:\Python\python.exe: can't open file 'C:\\p\\g.py': [Errno 2] No such file or directory"),
             ("sh g.sh", "sh: 0: cannot open g.sh: No such file"),
             ("bash g.sh || exit 2", "bash: g.sh: No such file or directory"),
+            ("bash g.sh", "g.sh: line 2: jq: command not found\nBlocked: no command"),
             ("./g || exit 2", "/bin/sh: line 1: ./g: Permission denied"),
             ("uv run g.py", "error: Failed to spawn: `g.py`\n  Caused by: No such file or directory (os error 2)"),
             ("perl g.pl", "Can't open perl script \"g.pl\": No such file or directory"),
@@ -190,6 +208,9 @@ mod tests {
             ("python3 g.py || exit 2", "Traceback (most recent call last):\n  File \"/p/g.py\", line 1\nKeyError: 'a'"),
             ("node g.js || exit 2", "TypeError: x\n    at Object.<anonymous> (/p/g.js:1:7)\nNode.js v22"),
             ("python3 g.py --x", "usage: g.py [-h]\ng.py: error: unrecognized arguments: --x"),
+            ("bash g.sh", "jq: Unknown option --raw\nUse jq --help for help with command-line options"),
+            ("bash g.sh", "grep: Unmatched ( or \\("),
+            ("bash g.sh", "Traceback (most recent call last):\n  File \"<string>\", line 1\nModuleNotFoundError: x"),
         ] {
             assert_eq!(failure(command, stderr), Some(Failure::Crash), "{stderr}");
         }

@@ -103,8 +103,16 @@ impl Sample {
             }
             fields["tool_name"] = name.as_str().into();
         }
-        let subject = self.tool.as_deref().and_then(tool::subject_field);
+        let tool = self.tool.as_deref().or(self.matched.as_deref().filter(|_| event.has_tool()));
+        let subject = tool.and_then(tool::subject_field);
+        let check_field = |field: &str| match tool {
+            Some(name) if tool::input_fields(name).is_some_and(|fields| !fields.contains(&field)) => {
+                bail!("the tool {name} has no `{field}`")
+            }
+            _ => Ok(()),
+        };
         if let Some(command) = &self.command {
+            check_field("command")?;
             fields["tool_input"]["command"] = command.as_str().into();
         }
         let file_field = if subject == Some("pattern") {
@@ -114,7 +122,10 @@ impl Sample {
         };
         for (field, value) in [(file_field, &self.file), ("prompt", &self.prompt)] {
             match value {
-                Some(value) if has_call => fields["tool_input"][field] = value.as_str().into(),
+                Some(value) if has_call => {
+                    check_field(field)?;
+                    fields["tool_input"][field] = value.as_str().into();
+                }
                 Some(value) if event.has_input(field) => fields[field] = value.as_str().into(),
                 Some(_) => bail!("{} has no `{field}`", event.name),
                 None => {}

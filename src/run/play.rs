@@ -12,7 +12,7 @@ use crate::claude::handler::HandlerKind;
 use crate::claude::outcome::{Ending, Outcome, Reply, judge};
 use crate::claude::time_limit::SESSION_END_VARIABLE;
 use crate::settings::hookctl_toml::Failure;
-use crate::settings::{Config, Hook, Source};
+use crate::settings::{Config, Hook, HookFile, Source, State};
 
 /// Each takes three pipes, and a process commonly may hold 256 or 1,024.
 const MAX_AT_ONCE: usize = 64;
@@ -40,6 +40,8 @@ pub struct Playback {
     pub steps: Vec<Step>,
     /// `None` after a dry run.
     pub verdict: Option<Verdict>,
+    /// The files that name the event, and that are so broken that no hook of it could be read.
+    pub unread_files: Vec<String>,
 }
 
 pub struct Step {
@@ -66,12 +68,17 @@ impl Step {
         if let Fate::Ran { outcome, .. } = &self.fate { Some(outcome) } else { None }
     }
 
-    /// A hook in a file that Claude Code skips is broken too, though it is never started.
+    /// A hook that Claude Code does not load is broken too, though it is never started.
     pub fn breakdown(&self) -> Option<Breakdown> {
         if let Fate::Ran { breakdown, .. } = &self.fate {
             return breakdown.clone();
         }
-        let evidence = format!("Claude Code skips its file: {}", self.hook.file.problem()?);
+        let evidence = match (self.hook.file.problem(), &self.hook.state) {
+            (Some(problem), _) => format!("Claude Code skips its file: {problem}"),
+            // One of an unknown type has been parked.
+            (None, State::Dropped(why)) if self.hook.handler.kind().is_some() => format!("it is not loaded: {why}"),
+            _ => return None,
+        };
         Some(Breakdown { failure: Failure::CannotStart, evidence })
     }
 
@@ -117,7 +124,17 @@ pub fn play(config: &Config, payload: Payload, options: &Options) -> Result<Play
         run_all(steps.iter_mut(), config, &passed_on, &options.stop)?;
         verdict = Some(Verdict::of(&payload, &steps));
     }
-    Ok(Playback { payload, steps, verdict })
+    let unread_files = unread_files(config, &payload, &steps);
+    Ok(Playback { payload, steps, verdict, unread_files })
+}
+
+fn unread_files(config: &Config, payload: &Payload, steps: &[Step]) -> Vec<String> {
+    let is_unread = |file: &&Arc<HookFile>| {
+        !file.document.errors.is_empty()
+            && file.document.source().contains(payload.event.name)
+            && steps.iter().all(|step| step.hook.file.path != file.path)
+    };
+    config.files.iter().filter(is_unread).map(|file| config.environment.display(&file.path)).collect()
 }
 
 /// Runs those of `steps` that are waiting to.

@@ -86,11 +86,19 @@ fn by_command(
         }
     }
     let names: BTreeSet<_> = words.iter().filter_map(|word| word.file_name()).collect();
+    // As in `rm -r .claude/hooks` and `rm .claude/hooks/*.sh`.
+    let before_pattern =
+        |word: &&Path| word.iter().take_while(|part| !part.to_string_lossy().contains('*')).collect::<PathBuf>();
+    let named_folders = words.iter().map(before_pattern).filter(|folder| folder.file_name().is_some());
+    let named_folders: Vec<PathBuf> = named_folders
+        .take(MAX_NAMED_FILES)
+        .map(|folder| absolute_with_tilde(cwd, &environment.home, &folder.to_string_lossy()))
+        .collect();
     for path in files_of_session(environment)? {
         let is_named = path.file_name().is_some_and(|name| names.contains(name));
-        // Removing a file changes its folder.
-        let was_removed = || !Disk.exists(&path) && path.parent().is_some_and(|it| has_changed_within(it, probably));
-        if has_changed_within(&path, if is_named { probably } else { certainly }) || is_named && was_removed() {
+        let is_folder_named = || named_folders.iter().any(|folder| path.starts_with(folder));
+        let is_removal = || was_removed_within(&path, probably) && (is_named || is_folder_named());
+        if has_changed_within(&path, if is_named { probably } else { certainly }) || is_removal() {
             changed.insert(path);
         }
     }
@@ -105,6 +113,12 @@ fn files_of_session(environment: &Environment) -> Result<BTreeSet<PathBuf>> {
         paths.extend(script::files_of(hook, environment).into_iter().map(|script| script.path));
     }
     Ok(paths)
+}
+
+/// Removing a file or a folder changes the folder around it.
+fn was_removed_within(path: &Path, span: Duration) -> bool {
+    let nearest = path.ancestors().find(|ancestor| Disk.exists(ancestor));
+    nearest.is_some_and(|nearest| nearest != path && has_changed_within(nearest, span))
 }
 
 fn has_changed_within(path: &Path, span: Duration) -> bool {

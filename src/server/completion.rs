@@ -47,6 +47,8 @@ pub fn items(workspace: &Workspace, parameters: &CompletionParams) -> Option<Vec
         let new_text = match cursor.quotes {
             Quotes::None if is_json && kind != CompletionItemKind::Keyword => format!("\"{label}\""),
             Quotes::OnlyOpening if is_json => format!("{label}\""),
+            // Without the space, YAML would take it for more of the same text.
+            Quotes::None if !is_json && text[..span.start].ends_with([':', '-']) => format!(" {label}"),
             _ => label.to_owned(),
         };
         CompletionItem {
@@ -99,7 +101,7 @@ fn values(cursor: &Cursor, key: &str) -> Option<Vec<Candidate>> {
     match (cursor.level()?, key) {
         (Level::Group(event), "matcher") => Some(strings(event?.matcher_values())),
         (Level::Handler(event), "type") => {
-            let kinds = event.map_or(&HandlerKind::ALL[..], |event| event.handlers);
+            let kinds = event.map_or(HandlerKind::ALL.into(), Event::handler_kinds);
             Some(kinds.iter().map(|kind| Candidate::string(kind.name())).collect())
         }
         (Level::Handler(_), _) => match FIELDS.iter().find(|field| field.name == key)?.wanted {

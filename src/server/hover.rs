@@ -67,7 +67,7 @@ fn event(event: &Event) -> Vec<String> {
     }
     facts.extend(list("- Its own input fields:", event.input.iter().map(|(name, _)| code(name))));
     facts.extend(list("- In `hookSpecificOutput` it reads", event.output.iter().map(|(name, _)| code(name))));
-    facts.extend(list("- Handler types:", event.handlers.iter().map(|kind| code(kind.name()))));
+    facts.extend(list("- Handler types:", event.handler_kinds().iter().map(|kind| code(kind.name()))));
     vec![format!("**{}** fires {}.", event.name, event.fires), facts.join("\n")]
 }
 
@@ -101,7 +101,7 @@ fn matcher(text: &str, event: &Event) -> String {
 
 fn field(name: &str, kind: Option<HandlerKind>, event: Option<&Event>) -> Option<Vec<String>> {
     if name == "type" {
-        let kinds = event.map_or(&HandlerKind::ALL[..], |event| event.handlers);
+        let kinds = event.map_or(HandlerKind::ALL.into(), Event::handler_kinds);
         let names = join_words(kinds.iter().map(|kind| code(kind.name())), "or");
         return Some(vec![format!("**type**: {TYPE_PURPOSE}: {names}.")]);
     }

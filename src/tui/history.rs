@@ -23,7 +23,6 @@ impl History {
         let ids = config.hooks.iter().map(|hook| &hook.id);
         if self.reading.is_none() && !ids.clone().eq(&self.ids) {
             self.ids = ids.cloned().collect();
-            crate::run::learn_credentials(config);
             let config = config.clone();
             self.reading = Some(thread::spawn(move || Summary::recent(&config)));
         }

@@ -261,3 +261,12 @@ fn follow_shows_a_record_when_its_line_is_whole() {
     child.wait().unwrap();
     assert_eq!(table(&json!(seen), &["text"]), json!([["first"], ["second"], ["third"]]));
 }
+
+#[test]
+fn another_projects_credentials_are_hidden_too() {
+    let sandbox = Sandbox::with(&[("../other/.claude/settings.json", r#"{"env": {"DB_PASSWORD": "hunter2hunter2"}}"#)]);
+    let other = sandbox.path("../other");
+    let start = json!({"type": "system", "cwd": other, "timestamp": jiff::Timestamp::now().to_string()});
+    sandbox.write(&kept(&other, "s.jsonl"), format!("{start}\n{}", failure("login with hunter2hunter2")));
+    sandbox.hookctl(&["log", "--all-projects"]).expect(0, &["login with **************"]);
+}

@@ -209,3 +209,11 @@ fn ctrl_c_ends_the_hooks_and_says_how_far_it_got() {
     assert_eq!(output.status.code(), Some(2));
     assert!(String::from_utf8_lossy(&output.stdout).contains("interrupted after 0 of 7 events"));
 }
+
+#[test]
+fn a_new_approval_is_less_strict() {
+    let allow = json!({"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "allow"}});
+    let sandbox = Sandbox::with(&[(SETTINGS, &settings("PreToolUse", "", &[command(&format!("echo '{allow}'"))]))]);
+    session(&sandbox, ".", &["ls"]);
+    replay(&sandbox, &[]).expect(1, &["Less strict now than then"]);
+}

@@ -151,3 +151,12 @@ fn the_message_is_short_and_has_no_credentials() {
         assert!(message.len() < 10_000);
     }
 }
+
+#[test]
+fn a_script_that_went_with_its_folder_is_missed() {
+    for line in ["rm -r .claude/hooks", "rm -r .claude/hooks/*"] {
+        let sandbox = Sandbox::with(&[(SETTINGS, &guard_hook("Bash")), (SCRIPT, GUARD)]);
+        std::fs::remove_dir_all(sandbox.path(".claude/hooks")).unwrap();
+        assert_says(&bash(&sandbox, line, 0), &["missing-script"], &[]);
+    }
+}

@@ -202,3 +202,13 @@ fn a_file_that_the_first_release_wrote_still_opens_whole() {
     sandbox.write(CASES, include_str!("../../../testdata/hookctl-1.toml"));
     sandbox.hookctl(&["test"]).expect(0, &["4 passed, 0 failed"]);
 }
+
+#[test]
+fn a_hook_that_is_not_loaded_fails_a_case() {
+    let dropped = r#"{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "exit 2", "timeout": "30"}]}]}}"#;
+    for text in [dropped, "{\"hooks\": {\"Stop\": [\n<<<<<<< HEAD\n"] {
+        let case = "[[test]]\nname = 't'\nevent = 'Stop'\nexpect = 'none'\n";
+        let sandbox = Sandbox::with(&[(SETTINGS, text), (CASES, case)]);
+        sandbox.hookctl(&["test"]).expect(1, &["1 failed"]);
+    }
+}

@@ -57,3 +57,10 @@ fn a_payload_in_a_pipe_is_what_was_given() {
     let payload = Sandbox::new().hookctl(&["run", "PreToolUse", "--command", line, "--print-payload"]).json();
     assert_eq!(payload["tool_input"]["command"], line);
 }
+
+#[test]
+fn a_shorthand_must_fit_the_tool() {
+    let sandbox = Sandbox::new();
+    sandbox.hookctl(&["run", "PreToolUse", "--tool", "Read", "--command", ".env"]).expect(2, &["has no `command`"]);
+    sandbox.hookctl(&["run", "PreToolUse", "--tool", "Bash", "--file", ".env"]).expect(2, &["has no `file_path`"]);
+}
