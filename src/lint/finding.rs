@@ -114,10 +114,12 @@ impl Finding {
         self.fix_here(title.into(), false, splices)
     }
 
-    /// No splices, no fix.
+    /// Splices that change nothing are no fix.
     fn fix_here(&mut self, title: String, is_safe: bool, splices: Vec<Splice>) -> &mut Self {
         let path = self.place.path.clone();
-        self.fix = (!splices.is_empty()).then_some(Fix { title, is_safe, path, edit: Edit::Splices(splices) });
+        let text = self.place.text.as_str();
+        let changes_text = splices.iter().any(|splice| text.get(splice.span.clone()) != Some(&splice.text));
+        self.fix = changes_text.then_some(Fix { title, is_safe, path, edit: Edit::Splices(splices) });
         self
     }
 }

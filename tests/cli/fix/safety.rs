@@ -150,3 +150,10 @@ fn a_function_that_also_prints_context_keeps_its_stdout() {
     sandbox.hookctl(&["lint", "--fix", "--unsafe-fixes"]).expect(1, &["reason-on-stdout"]);
     assert_eq!(sandbox.read("a.sh"), script);
 }
+
+#[test]
+fn a_fix_that_would_change_nothing_is_not_offered() {
+    let hook = json!({"type": "command", "shell": "powershell", "command": "& '${CLAUDE_PROJECT_DIR]/a.ps1'"});
+    let sandbox = Sandbox::with(&[(SETTINGS, &settings("Stop", "", &[hook]))]);
+    sandbox.hookctl(&["lint", "--fix"]).expect(1, &["Fixed 1 problem"]);
+}
