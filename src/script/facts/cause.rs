@@ -15,7 +15,7 @@ pub struct Cause {
     pub needs_variable: bool,
     /// False once the condition's other side has left the script, as after an early exit.
     pub is_enclosing: bool,
-    pub(in crate::script) since: Point,
+    pub since: Point,
 }
 
 /// Ordered by how much each says about a policy.

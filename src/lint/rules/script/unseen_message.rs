@@ -46,19 +46,21 @@ fn check(context: &Context, findings: &mut Findings) {
         }
         let is_heard =
             |write: &Write| write.stream == Stream::Stdout && (event.stdout_reaches_model || event.needs_path);
-        let lost = facts
-            .writes
-            .iter()
-            .filter(|it| !is_heard(it) && is_for_a_reader(it, facts, event) && ends_in_silence(it, facts));
         let help = match event.exit_2 {
             _ if event.stdout_reaches_model => "write it to stdout for Claude, or print a `systemMessage` for the user",
             Exit2::TellsModel => "write it to stderr and exit 2 for Claude, or print a `systemMessage` for the user",
             Exit2::Blocks(_) => "print a `systemMessage` for the user, or write it to stderr and exit 2 to block",
             _ => "print a `systemMessage`",
         };
-        for write in lost.take(MAX_PLACES) {
-            let message = "nobody sees this: the hook then exits 0, and Claude Code drops the output";
-            run.report(findings, write.place, message).help(help);
+        // The lines that are printed under one condition are one message.
+        let mut conditions = Vec::new();
+        for write in facts.writes.iter().filter(|write| !is_heard(write)) {
+            let is_open = conditions.len() < MAX_PLACES && !conditions.contains(&write.cause.since);
+            if is_open && is_for_a_reader(write, facts, event) && ends_in_silence(write, facts) {
+                conditions.push(write.cause.since);
+                let message = "nobody sees this: the hook then exits 0, and Claude Code drops the output";
+                run.report(findings, write.place, message).help(help);
+            }
         }
     }
 }
