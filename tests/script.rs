@@ -216,6 +216,7 @@ fn a_shared_module_may_read_the_fields_of_any_of_its_hooks() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a shell")]
 fn copies_across_files() {
     let with = |fields: Value| {
         let mut handler = command(RUNS_GUARD);

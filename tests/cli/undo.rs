@@ -120,6 +120,7 @@ fn rename_project(sandbox: &mut Sandbox, name: &str) {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs creation times, which Wine lacks")]
 fn undo_follows_a_renamed_project() {
     let mut sandbox = Sandbox::new();
     add(&sandbox, &["--scope", "user"]);

@@ -187,6 +187,11 @@ fn quoted_backslashes_are_fine_for_a_windows_team_and_the_script_is_still_checke
     let mixed = for_team(with(""), ALL);
     assert_eq!(mixed.alarms(), ["windows-path"]);
     assert_eq!(fixed(&mixed), r#"node "$CLAUDE_PROJECT_DIR/.claude/hooks/a.js""#);
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs another system")]
+fn a_program_on_a_windows_drive_is_not_looked_for_on_another_system() {
     let git_bash = project(r#""C:\Program Files\Git\bin\bash.exe" HOOKS/a.sh"#, &[("a.sh", "")]);
     assert_eq!(for_team(git_bash, &["windows"]).alarms(), [""; 0]);
 }
