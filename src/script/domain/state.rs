@@ -34,6 +34,19 @@ impl<'a> State<'a> {
         self.scopes.iter().rev().find(|scope| scope.0 == id).map(|scope| scope.1)
     }
 
+    /// Whether a variable of the scope that was empty or false in the `earlier` state has another value now.
+    pub fn has_filled(&self, id: ScopeId, earlier: &Self) -> bool {
+        let (old, new) = (earlier.scope(id).unwrap_or_default(), self.scope(id).unwrap_or_default());
+        let is_unfilled = |value: &Abstract| {
+            value.is_empty() || matches!(value.shape, Shape::Null | Shape::Bool(false) | Shape::List([]))
+        };
+        let mut is_found = false;
+        old.compare(new, &mut |key| {
+            is_found |= old.get(key).zip(new.get(key)).is_some_and(|(old, new)| is_unfilled(old) && !old.is_same(new))
+        });
+        is_found
+    }
+
     /// Drops the alternatives that the conditions passed since have ruled out.
     pub fn narrow(&self, value: &Abstract<'a>) -> Abstract<'a> {
         let is_possible = |alternative: &&Alternative| self.passed.contains(alternative.side.point);

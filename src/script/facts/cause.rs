@@ -15,6 +15,7 @@ pub struct Cause {
     pub needs_variable: bool,
     /// False once the condition's other side has left the script, as after an early exit.
     pub is_enclosing: bool,
+    /// Where on the path the condition was answered.
     pub since: Point,
 }
 

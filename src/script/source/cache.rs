@@ -34,7 +34,8 @@ pub struct Loader<'a> {
     pub reads_text: bool,
     /// Whether quotes and variables that are left in a script's path are dealt with as a shell would have.
     pub mends_paths: bool,
-    /// Whether code is left out in which `lint` could report nothing: bundles, and scripts behind a guessed interpreter.
+    /// Whether code is left out in which `lint` could report nothing, such as bundles and scripts behind a guessed
+    /// interpreter.
     pub is_for_findings: bool,
 }
 

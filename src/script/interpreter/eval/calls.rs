@@ -34,7 +34,11 @@ impl<'a> Call<'a> {
     pub fn option(&self, name: &str) -> Option<&Abstract<'a>> {
         let keyword = self.keywords.iter().find(|keyword| keyword.0 == name).map(|keyword| &keyword.1);
         keyword.or_else(|| {
-            self.arguments.iter().find_map(|it| if let Shape::Object(it) = &it.shape { it.get(name) } else { None })
+            let spread = self.keywords.iter().filter(|keyword| keyword.0 == "**").map(|keyword| &keyword.1);
+            self.arguments
+                .iter()
+                .chain(spread)
+                .find_map(|it| if let Shape::Object(it) = &it.shape { it.get(name) } else { None })
         })
     }
 

@@ -1,6 +1,6 @@
 //! Throwing and catching.
 
-use crate::script::domain::{Abstract, Outcome, Shape};
+use crate::script::domain::{Abstract, Outcome, Shape, State};
 use crate::script::facts::Taint;
 use crate::script::interpreter::flow::{Jump, JumpKind};
 use crate::script::interpreter::machine::Machine;
@@ -18,6 +18,9 @@ impl<'a> Machine<'a, '_> {
     pub fn eval_try(&mut self, body: &Expr<'a>, handlers: &[Handler<'a>]) -> Abstract<'a> {
         let (before, jumps) = (self.state.clone(), self.jumps.len());
         let value = self.eval(body);
+        if !self.loader.is_for_findings {
+            self.play_late_failure(handlers, &before, jumps);
+        }
         let mut paths = vec![self.leave(value)];
         let mut thrown = self.take_jumps(JumpKind::Throw, jumps);
         if handlers.iter().any(|handler| handler.catches_exit) {
@@ -50,6 +53,19 @@ impl<'a> Machine<'a, '_> {
             value,
         }));
         self.join(&mut paths, before.cause)
+    }
+
+    /// How a handler ends is judged for a failure at the body's start. For a later one, it also has the effects that
+    /// need what the body has assigned, as in `if copy: os.remove(copy)`. The body's own jumps start at `first_jump`.
+    fn play_late_failure(&mut self, handlers: &[Handler<'a>], before: &State<'a>, first_jump: usize) {
+        let late =
+            if self.state.is_live { Some(&self.state) } else { self.jumps[first_jump..].last().map(|it| &it.state) };
+        let Some(late) = late.filter(|late| late.has_filled(self.frame.scope, before)).cloned() else { return };
+        let after_body = std::mem::replace(&mut self.state, late);
+        for handler in handlers {
+            self.play_fallback(|machine| machine.run_handler_of(handler, Abstract::default()));
+        }
+        self.state = after_body;
     }
 
     pub fn eval_finally(&mut self, body: &Expr<'a>, cleanup: &Expr<'a>) -> Abstract<'a> {

@@ -351,7 +351,7 @@ impl<'a> Lowering<'a> {
                 let keyword = |it: &py::Keyword| it.arg.as_ref().map_or("**", |name| arena.alloc_str(name));
                 ExprKind::Call {
                     callee: arena.alloc(self.expr(&it.func)),
-                    arguments: self.all(&it.arguments.args),
+                    arguments: self.arguments(&it.arguments.args),
                     keywords: arena
                         .alloc_slice(it.arguments.keywords.iter().map(|it| (keyword(it), self.expr(&it.value)))),
                 }
@@ -396,6 +396,16 @@ impl<'a> Lowering<'a> {
             }
             _ => ExprKind::Derived(&[]),
         }
+    }
+
+    /// A final `*rest` may fill the next parameter too, such as the mode of `open`.
+    fn arguments(&mut self, arguments: &[py::Expr]) -> &'a [Expr<'a>] {
+        let mut lowered = self.arena.vec(arguments.len());
+        lowered.extend(arguments.iter().map(|argument| self.expr(argument)));
+        if let Some(py::Expr::Starred(rest)) = arguments.last() {
+            lowered.push(ExprKind::Derived(&[]).at(span(rest)));
+        }
+        lowered.into_bump_slice()
     }
 
     fn template(&mut self, template: &py::FStringValue) -> ExprKind<'a> {

@@ -21,7 +21,7 @@ impl<'a> Lowering<'a> {
 
     fn expr_kind(&mut self, expr: &Expression) -> ExprKind<'a> {
         match expr {
-            Expression::Identifier(it) => ExprKind::Name(self.arena.alloc_str(it.name.as_str())),
+            Expression::Identifier(it) => ExprKind::Name(self.variable(&it.name)),
             Expression::ThisExpression(_) => ExprKind::Name("this"),
             Expression::ImportMeta(_) => ExprKind::Name("import.meta"),
             Expression::StringLiteral(it) => ExprKind::Str(self.arena.alloc_str(it.value.as_str())),
@@ -226,7 +226,7 @@ impl<'a> Lowering<'a> {
         let name = |property: &js::AssignmentTargetProperty| match property {
             js::AssignmentTargetProperty::AssignmentTargetPropertyIdentifier(it) => Some((
                 Some(self.ir.string(&it.binding.name, span(&it.binding))),
-                self.ir.name(&it.binding.name, span(&it.binding)),
+                ExprKind::Name(self.variable(&it.binding.name)).at(span(&it.binding)),
             )),
             js::AssignmentTargetProperty::AssignmentTargetPropertyProperty(_) => None,
         };
@@ -242,7 +242,9 @@ impl<'a> Lowering<'a> {
 
     fn simple_target(&mut self, target: &js::SimpleAssignmentTarget) -> Expr<'a> {
         match target {
-            js::SimpleAssignmentTarget::AssignmentTargetIdentifier(it) => self.ir.name(&it.name, span(target)),
+            js::SimpleAssignmentTarget::AssignmentTargetIdentifier(it) => {
+                ExprKind::Name(self.variable(&it.name)).at(span(target))
+            }
             other => {
                 other.as_member_expression().map_or(ExprKind::Absent, |member| self.member(member)).at(span(target))
             }

@@ -1,12 +1,14 @@
 //! JavaScript and TypeScript: statements and declarations.
 
 mod expressions;
+mod scopes;
 
 use oxc_allocator::Allocator;
 use oxc_ast::ast as js;
 use oxc_ast::ast::{BindingPattern, Declaration, ImportDeclarationSpecifier, Statement};
 use oxc_parser::{ParseOptions, Parser};
 use oxc_span::{GetSpan, SourceType};
+use rustc_hash::FxHashMap;
 
 use super::{Nested, Program, Unparsed};
 use crate::arena::Arena;
@@ -25,7 +27,8 @@ pub fn lower<'a>(code: &str, is_typescript: bool, arena: &'a Arena) -> Program<'
     let source_type = SourceType::mjs().with_typescript(is_typescript);
     let parsed = Parser::new(&allocator, code, source_type).with_options(options).parse();
     if !parsed.panicked {
-        return Ok(Lowering { arena, ir: Builder(arena), depth: 0 }.block(&parsed.program.body));
+        let mut lowering = Lowering { arena, ir: Builder(arena), depth: 0, renamed: FxHashMap::default() };
+        return Ok(lowering.block(&parsed.program.body));
     }
     // JSX, and types in a `.js` file, are valid for some runners.
     let is_dialect =
@@ -43,6 +46,8 @@ struct Lowering<'a> {
     arena: &'a Arena,
     ir: Builder<'a>,
     depth: usize,
+    /// The variables of the enclosing blocks, each with the name that it is given.
+    renamed: FxHashMap<&'a str, &'a str>,
 }
 
 fn span(node: &impl GetSpan) -> Span {
@@ -75,7 +80,7 @@ impl<'a> Lowering<'a> {
     fn statement_kind(&mut self, statement: &Statement) -> ExprKind<'a> {
         match statement {
             Statement::ExpressionStatement(it) => self.ir.block([self.expr(&it.expression)]),
-            Statement::BlockStatement(it) => self.block(&it.body).kind,
+            Statement::BlockStatement(it) => self.inner_block(&it.body).kind,
             Statement::IfStatement(_) => self.if_statement(statement),
             Statement::ReturnStatement(it) => self.ir.returned(self.optional(it.argument.as_ref())).kind,
             Statement::ThrowStatement(it) => {
@@ -90,21 +95,7 @@ impl<'a> Lowering<'a> {
             Statement::TryStatement(it) => self.try_statement(it),
             Statement::ForOfStatement(it) => self.for_each(&it.left, &it.right, &it.body),
             Statement::ForInStatement(it) => self.for_each(&it.left, &it.right, &it.body),
-            Statement::ForStatement(it) => {
-                let start = match &it.init {
-                    Some(js::ForStatementInit::VariableDeclaration(variables)) => {
-                        self.variables(variables).at(span(&**it))
-                    }
-                    other => self.optional(other.as_ref().and_then(|init| init.as_expression())),
-                };
-                // The counter is stepped first, so that it is no constant in the body.
-                let steps = [
-                    start,
-                    self.optional(it.update.as_ref()),
-                    self.while_loop(it.test.as_ref(), &it.body).at(span(&**it)),
-                ];
-                self.ir.block(steps)
-            }
+            Statement::ForStatement(it) => self.for_loop(it),
             Statement::WhileStatement(it) => self.while_loop(Some(&it.test), &it.body),
             Statement::DoWhileStatement(it) => self.while_loop(Some(&it.test), &it.body),
             Statement::SwitchStatement(it) => self.switch(it),
@@ -152,7 +143,7 @@ impl<'a> Lowering<'a> {
             Declaration::VariableDeclaration(it) => self.variables(it),
             Declaration::FunctionDeclaration(it) => self.function_declaration(it),
             Declaration::ClassDeclaration(it) if let Some(id) = &it.id => {
-                self.ir.declare(self.ir.name(&id.name, span(id)), self.class(it).at(at))
+                self.ir.declare(ExprKind::Name(self.variable(&id.name)).at(span(id)), self.class(it).at(at))
             }
             Declaration::TSEnumDeclaration(it) => {
                 let arena = self.arena;
@@ -164,7 +155,7 @@ impl<'a> Lowering<'a> {
                     (Some(self.ir.string(&member.id.static_name(), span(member))), value)
                 };
                 let members = ExprKind::Object(arena.alloc_slice(it.body.members.iter().enumerate().map(entry)));
-                self.ir.declare(self.ir.name(&it.id.name, span(&it.id)), members.at(at))
+                self.ir.declare(ExprKind::Name(self.variable(&it.id.name)).at(span(&it.id)), members.at(at))
             }
             _ => ExprKind::Absent,
         }
@@ -180,7 +171,7 @@ impl<'a> Lowering<'a> {
 
     fn pattern(&mut self, pattern: &BindingPattern) -> Expr<'a> {
         self.nested(span(pattern), |this| match pattern {
-            BindingPattern::BindingIdentifier(it) => ExprKind::Name(this.arena.alloc_str(it.name.as_str())),
+            BindingPattern::BindingIdentifier(it) => ExprKind::Name(this.variable(&it.name)),
             BindingPattern::ObjectPattern(it) => {
                 let mut entries: Vec<_> =
                     it.properties.iter().map(|it| (Some(this.key(&it.key)), this.pattern(&it.value))).collect();
@@ -217,8 +208,8 @@ impl<'a> Lowering<'a> {
     }
 
     fn function_declaration(&mut self, function: &js::Function) -> ExprKind<'a> {
-        let name = function.id.as_ref().map_or("default", |id| id.name.as_str());
-        self.ir.declare(self.ir.name(name, span(function)), self.function(function).at(span(function)))
+        let name = function.id.as_ref().map_or("default", |id| self.variable(&id.name));
+        self.ir.declare(ExprKind::Name(name).at(span(function)), self.function(function).at(span(function)))
     }
 
     fn class(&mut self, class: &js::Class) -> ExprKind<'a> {
@@ -243,12 +234,36 @@ impl<'a> Lowering<'a> {
         ExprKind::Object(self.arena.alloc_slice(entries))
     }
 
-    fn for_each(&mut self, left: &js::ForStatementLeft, over: &js::Expression, body: &Statement) -> ExprKind<'a> {
-        let item = match left {
-            js::ForStatementLeft::VariableDeclaration(it) => it.declarations.first().map(|it| self.pattern(&it.id)),
-            other => other.as_assignment_target().map(|target| self.target(target)),
+    fn for_loop(&mut self, statement: &js::ForStatement) -> ExprKind<'a> {
+        let variables = match &statement.init {
+            Some(js::ForStatementInit::VariableDeclaration(variables)) => Some(&**variables),
+            _ => None,
         };
-        self.ir.repetition(Some(item.unwrap_or_default()), self.expr(over), self.statement(body))
+        self.in_scope(variables, |this| {
+            let start = match variables {
+                Some(variables) => this.variables(variables).at(span(statement)),
+                None => this.optional(statement.init.as_ref().and_then(|init| init.as_expression())),
+            };
+            // The counter is stepped first, so that it is no constant in the body.
+            let step = this.optional(statement.update.as_ref());
+            let rounds = this.while_loop(statement.test.as_ref(), &statement.body).at(span(statement));
+            this.ir.block([start, step, rounds])
+        })
+    }
+
+    fn for_each(&mut self, left: &js::ForStatementLeft, over: &js::Expression, body: &Statement) -> ExprKind<'a> {
+        let over = self.expr(over);
+        let variables = match left {
+            js::ForStatementLeft::VariableDeclaration(variables) => Some(&**variables),
+            _ => None,
+        };
+        self.in_scope(variables, |this| {
+            let item = match variables {
+                Some(variables) => variables.declarations.first().map(|it| this.pattern(&it.id)),
+                None => left.as_assignment_target().map(|target| this.target(target)),
+            };
+            this.ir.repetition(Some(item.unwrap_or_default()), over, this.statement(body))
+        })
     }
 
     fn while_loop(&mut self, test: Option<&js::Expression>, body: &Statement) -> ExprKind<'a> {
@@ -263,15 +278,15 @@ impl<'a> Lowering<'a> {
                 .param
                 .as_ref()
                 .and_then(|it| it.pattern.get_identifier_name())
-                .map(|it| arena.alloc_str(&it)),
-            body: self.block(&handler.body.body),
+                .map(|it| self.variable(&it)),
+            body: self.inner_block(&handler.body.body),
             catches_exit: false,
         });
         let handlers = arena.alloc_slice(handlers);
         let attempt =
-            ExprKind::Try { body: arena.alloc(self.block(&statement.block.body)), handlers }.at(span(statement));
+            ExprKind::Try { body: arena.alloc(self.inner_block(&statement.block.body)), handlers }.at(span(statement));
         match &statement.finalizer {
-            Some(cleanup) => self.ir.finally(attempt, self.block(&cleanup.body)),
+            Some(cleanup) => self.ir.finally(attempt, self.inner_block(&cleanup.body)),
             None => attempt.kind,
         }
     }
