@@ -183,18 +183,22 @@ impl<'a> Run<'a> {
 
     /// What happens when the hook cannot start and ends with `status`, to follow "so".
     pub fn consequence_of(&self, status: i64) -> String {
-        let blocks = |event: &&Event| event.can_block() && (status == 2 || self.hook.handler.blocks_on_failure());
-        let is_whole_command = !self.facts.is_compound && self.facts.syntax_errors.is_empty();
-        let status_counts = (is_whole_command
-            || self.facts.endings.iter().all(|it| it.status == script::Status::Unknown))
-            && !self.hook.handler.is_async();
-        match self.hook.event.filter(blocks).filter(|_| status_counts) {
+        match self.hook.event.filter(|event| self.is_blocked_by(event, status)) {
             Some(event) => format!("the hook {} every time", event.exit_2_effect()),
             None if self.hook.event.is_some_and(|event| event.is_guard) => {
                 "the hook is skipped and the call goes ahead".into()
             }
             None => "the hook does nothing".into(),
         }
+    }
+
+    /// Whether `event` is blocked each time if the hook's script always ends with `status`.
+    pub fn is_blocked_by(&self, event: &Event, status: i64) -> bool {
+        let is_whole_command = !self.facts.is_compound && self.facts.syntax_errors.is_empty();
+        let status_counts = (is_whole_command
+            || self.facts.endings.iter().all(|it| it.status == script::Status::Unknown))
+            && !self.hook.handler.is_async();
+        status_counts && event.can_block() && (status == 2 || self.hook.handler.blocks_on_failure())
     }
 }
 

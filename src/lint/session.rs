@@ -59,7 +59,7 @@ pub fn lint_config(config: &Config, files: &dyn Files, options: &Options) -> Res
         keep_sources(&mut report, &options.sources, config);
     }
     merge_equal(&mut report.findings);
-    demote_risky_fixes(&mut report.findings, config);
+    demote_risky_fixes(&mut report.findings, &context);
     Ok(report)
 }
 

@@ -9,24 +9,29 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::claude::Event;
 use crate::json::Node;
+use crate::lint::rules::command::blocking_for_want_of_script;
 use crate::lint::rules::file::{has_ignored_limit, is_off_switch};
-use crate::lint::{Finding, Place};
-use crate::settings::{Config, Effect, HookFile};
+use crate::lint::{Context, Finding, Place};
+use crate::settings::{Effect, Hook, HookFile};
 use crate::text::Span;
 
 const STARTS_PARKED: &str = "which can start a hook that is marked as off";
+const STARTS_BLOCKING: &str = "which can start a hook that blocks every time, because its script is missing";
 const LOSES_LIMIT: &str = "which starts a hook although Claude Code ignores a field that is to limit it";
 const EXPOSES_FAULT: &str = "after which a mistake in it makes Claude Code skip the file";
 
 /// Marks those fixes as unsafe, and adds the reason to their title.
-pub fn demote_risky_fixes(findings: &mut [Finding], config: &Config) {
+pub fn demote_risky_fixes(findings: &mut [Finding], context: &Context) {
     if !findings.iter().any(has_safe_fix) {
         return;
     }
     let fixable = findings.iter().filter(|finding| has_safe_fix(finding));
     let fixable: FxHashSet<(&Path, usize)> = fixable.map(|it| (it.place.path.as_path(), it.place.span.start)).collect();
+    let blocking = blocking_for_want_of_script(context);
+    let blocking: FxHashSet<(&Path, usize)> = blocking.iter().map(|it| (it.file.path.as_path(), it.index)).collect();
+    let files = context.config.files.iter();
     let hazards: FxHashMap<&Path, Hazards> =
-        config.files.iter().map(|file| (file.path.as_path(), Hazards::of(file, &fixable))).collect();
+        files.map(|file| (file.path.as_path(), Hazards::of(file, &fixable, &blocking))).collect();
     for finding in findings.iter_mut().filter(|finding| has_safe_fix(finding)) {
         if let (Some(risk), Some(fix)) = (risk_of(finding, &hazards), &mut finding.fix) {
             fix.is_safe = false;
@@ -41,20 +46,25 @@ fn has_safe_fix(finding: &Finding) -> bool {
 
 fn risk_of(finding: &Finding, hazards: &FxHashMap<&Path, Hazards>) -> Option<&'static str> {
     if !finding.hooks.is_empty() {
-        let mut hooks = finding.hooks.iter();
-        let is_for_parked =
-            hooks.any(|hook| hazards.get(hook.file.path.as_path()).is_some_and(|it| it.parked.contains(&hook.index)));
-        return is_for_parked.then_some(STARTS_PARKED);
+        let risk = |hook: &Hook| {
+            let risk = *hazards.get(hook.file.path.as_path())?.unwanted.get(&hook.index)?;
+            // Mending its command does not make a hook fire.
+            let is_in_command = hook.handler.command().is_some_and(|it| it.span.contains(&finding.place.span.start));
+            (risk != STARTS_BLOCKING || !is_in_command).then_some(risk)
+        };
+        return finding.hooks.iter().find_map(risk);
     }
     let here = hazards.get(finding.place.path.as_path())?;
     // A file that Claude Code skips can take the rest of its plugin along.
     let shares_plugin = |other: &&Hazards| other.file.plugin_root() == here.file.plugin_root();
     let held_back = || match here.file.plugin_root() {
-        Some(_) => hazards.values().filter(shares_plugin).any(|other| other.has_well_formed_parked),
-        None => here.has_well_formed_parked,
+        Some(_) => hazards.values().filter(shares_plugin).find_map(|other| other.on_loading),
+        None => here.on_loading,
     };
-    if !here.file.is_loaded() && held_back() {
-        return Some(STARTS_PARKED);
+    if !here.file.is_loaded()
+        && let Some(risk) = held_back()
+    {
+        return Some(risk);
     }
     let places = std::iter::once(&finding.place).chain(finding.related.iter().map(|(place, _)| place));
     for reach in places.filter(|place| place.path == here.file.path).map(|place| here.reach_of(place)) {
@@ -78,25 +88,25 @@ struct DormantGroup {
 /// What a fix must not bring to life in one file.
 struct Hazards<'a> {
     file: &'a HookFile,
-    /// The indexes of the entries that are marked as off in a way that Claude Code ignores.
-    parked: FxHashSet<usize>,
-    /// Whether one of them runs as soon as the file loads.
-    has_well_formed_parked: bool,
+    /// The indexes of the entries that should not start, each with the reason.
+    unwanted: FxHashMap<usize, &'static str>,
+    /// That reason, if one of them runs as soon as the file loads.
+    on_loading: Option<&'static str>,
     dormant_groups: Vec<DormantGroup>,
     /// Faults without a safe fix, which will void this file once their guard event is read.
     latent_faults: Vec<Span>,
 }
 
 impl<'a> Hazards<'a> {
-    fn of(file: &'a HookFile, fixable: &FxHashSet<(&Path, usize)>) -> Self {
+    fn of(file: &'a HookFile, fixable: &FxHashSet<(&Path, usize)>, blocking: &FxHashSet<(&Path, usize)>) -> Self {
         let (mut switched_off, mut guard_events) = (Vec::new(), Vec::new());
         if let Some(root) = &file.document.root {
             survey(root, &mut switched_off, &mut guard_events);
         }
         let mut hazards = Self {
             file,
-            parked: FxHashSet::default(),
-            has_well_formed_parked: false,
+            unwanted: FxHashMap::default(),
+            on_loading: None,
             dormant_groups: Vec::new(),
             latent_faults: Vec::new(),
         };
@@ -104,14 +114,15 @@ impl<'a> Hazards<'a> {
             if entry.handler.is_switched_off() {
                 continue;
             }
-            let is_parked = switched_off.iter().any(|span| span.contains(&entry.span().start));
-            if is_parked {
-                hazards.parked.insert(index);
-            }
+            let risk = if switched_off.iter().any(|span| span.contains(&entry.span().start)) {
+                Some(STARTS_PARKED)
+            } else {
+                blocking.contains(&(file.path.as_path(), index)).then_some(STARTS_BLOCKING)
+            };
+            hazards.unwanted.extend(risk.map(|risk| (index, risk)));
             if entry.dropped.is_none() {
-                hazards.has_well_formed_parked |= is_parked;
-            } else if is_parked || has_ignored_limit(file, entry) {
-                let risk = if is_parked { STARTS_PARKED } else { LOSES_LIMIT };
+                hazards.on_loading = hazards.on_loading.or(risk);
+            } else if let Some(risk) = risk.or_else(|| has_ignored_limit(file, entry).then_some(LOSES_LIMIT)) {
                 hazards.dormant_groups.push(DormantGroup { span: entry.group.clone(), risk });
             }
         }

@@ -3,7 +3,7 @@
 #[macro_use]
 mod example;
 
-mod command;
+pub(super) mod command;
 pub(super) mod file;
 pub(super) mod matcher;
 mod overlap;

@@ -114,6 +114,20 @@ fn the_script_of_a_hook_that_is_marked_as_off_is_not_made_executable() {
 }
 
 #[test]
+fn no_safe_fix_starts_a_hook_that_blocks_for_want_of_its_script() {
+    let hooks = [command(r#"python3 "$CLAUDE_PROJECT_DIR"/guard.py"#)];
+    let with_comma = settings("PreToolUse", "Bash", &hooks).replacen(']', ",]", 1);
+    for text in [settings("PreToolUse", "bash", &hooks), settings("preToolUse", "Bash", &hooks), with_comma] {
+        let sandbox = Sandbox::with(&[(SETTINGS, &text)]);
+        sandbox.hookctl(&["lint", "--fix"]).expect(1, &["because its script is missing"]);
+        assert_eq!(sandbox.read(SETTINGS), text);
+        sandbox.write("guard.py", "");
+        sandbox.hookctl(&["lint", "--fix"]);
+        assert_ne!(sandbox.read(SETTINGS), text);
+    }
+}
+
+#[test]
 fn no_safe_fix_puts_a_weaker_copy_in_the_place_of_a_guard() {
     let guard = json!({"type": "command", "command": "make check"});
     let copy = json!({"type": "command", "command": "make check", "async": true});

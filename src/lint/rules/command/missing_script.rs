@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use super::{consequence_when_missing, exec_form, ignored_script, machine_path};
+use super::{consequence_when_missing, exec_form, ignored_script, machine_path, may_exit_2_when_missing};
 use crate::lint::rules::example::{GUARD_HOOK, GUARD_SCRIPT};
 use crate::lint::rules::portability::{
     Audience, Spellings, has_version, is_in_windows_folder, is_misread, is_powershell_in_sh,
@@ -8,7 +8,7 @@ use crate::lint::rules::portability::{
 use crate::lint::{Context, Findings, Rule, Run, Severity};
 use crate::platform::Platform;
 use crate::script::{Anchor, File, Launch};
-use crate::settings::Source;
+use crate::settings::{Hook, Source};
 use crate::text::{Presence, closest};
 
 pub static RULE: Rule = Rule {
@@ -57,6 +57,23 @@ fn check(context: &Context, findings: &mut Findings) {
             run.report(findings, launch.place, message).severity(severity).help(help);
         }
     }
+}
+
+/// The hooks that, whenever they fire, block for no other reason than that their script is missing.
+pub fn blocking_for_want_of_script<'a>(context: &'a Context) -> Vec<&'a Hook> {
+    let mut hooks = Vec::new();
+    for (run, event) in context.script_runs_with_event().filter(|(_, event)| !event.is_stop()) {
+        let blocks = |launch: &Launch| {
+            launch.is_in_command
+                && launch.file.as_ref().is_some_and(|file| !file.is_file())
+                && run.is_blocked_by(event, if may_exit_2_when_missing(launch) { 2 } else { 127 })
+                && !is_excused(launch, run, context)
+        };
+        if run.facts.launches.iter().any(blocks) {
+            hooks.push(run.hook);
+        }
+    }
+    hooks
 }
 
 /// Whether the script may well be there when it counts, or another rule has more to say.

@@ -19,6 +19,7 @@ mod unquoted_path;
 mod unset_variable;
 mod wrong_module_system;
 
+pub use self::missing_script::blocking_for_want_of_script;
 use super::portability::Audience;
 use crate::lint::{Context, Rule, Run};
 use crate::platform::Platform;
@@ -51,7 +52,7 @@ fn consequence_when_missing(launch: &Launch, run: &Run, context: &Context) -> St
     // On these events Claude Code knows the complaint about a missing file, and does not block.
     let is_excused = run.hook.event.is_some_and(|event| event.is_stop());
     let Runner::Interpreter(interpreter) = &launch.runner else { return skipped };
-    if is_excused || skipped == with_exit_2 || !matches!(launch.language, Language::Python | Language::Sh) {
+    if is_excused || skipped == with_exit_2 || !may_exit_2_when_missing(launch) {
         return skipped;
     }
     // `sh` is dash on Debian and Ubuntu, which exits 2. On macOS and in Git Bash it is bash, which exits 127.
@@ -63,4 +64,8 @@ fn consequence_when_missing(launch: &Launch, run: &Run, context: &Context) -> St
         (true, false) => skipped,
         (true, true) => format!("on Debian and Ubuntu {with_exit_2}, and on macOS and Windows {skipped}"),
     }
+}
+
+fn may_exit_2_when_missing(launch: &Launch) -> bool {
+    matches!(launch.runner, Runner::Interpreter(_)) && matches!(launch.language, Language::Python | Language::Sh)
 }
