@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::ToolEvent;
+use crate::git::Repository;
 use crate::lint::Target;
 use crate::platform::changed_at;
 use crate::script::{self, Language};
@@ -55,9 +56,18 @@ pub fn of(event: &ToolEvent, environment: &Environment) -> Result<Vec<Change>> {
     }
     let Some(command) = &event.tool_input.command else { return Ok(Vec::new()) };
     let duration = event.duration_ms.and_then(|milliseconds| Duration::try_from_secs_f64(milliseconds / 1000.0).ok());
-    let change =
-        |path: PathBuf| Change { kind: FileKind::by_name(&path).unwrap_or(FileKind::Script), path, earlier_text: None };
+    let change = |path: PathBuf| {
+        let kind = FileKind::by_name(&path).unwrap_or(FileKind::Script);
+        // No rule looks at a file that is gone, so its hooks can only be missed here.
+        let is_gone = kind == FileKind::Configuration && !Disk.exists(&path);
+        Change { kind, earlier_text: is_gone.then(|| committed_text(&path)).flatten(), path }
+    };
     Ok(by_command(command, duration, cwd, environment)?.into_iter().map(change).collect())
+}
+
+fn committed_text(path: &Path) -> Option<Text> {
+    let repository = Repository::containing(path)?;
+    repository.last_commit().ok()??.read(path).ok()
 }
 
 /// A shell does not say what it wrote, so this goes by the files' times.

@@ -160,3 +160,15 @@ fn a_script_that_went_with_its_folder_is_missed() {
         assert_says(&bash(&sandbox, line, 0), &["missing-script"], &[]);
     }
 }
+
+#[test]
+#[cfg_attr(windows, ignore = "needs git")]
+fn hooks_that_went_with_their_file_are_missed() {
+    for line in ["rm .claude/settings.json", "rm -r .claude"] {
+        let sandbox = Sandbox::with(&[(SETTINGS, &settings("Stop", "", &[command("make check")]))]);
+        sandbox.commit();
+        std::fs::remove_file(sandbox.path(SETTINGS)).unwrap();
+        assert_says(&bash(&sandbox, line, 0), &["no longer do", "make check"], &[]);
+        assert_eq!(bash(&sandbox, "ls", 0), "");
+    }
+}
