@@ -14,9 +14,6 @@ use crate::settings::Environment;
 use crate::settings::project::repository_root;
 use crate::text::{Disk, absolute, read_bytes};
 
-/// Claude Code cuts a longer folder name here and adds a hash.
-const MAX_FOLDER_NAME: usize = 200;
-
 /// Which records to read.
 #[derive(Clone)]
 pub struct Query {
@@ -109,8 +106,7 @@ fn in_every_worktree(project: &Path) -> Vec<PathBuf> {
 
 /// How the folder starts that has the sessions started in `start` or below. In lower case, for Windows' drive letters.
 fn folder_name(start: &Path) -> String {
-    let plain = |unit| u8::try_from(unit).ok().filter(u8::is_ascii_alphanumeric).map_or('-', char::from);
-    start.to_string_lossy().encode_utf16().map(plain).take(MAX_FOLDER_NAME).collect::<String>().to_ascii_lowercase()
+    Environment::transcript_folder_name(start).to_ascii_lowercase()
 }
 
 fn start_folder(transcript: &Path) -> Option<PathBuf> {

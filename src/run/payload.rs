@@ -162,7 +162,7 @@ impl Payload {
 }
 
 fn common_fields(event: &Event, environment: &Environment) -> Value {
-    let folder = environment.project.to_string_lossy().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+    let folder = Environment::transcript_folder_name(&environment.project);
     let transcript: PathBuf = environment.config_dir.join("projects").join(folder).join(format!("{SESSION_ID}.jsonl"));
     let mut json = json!({"session_id": SESSION_ID, "transcript_path": transcript.to_string_lossy(), "cwd": environment.project.to_string_lossy()});
     if event.has_prompt_id() {

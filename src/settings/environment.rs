@@ -67,6 +67,14 @@ impl Environment {
         Self { project: project.to_owned(), ..self.clone() }
     }
 
+    /// The name of the folder below `projects` that has the transcripts of sessions started in `start`. Claude Code cuts
+    /// a long name and adds a hash, which is left out.
+    pub fn transcript_folder_name(start: &Path) -> String {
+        const MAX_LENGTH: usize = 200;
+        let plain = |unit| u8::try_from(unit).ok().filter(u8::is_ascii_alphanumeric).map_or('-', char::from);
+        start.to_string_lossy().encode_utf16().map(plain).take(MAX_LENGTH).collect()
+    }
+
     /// The folder of the plugin that hookctl was started in, if that is part of the project.
     pub fn plugin_root(&self) -> Option<&Path> {
         self.folders_up_to_project().find(|folder| super::is_plugin(&Disk, folder))
