@@ -64,3 +64,18 @@ impl Input {
         (shorten(&format!("{before}{}", printable(after)), width).into_owned(), before.width())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_keys_delete_back_from_the_cursor() {
+        for (key, left) in [('h', "make chk"), ('w', "make k"), ('u', "k")] {
+            let mut input = Input::new("make chék");
+            input.press(KeyEvent::from(KeyCode::Left));
+            input.press(KeyEvent::new(KeyCode::Char(key), KeyModifiers::CONTROL));
+            assert_eq!(input.text, left);
+        }
+    }
+}

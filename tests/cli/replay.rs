@@ -96,6 +96,14 @@ fn unchanged_hooks_change_no_verdict() {
 }
 
 #[test]
+fn ending_the_turn_after_a_call_is_no_block() {
+    let hook = command(r#"echo '{"continue": false}'"#);
+    let sandbox = Sandbox::with(&[(SETTINGS, &settings("PostToolUse", "", &[hook]))]);
+    record(&sandbox, "late-blocks");
+    assert_eq!(table(&report(&sandbox, &["--event", "PostToolUse"])["hooks"], &["runs", "blocks"]), json!([[1, 0]]));
+}
+
+#[test]
 fn changed_verdicts_come_first_then_failures_then_times() {
     let sandbox = with_past("decisions", &[command(DENIES_ALLOW), command("grep -q 'mark rule' && exit 3; exit 0")]);
     let parts =

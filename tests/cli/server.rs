@@ -192,6 +192,7 @@ fn completion_inserts_what_fits_into_half_typed_text() {
             "url",
         ),
         (SKILL, "---\nhooks:\n  ", "‸\n---\n", "Stop\n---\n", "Stop", "matcher"),
+        (SKILL, "---\nhooks:\n  PreToolUse:\n    - matcher:", "‸\n---\n", " Bash\n---\n", "Bash", "startup"),
     ] {
         let items = editor.ask("completion", path, &format!("{before}{typed}"));
         let item = |label: &str| items.as_array()?.iter().find(|item| item["label"] == label);
