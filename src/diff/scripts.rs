@@ -21,8 +21,6 @@ const DIFF_TIME: Duration = Duration::from_millis(200);
 /// The share of lines that a renamed file keeps, as in git.
 const RENAME_SIMILARITY: f32 = 0.5;
 
-const DATA_ENDINGS: [&str; 8] = [".txt", ".list", ".json", ".yaml", ".yml", ".toml", ".conf", ".csv"];
-
 #[derive(Default)]
 pub struct FileDifferences {
     pub details: Vec<Detail>,
@@ -130,12 +128,8 @@ fn lists_beside(version: Version, facts: &Facts, scripts: &BTreeSet<PathBuf>) ->
         }
     }
     // The analysis does not see every read, as that of `grep -f`.
-    let is_named = |path: &PathBuf| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        DATA_ENDINGS.iter().any(|ending| name.ends_with(ending)) && facts.mentions(&name)
-    };
-    let listed = folders.iter().flat_map(|folder| version.side.files().map(|it| it.list(folder)).unwrap_or_default());
-    found.extend(listed.map(|(path, _)| path).filter(is_named));
+    let is_named = |path: &PathBuf| facts.mentions(&path.file_name().unwrap_or_default().to_string_lossy());
+    found.extend(folders.iter().flat_map(|folder| version.side.data_files_in(folder)).filter(is_named));
     found.retain(|path| !written.contains(path) && version.side.settings_files().iter().all(|it| it.path != *path));
     found
 }

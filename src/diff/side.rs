@@ -1,15 +1,19 @@
 //! One of the two states that are compared.
 
-use std::path::Path;
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
+use rustc_hash::FxHashMap;
 
 use crate::audit::{self, Inventory, Item, WithDotfiles};
 use crate::git::{Revision, Submodule, WorkTree};
 use crate::script::Facts;
 use crate::settings::{Environment, Hook, HookFile, Request};
 use crate::text::Files;
+
+const DATA_EXTENSIONS: [&str; 8] = ["txt", "list", "json", "yaml", "yml", "toml", "conf", "csv"];
 
 #[derive(Clone, Copy)]
 pub enum View<'a> {
@@ -24,6 +28,8 @@ pub struct Side<'a> {
     files: Option<WithDotfiles<'a>>,
     pub environment: &'a Environment,
     pub inventory: Inventory,
+    /// By folder. Listing one anew for each of its scripts would take quadratic time.
+    data_files: RefCell<FxHashMap<PathBuf, Vec<PathBuf>>>,
 }
 
 /// A hook as one side has it.
@@ -51,11 +57,19 @@ impl<'a> Side<'a> {
             Some(files) => audit::audit(files, environment, request)?,
             None => Inventory::empty(&environment.project),
         };
-        Ok(Self { view, files, environment, inventory })
+        Ok(Self { view, files, environment, inventory, data_files: RefCell::default() })
     }
 
     pub fn files(&self) -> Option<&dyn Files> {
         Some(self.files.as_ref()?)
+    }
+
+    pub fn data_files_in(&self, folder: &Path) -> Vec<PathBuf> {
+        let is_data =
+            |path: &PathBuf| path.extension().is_some_and(|it| DATA_EXTENSIONS.iter().any(|data| it == *data));
+        let list =
+            || self.files().into_iter().flat_map(|it| it.list(folder)).map(|(path, _)| path).filter(is_data).collect();
+        self.data_files.borrow_mut().entry(folder.to_owned()).or_insert_with(list).clone()
     }
 
     pub fn submodule_holding(&self, path: &Path) -> Option<Submodule> {
