@@ -22,6 +22,8 @@ const CLOCK_GRAIN: SignedDuration = SignedDuration::from_secs(3);
 
 /// Sessions of this size together are read side by side. Their items wait in memory for their turn.
 const BATCH_BYTES: u64 = 24 << 20;
+/// Few records are shorter.
+const RECORD_BYTES: u64 = 400;
 
 pub struct Scanner<'a> {
     config: &'a Config,
@@ -109,12 +111,16 @@ impl<'a> Scanner<'a> {
 fn batch_length(sessions: &[Session]) -> usize {
     let mut bytes = 0;
     for (index, session) in sessions.iter().enumerate() {
-        bytes += session.files.iter().filter_map(|path| path.metadata().ok()).map(|file| file.len()).sum::<u64>();
+        bytes += size_of_session(session);
         if bytes > BATCH_BYTES {
             return index.max(1);
         }
     }
     sessions.len()
+}
+
+fn size_of_session(session: &Session) -> u64 {
+    session.files.iter().filter_map(|path| path.metadata().ok()).map(|file| file.len()).sum()
 }
 
 struct SessionReader<'a> {
@@ -158,7 +164,9 @@ impl SessionReader<'_> {
 
     /// As if there were no other session.
     fn read_alone(&self) -> (Vec<Item>, Ledger) {
-        let (mut items, mut ledger) = (Vec::new(), Ledger::default());
+        // Growing the list step by step would take twice its memory.
+        let mut items = Vec::with_capacity((size_of_session(self.session) / RECORD_BYTES) as usize);
+        let mut ledger = Ledger::default();
         self.read(&mut ledger, &mut |item| items.push(item));
         (items, ledger)
     }

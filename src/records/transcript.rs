@@ -14,7 +14,7 @@ use super::hooks::HookIndex;
 use super::item::excerpt;
 use super::lines::{Line, Lines};
 use super::payload::Context;
-use super::record::Record;
+use super::record::{Record, decode};
 use super::sniff::{Glance, glance};
 use super::{Coverage, Decider, Entry, Item, Outcome};
 use crate::claude::outcome::Decision;
@@ -23,24 +23,28 @@ use crate::claude::outcome::Decision;
 #[derive(Default)]
 pub struct Ledger {
     pub coverage: Coverage,
-    /// The hashes of the records' IDs. A forked session starts with copies of another's records.
-    seen: FxHashSet<u64>,
+    /// The hashes of the records' IDs. A forked session starts with copies of another's records. They are spread
+    /// over several sets because a single one, each time it grows, leaves tens of megabytes with the allocator.
+    seen: [FxHashSet<u64>; 32],
 }
 
 impl Ledger {
     pub fn shares_records_with(&self, other: &Self) -> bool {
-        !self.seen.is_disjoint(&other.seen)
+        self.seen.iter().zip(&other.seen).any(|(own, other)| !own.is_disjoint(other))
     }
 
     pub fn absorb(&mut self, other: Self) {
         self.coverage.add(&other.coverage);
-        self.seen.extend(other.seen);
+        for (own, other) in self.seen.iter_mut().zip(other.seen) {
+            own.extend(other);
+        }
     }
 
     fn is_copy(&mut self, record: &Record) -> bool {
         let mut hasher = DefaultHasher::new();
         record.uuid.hash(&mut hasher);
-        !record.uuid.is_empty() && !self.seen.insert(hasher.finish())
+        let hash = hasher.finish();
+        !record.uuid.is_empty() && !self.seen[hash as usize % self.seen.len()].insert(hash)
     }
 }
 
@@ -93,7 +97,7 @@ impl Transcript {
     fn read_line(&mut self, line: &Line, hooks: &HookIndex, ledger: &mut Ledger, emit: &mut dyn FnMut(Item)) {
         match glance(line.bytes) {
             Glance::Success(id) if self.detail < Detail::Responses => self.events.succeed(id, None),
-            Glance::Success(_) | Glance::Parse => match serde_json::from_slice(line.bytes) {
+            Glance::Success(_) | Glance::Parse => match serde_json::from_str(&decode(line.bytes)) {
                 Ok(record) => self.read_record(&record, !line.is_shortened, hooks, ledger, emit),
                 Err(error) if error.classify() == Category::Data => ledger.coverage.unknown_records += 1,
                 Err(_) => ledger.coverage.damaged_lines += 1,
