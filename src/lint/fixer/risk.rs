@@ -15,10 +15,25 @@ use crate::lint::{Context, Finding, Place};
 use crate::settings::{Effect, Hook, HookFile};
 use crate::text::Span;
 
-const STARTS_PARKED: &str = "which can start a hook that is marked as off";
-const STARTS_BLOCKING: &str = "which can start a hook that blocks every time, because its script is missing";
-const LOSES_LIMIT: &str = "which starts a hook although Claude Code ignores a field that is to limit it";
-const EXPOSES_FAULT: &str = "after which a mistake in it makes Claude Code skip the file";
+#[derive(Clone, Copy, PartialEq)]
+enum Risk {
+    StartsParked,
+    StartsBlocking,
+    LosesLimit,
+    ExposesFault,
+}
+
+impl Risk {
+    /// To follow the fix's title.
+    fn words(self) -> &'static str {
+        match self {
+            Self::StartsParked => "which can start a hook that is marked as off",
+            Self::StartsBlocking => "which can start a hook that blocks every time, because its script is missing",
+            Self::LosesLimit => "which starts a hook although Claude Code ignores a field that is to limit it",
+            Self::ExposesFault => "after which a mistake in it makes Claude Code skip the file",
+        }
+    }
+}
 
 /// Marks those fixes as unsafe, and adds the reason to their title.
 pub fn demote_risky_fixes(findings: &mut [Finding], context: &Context) {
@@ -35,7 +50,7 @@ pub fn demote_risky_fixes(findings: &mut [Finding], context: &Context) {
     for finding in findings.iter_mut().filter(|finding| has_safe_fix(finding)) {
         if let (Some(risk), Some(fix)) = (risk_of(finding, &hazards), &mut finding.fix) {
             fix.is_safe = false;
-            fix.title = format!("{}, {risk}", fix.title);
+            fix.title = format!("{}, {}", fix.title, risk.words());
         }
     }
 }
@@ -44,13 +59,13 @@ fn has_safe_fix(finding: &Finding) -> bool {
     finding.fix.as_ref().is_some_and(|fix| fix.is_safe)
 }
 
-fn risk_of(finding: &Finding, hazards: &FxHashMap<&Path, Hazards>) -> Option<&'static str> {
+fn risk_of(finding: &Finding, hazards: &FxHashMap<&Path, Hazards>) -> Option<Risk> {
     if !finding.hooks.is_empty() {
         let risk = |hook: &Hook| {
             let risk = *hazards.get(hook.file.path.as_path())?.unwanted.get(&hook.index)?;
             // Mending its command does not make a hook fire.
             let is_in_command = hook.handler.command().is_some_and(|it| it.span.contains(&finding.place.span.start));
-            (risk != STARTS_BLOCKING || !is_in_command).then_some(risk)
+            (risk != Risk::StartsBlocking || !is_in_command).then_some(risk)
         };
         return finding.hooks.iter().find_map(risk);
     }
@@ -73,7 +88,7 @@ fn risk_of(finding: &Finding, hazards: &FxHashMap<&Path, Hazards>) -> Option<&'s
             return Some(group.risk);
         }
         if here.latent_faults.iter().any(|fault| reach.start <= fault.start && fault.end <= reach.end) {
-            return Some(EXPOSES_FAULT);
+            return Some(Risk::ExposesFault);
         }
     }
     None
@@ -82,16 +97,16 @@ fn risk_of(finding: &Finding, hazards: &FxHashMap<&Path, Hazards>) -> Option<&'s
 /// A group with a hook that Claude Code drops, and that should not run as it is written.
 struct DormantGroup {
     span: Span,
-    risk: &'static str,
+    risk: Risk,
 }
 
 /// What a fix must not bring to life in one file.
 struct Hazards<'a> {
     file: &'a HookFile,
     /// The indexes of the entries that should not start, each with the reason.
-    unwanted: FxHashMap<usize, &'static str>,
+    unwanted: FxHashMap<usize, Risk>,
     /// That reason, if one of them runs as soon as the file loads.
-    on_loading: Option<&'static str>,
+    on_loading: Option<Risk>,
     dormant_groups: Vec<DormantGroup>,
     /// Faults without a safe fix, which will void this file once their guard event is read.
     latent_faults: Vec<Span>,
@@ -115,14 +130,14 @@ impl<'a> Hazards<'a> {
                 continue;
             }
             let risk = if switched_off.iter().any(|span| span.contains(&entry.span().start)) {
-                Some(STARTS_PARKED)
+                Some(Risk::StartsParked)
             } else {
-                blocking.contains(&(file.path.as_path(), index)).then_some(STARTS_BLOCKING)
+                blocking.contains(&(file.path.as_path(), index)).then_some(Risk::StartsBlocking)
             };
             hazards.unwanted.extend(risk.map(|risk| (index, risk)));
             if entry.dropped.is_none() {
                 hazards.on_loading = hazards.on_loading.or(risk);
-            } else if let Some(risk) = risk.or_else(|| has_ignored_limit(file, entry).then_some(LOSES_LIMIT)) {
+            } else if let Some(risk) = risk.or_else(|| has_ignored_limit(file, entry).then_some(Risk::LosesLimit)) {
                 hazards.dormant_groups.push(DormantGroup { span: entry.group.clone(), risk });
             }
         }
