@@ -2,6 +2,7 @@
 
 use super::event::Values;
 use super::{Event, backtracking, tool};
+use crate::text::file_name;
 
 const MAX_PATTERN_BYTES: usize = 4096;
 /// Bounds the recursion of the pattern's compiler.
@@ -61,7 +62,7 @@ impl Matcher {
             _ if event.has_tool() => {
                 tool::names_of(value).try_fold(false, |found, name| Some(found || self.matches_text(name)?))
             }
-            Some(Values::FileNames) => self.matches_text(value.rsplit(['/', '\\']).next().unwrap_or(value)),
+            Some(Values::FileNames) => self.matches_text(file_name(value)),
             _ => self.matches_text(value),
         }
     }

@@ -61,7 +61,7 @@ fn may_fail(version: Version) -> bool {
 
 fn starts_missing_script(version: Version) -> bool {
     let mut launches = version.facts().into_iter().flat_map(|facts| &facts.launches);
-    launches.any(|launch| launch.is_in_command && launch.file.as_ref().is_some_and(|file| !file.is_file()))
+    launches.any(|launch| launch.is_missing_for_command())
 }
 
 /// Whether the decision may now lie with a server, a program, or code or output that could not be read.

@@ -9,6 +9,7 @@ use crate::claude::Handler;
 use crate::claude::outcome::{Decision, Ending, Outcome, Reply};
 use crate::claude::output::Output;
 use crate::settings::hookctl_toml::Failure;
+use crate::text::file_name;
 
 /// In lower case: how shells, interpreters and launchers say that the program or script is not there.
 const CANNOT_START: &[&str] = &[
@@ -167,10 +168,6 @@ fn is_own(file: &str, command: &str) -> bool {
     let is_named = command.split(|c: char| c.is_whitespace() || "/\\\"';|&()".contains(c)).any(|word| word == name);
     let is_inline = ["<string>", "<stdin>", "[eval]"].contains(&name);
     !name.is_empty() && is_named || is_inline || file.replace('\\', "/").contains(".claude/hooks/")
-}
-
-fn file_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
 #[cfg(test)]

@@ -14,7 +14,7 @@ pub use file::{Encoding, MAX_FILE_BYTES, Text, read_bytes, read_regular, too_lar
 pub use files::{Disk, Files, Overlay, Presence};
 pub use hash::short_hash;
 pub use lines::{Lines, Position, line_start};
-pub use path::{absolute, absolute_with_tilde, is_rooted, with_slashes};
+pub use path::{absolute, absolute_with_tilde, file_name, has_drive, is_rooted, with_slashes};
 pub use printable::{count, is_control, join_words, printable, sentence, shorten, shorten_start, wrap};
 pub use splice::{Splice, apply};
 pub use stack::with_stack;

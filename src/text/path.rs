@@ -22,7 +22,16 @@ pub fn absolute_with_tilde(base: &Path, home: &Path, path: &str) -> PathBuf {
 
 /// Whether a path in a script starts at the root or at a drive. The script may be meant for another system.
 pub fn is_rooted(path: &str) -> bool {
-    path.starts_with('/') || matches!(path.as_bytes(), [drive, b':', b'/' | b'\\', ..] if drive.is_ascii_alphabetic())
+    path.starts_with('/') || has_drive(path)
+}
+
+pub fn has_drive(path: &str) -> bool {
+    matches!(path.as_bytes(), [drive, b':', b'/' | b'\\', ..] if drive.is_ascii_alphabetic())
+}
+
+/// What follows the last slash of either kind, on every system.
+pub fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or_default()
 }
 
 /// As shells, git and code hosts write a path on every system.

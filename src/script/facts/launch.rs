@@ -23,6 +23,13 @@ pub struct Launch {
     pub place: Place,
 }
 
+impl Launch {
+    /// Whether the handler's own command names it, and it is known not to be there.
+    pub fn is_missing_for_command(&self) -> bool {
+        self.is_in_command && self.file.as_ref().is_some_and(|file| !file.is_file())
+    }
+}
+
 /// What a script's path starts from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Anchor {

@@ -96,6 +96,13 @@ impl<'a> Machine<'a, '_> {
         self.facts.last_work = last_work;
     }
 
+    /// The same on another path, which has come to `state`.
+    pub fn play_fallback_from(&mut self, state: State<'a>, work: impl FnOnce(&mut Self) -> Abstract<'a>) {
+        let own = std::mem::replace(&mut self.state, state);
+        self.play_fallback(work);
+        self.state = own;
+    }
+
     /// Goes on as if an error had just been caught.
     pub fn assume_failure(&mut self) {
         self.state.cause = self.state.cause.failure(self.next_point);

@@ -13,7 +13,7 @@ use crate::script::domain::{Abstract, Frame, Shape};
 use crate::script::facts::{Anchor, CodeText, GapReason, Launch, Runner, Taint};
 use crate::script::ir::{Program, Unparsed, lower_program};
 use crate::script::source::{File, Language, Place, Source};
-use crate::text::{is_rooted, with_slashes};
+use crate::text::{file_name, is_rooted, with_slashes};
 
 /// Where the system keeps programs. What is there is no script of the hook's, and differs between machines.
 const SYSTEM_FOLDERS: &[&str] =
@@ -31,7 +31,7 @@ impl<'a> Machine<'a, '_> {
                 machine.record_gap(GapReason::DynamicCode, None, place);
                 return machine.run_unknown_script(words, place);
             };
-            let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
+            let name = file_name(&path);
             machine.note_if_session(&path, name, arguments, place);
             if name == "env" {
                 for assignment in arguments.iter().filter_map(pattern_of) {

@@ -75,7 +75,11 @@ impl File {
     /// Whether only cmd.exe reads it. One that starts with `:;` or `: <<` is written for `sh` as well.
     pub fn is_batch(&self) -> bool {
         let is_for_sh = |code: &str| [":;", ": ", ":<<", "#!"].iter().any(|start| code.starts_with(start));
-        (self.has_extension("cmd") || self.has_extension("bat")) && !self.code().is_some_and(is_for_sh)
+        self.has_batch_extension() && !self.code().is_some_and(is_for_sh)
+    }
+
+    pub fn has_batch_extension(&self) -> bool {
+        self.has_extension("cmd") || self.has_extension("bat")
     }
 
     fn has_extension(&self, extension: &str) -> bool {

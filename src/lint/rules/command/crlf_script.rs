@@ -37,10 +37,7 @@ fn check(context: &Context, findings: &mut Findings) {
             let returns: Vec<_> = code.match_indices("\r\n").map(|(at, _)| Splice::delete(at..at + 1)).collect();
             let Some(first) = returns.first() else { continue };
             // Windows gives such a file to cmd.exe, which may need the CRLF.
-            let is_for_cmd = file
-                .path
-                .extension()
-                .is_some_and(|it| it.eq_ignore_ascii_case("cmd") || it.eq_ignore_ascii_case("bat"));
+            let is_for_cmd = file.has_batch_extension();
             let audience = Audience::of(run.hook, context);
             if is_for_cmd && audience.is_windows_alone() {
                 continue;

@@ -3,7 +3,7 @@ use crate::lint::rules::overlap::demote_merging_fixes;
 use crate::lint::{Context, Findings, Place, Rule, Run, Severity};
 use crate::script::{Launch, Runner};
 use crate::settings::Source;
-use crate::text::{Span, Splice};
+use crate::text::{Span, Splice, file_name};
 
 pub static RULE: Rule = Rule {
     name: "exec-form",
@@ -114,7 +114,7 @@ fn unexpanded(text: &str, run: &Run) -> Option<Mistake> {
 pub(super) fn has_arguments(run: &Run) -> bool {
     let words = run.command.as_str().filter(|_| run.is_exec_form()).and_then(|command| command.split_once(' '));
     let Some((first, rest)) = words else { return false };
-    let name = first.rsplit(['/', '\\']).next().unwrap_or_default();
+    let name = file_name(first);
     let is_file =
         |launch: &Launch| launch.runner == Runner::Direct && launch.file.as_ref().is_some_and(|it| it.is_file());
     (name == first || name.contains('.') || first.contains("/bin/") || rest.starts_with(['-', '$', '/', '"']))

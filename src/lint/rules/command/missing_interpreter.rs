@@ -1,10 +1,10 @@
 use std::path::Path;
 
-use crate::lint::rules::portability::{Audience, Code, has_version, name_of, scan};
+use crate::lint::rules::portability::{Audience, Code, has_version, scan};
 use crate::lint::{Context, Findings, Place, Rule, Run, Severity};
 use crate::platform::Platform;
 use crate::script::{Language, Nesting, Runner};
-use crate::text::{Span, with_slashes};
+use crate::text::{Span, file_name, with_slashes};
 
 pub static RULE: Rule = Rule {
     name: "missing-interpreter",
@@ -92,7 +92,7 @@ fn judge(program: &str, run: &Run, context: &Context) -> Option<(String, Severit
 
 /// Without a version, so that it holds after an upgrade.
 fn lasting_name(program: &str) -> &str {
-    let name = name_of(program);
+    let name = file_name(program);
     if name.starts_with("python3.") { "python3" } else { name }
 }
 

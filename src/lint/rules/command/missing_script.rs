@@ -64,8 +64,7 @@ pub fn blocking_for_want_of_script<'a>(context: &'a Context) -> Vec<&'a Hook> {
     let mut hooks = Vec::new();
     for (run, event) in context.script_runs_with_event().filter(|(_, event)| !event.is_stop()) {
         let blocks = |launch: &Launch| {
-            launch.is_in_command
-                && launch.file.as_ref().is_some_and(|file| !file.is_file())
+            launch.is_missing_for_command()
                 && run.is_blocked_by(event, if may_exit_2_when_missing(launch) { 2 } else { 127 })
                 && !is_excused(launch, run, context)
         };

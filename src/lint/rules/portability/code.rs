@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::lint::{Context, Run};
 use crate::script::{CodeText, EffectKind, Language, Origin, Place, Runner};
 use crate::shell::{Command, Connector, Part, PartKind, Script, Statement, Word};
-use crate::text::Span;
+use crate::text::{Span, file_name};
 
 /// A command, a script or a quoted piece of shell code. For a program that is started without a shell, its name.
 pub struct Code<'a> {
@@ -156,7 +156,7 @@ impl<'a> Code<'a> {
                     while let Some((first, rest)) = words.split_first()
                         && let Some(program) = first.literal().or_else(|| below_home(first))
                     {
-                        let is_wrapper = WRAPPERS.contains(&name_of(&program));
+                        let is_wrapper = WRAPPERS.contains(&file_name(&program));
                         if is_wanted(&program) {
                             let arguments = rest.iter().map(Word::literal).collect();
                             calls.push(Call { program, span: first.span.clone(), arguments, on_failure });
@@ -224,7 +224,7 @@ impl Call {
     }
 
     pub fn name(&self) -> &str {
-        name_of(&self.program)
+        file_name(&self.program)
     }
 }
 
@@ -238,9 +238,4 @@ pub fn has_version(path: &str) -> bool {
     let is_dotted = |bytes: &[u8]| bytes[0].is_ascii_digit() && bytes[1] == b'.' && bytes[2].is_ascii_digit();
     let is_tagged = |bytes: &[u8]| bytes[0] == b'@' && bytes[1].is_ascii_digit();
     path.as_bytes().windows(3).any(|bytes| is_dotted(bytes) || is_tagged(bytes))
-}
-
-/// A program's name without its folder.
-pub fn name_of(program: &str) -> &str {
-    program.rsplit(['/', '\\']).next().unwrap_or_default()
 }

@@ -12,7 +12,7 @@ mod unportable_program;
 mod windows_path;
 
 pub(super) use audience::Audience;
-pub(super) use code::{Code, has_version, name_of, scan};
+pub(super) use code::{Code, has_version, scan};
 pub(super) use path_case::Spellings;
 pub(super) use powershell_in_sh::{is_bare_powershell_script, is_powershell_in_sh};
 pub(super) use unportable_program::is_in_windows_folder;

@@ -1,8 +1,8 @@
-use super::code::{Call, name_of};
+use super::code::Call;
 use super::differences::{LETTERS_WITH_VALUES, MISSING_OPTIONS, MissingOption, Spelling};
 use super::{ALL_SYSTEMS, Audience, Code, scan};
 use crate::lint::{Context, Findings, Rule, Severity};
-use crate::text::Span;
+use crate::text::{Span, file_name};
 
 pub static RULE: Rule = Rule {
     name: "unportable-option",
@@ -55,7 +55,7 @@ pub(super) fn is_replaced_here(program: &str) -> bool {
 
 fn find_uses(code: &Code) -> Vec<(Span, Use)> {
     let calls = code.calls(|program| {
-        let name = name_of(program);
+        let name = file_name(program);
         MISSING_OPTIONS.iter().any(|option| option.program == name)
     });
     let mut uses = Vec::new();

@@ -1,12 +1,12 @@
 use rustc_hash::FxHashMap;
 
-use super::code::{Call, OnFailure, has_version, name_of};
+use super::code::{Call, OnFailure, has_version};
 use super::differences::{MISSING_PROGRAMS, MissingProgram, NEED_A_SHELL_ON_WINDOWS, OWN_FOLDERS, UNIX_MODULES};
 use super::{ALL_SYSTEMS, Audience, Code, scan};
 use crate::lint::{Context, Findings, Rule, Run, Severity};
 use crate::platform::Platform::{self, Linux, Macos, Windows};
 use crate::script::{Language, Place, Runner};
-use crate::text::Span;
+use crate::text::{Span, file_name};
 
 pub static RULE: Rule = Rule {
     name: "unportable-program",
@@ -50,7 +50,7 @@ fn check(context: &Context, findings: &mut Findings) {
         let is_looked_for = |program: &String| {
             audience.is_this_machine()
                 && program.starts_with('/')
-                && Language::of_interpreter(name_of(program)).is_some()
+                && Language::of_interpreter(file_name(program)).is_some()
         };
         if !need.program.as_ref().is_some_and(|program| is_there(program) || is_looked_for(program)) {
             let message = format!("{} on {}, so this fails there", need.problem, affected.systems);
@@ -131,7 +131,7 @@ fn need_of_call(call: &Call, all: &[Call], code: &Code) -> Option<Need> {
     Some(Need {
         highest_severity: if is_advice { Severity::Info } else { Severity::Warning },
         program: Some(program.clone()),
-        ..Need::new(format!("`{}` is usually missing", name_of(program)), row.missing_on, row.help)
+        ..Need::new(format!("`{}` is usually missing", file_name(program)), row.missing_on, row.help)
     })
 }
 

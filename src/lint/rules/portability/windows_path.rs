@@ -1,4 +1,3 @@
-use super::code::name_of;
 use super::{Audience, Code, is_powershell_in_sh, scan};
 use crate::lint::rules::example::{GUARD_HOOK, GUARD_SCRIPT};
 use crate::lint::rules::overlap::demote_merging_fixes;
@@ -6,7 +5,7 @@ use crate::lint::{Context, Findings, Rule, Run, Severity};
 use crate::platform::Platform;
 use crate::script::{Language, Launch, Nesting, Origin};
 use crate::shell::{Command, PartKind, Quoting, RedirectKind, Word};
-use crate::text::{Span, Splice, apply};
+use crate::text::{Span, Splice, apply, file_name, has_drive};
 
 pub static RULE: Rule = Rule {
     name: "windows-path",
@@ -114,7 +113,7 @@ fn keeps_backslashes(launch: &Launch, run: &Run) -> bool {
         && !is_misread(launch, run)
 }
 
-/// Scripts are full of backslashes in patterns and formats, so there only a clear sign is worth a second parse.
+/// Scripts are full of backslashes in patterns and formats, so there only a clear sign is worth a search.
 fn may_have_windows_path(text: &str) -> bool {
     if !text.starts_with("#!") {
         return text.contains(['\\', '%']);
@@ -143,7 +142,7 @@ fn find_misread(code: &Code) -> Vec<(Span, Misread)> {
             );
         }
         let program = simple.name().unwrap_or_default().to_ascii_lowercase();
-        let name = name_of(&program).trim_end_matches(".exe");
+        let name = file_name(&program).trim_end_matches(".exe");
         if TAKE_TEXT.contains(&name) {
             return;
         }
@@ -167,7 +166,7 @@ fn find_misread(code: &Code) -> Vec<(Span, Misread)> {
 /// `C:\Program Files\nodejs\node.exe` is several words, and needs quotes as well.
 fn with_spaces(first: &Word, text: &str) -> Option<(Span, Misread)> {
     let mut span = first.span.clone();
-    while has_drive(&text[span.clone()]) && !name_of(&text[span.clone()]).contains('.') {
+    while has_drive(&text[span.clone()]) && !file_name(&text[span.clone()]).contains('.') {
         let Some(rest) = text[span.end..].strip_prefix(' ') else { break };
         let folder = rest.strip_prefix("Files (x86)").map_or(0, |after| rest.len() - after.len());
         let length = rest[folder..].find([' ', '\n', ';', '|', '&', ')', '>']).map_or(rest.len(), |at| folder + at);
@@ -236,10 +235,6 @@ fn dropped_backslashes(unquoted: &str) -> impl Iterator<Item = usize> {
 
 fn starts_name(text: &str) -> bool {
     text.starts_with(|c: char| c.is_alphanumeric() || matches!(c, '.' | '_' | '@'))
-}
-
-fn has_drive(path: &str) -> bool {
-    matches!(path.as_bytes(), [letter, b':', b'\\' | b'/', ..] if letter.is_ascii_alphabetic())
 }
 
 /// Tells a path from a pattern such as `a\.py`, and from `\rm`, which avoids an alias.

@@ -61,11 +61,9 @@ impl<'a> Machine<'a, '_> {
         let late =
             if self.state.is_live { Some(&self.state) } else { self.jumps[first_jump..].last().map(|it| &it.state) };
         let Some(late) = late.filter(|late| late.has_filled(self.frame.scope, before)).cloned() else { return };
-        let after_body = std::mem::replace(&mut self.state, late);
         for handler in handlers {
-            self.play_fallback(|machine| machine.run_handler_of(handler, Abstract::default()));
+            self.play_fallback_from(late.clone(), |machine| machine.run_handler_of(handler, Abstract::default()));
         }
-        self.state = after_body;
     }
 
     pub fn eval_finally(&mut self, body: &Expr<'a>, cleanup: &Expr<'a>) -> Abstract<'a> {
@@ -75,13 +73,11 @@ impl<'a> Machine<'a, '_> {
         // On the paths that have returned or exited, the cleanup still has its effects.
         let mut always_leaves = false;
         if let Some(jump) = self.jumps.get(jumps) {
-            let after_body = std::mem::replace(&mut self.state, jump.state.clone());
-            self.play_fallback(|machine| {
+            self.play_fallback_from(jump.state.clone(), |machine| {
                 let value = machine.eval(cleanup);
                 always_leaves = !machine.state.is_live;
                 value
             });
-            self.state = after_body;
         }
         // Python's exit is an exception, so a cleanup that exits has the last word.
         if always_leaves && self.frame.language == Language::Python {

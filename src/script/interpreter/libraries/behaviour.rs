@@ -41,6 +41,10 @@ pub enum Behaviour {
     Starts,
 }
 
+pub const fn client(host: &'static str, key: &'static str) -> Behaviour {
+    Behaviour::Client { host, key: Some(key) }
+}
+
 /// How far functions are looked for inside lists and objects that are passed.
 const CALLBACK_DEPTH: usize = 2;
 

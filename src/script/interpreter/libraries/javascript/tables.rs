@@ -2,6 +2,7 @@
 
 use super::super::Library;
 use super::super::behaviour::Behaviour::{self, *};
+use super::super::behaviour::client;
 use crate::script::facts::FileChange;
 use crate::script::interpreter::effects::Table;
 
@@ -22,10 +23,6 @@ static MODULES: Table<()> = Table::new(&[
          yaml",
     ),
 ]);
-
-const fn client(host: &'static str, key: &'static str) -> Behaviour {
-    Client { host, key: Some(key) }
-}
 
 static FUNCTIONS: Table<Behaviour> = Table::new(&[
     (

@@ -2,7 +2,7 @@
 
 use super::scripts::{Given, Scope};
 use super::{lower_text, nothing};
-use crate::script::domain::{Abstract, Shape};
+use crate::script::domain::{Abstract, Shape, taint_of};
 use crate::script::facts::{GapReason, MisuseKind, Question, Taint};
 use crate::script::interpreter::eval::Call;
 use crate::script::interpreter::machine::Machine;
@@ -139,7 +139,7 @@ impl<'a> Machine<'a, '_> {
                 return Some((*receiver, receiver.derived(place)));
             }
             ("addrange" | "append" | "appendformat" | "appendline" | "clear" | "insert" | "remove", _) => {
-                Abstract::unknown(words.iter().fold(receiver.taint, |taint, word| taint | word.taint), receiver.place)
+                Abstract::unknown(receiver.taint | taint_of(words), receiver.place)
             }
             _ => return None,
         };

@@ -1,8 +1,8 @@
 //! Operators and casts.
 
 use super::{lower_text, nothing};
-use crate::script::domain::{Abstract, Shape};
-use crate::script::facts::{Question, Taint};
+use crate::script::domain::{Abstract, Shape, taint_of};
+use crate::script::facts::Question;
 use crate::script::interpreter::machine::Machine;
 use crate::script::source::Place;
 
@@ -87,8 +87,7 @@ impl<'a> Machine<'a, '_> {
 
     /// The words of the format are what is known of the result.
     pub(super) fn fill_format(&self, format: &Abstract<'a>, arguments: &[Abstract<'a>], place: Place) -> Abstract<'a> {
-        let taint = arguments.iter().fold(Taint::NONE, |taint, argument| taint | argument.taint);
-        Abstract::concat(self.arena, [*format, Abstract::unknown(taint, place)], place)
+        Abstract::concat(self.arena, [*format, Abstract::unknown(taint_of(arguments), place)], place)
     }
 
     /// `@(value)`

@@ -154,12 +154,10 @@ impl<'a> Machine<'a, '_> {
             return self.run_in_place(cleanup);
         }
         // Every path has left, each through the cleanup.
-        let after = std::mem::replace(&mut self.state, before);
-        self.play_fallback(|machine| {
+        self.play_fallback_from(before, |machine| {
             machine.run_in_place(cleanup);
             nothing()
         });
-        self.state = after;
     }
 
     /// A status that is no number, such as a message, is 0.
